@@ -1,0 +1,1 @@
+"""Runs RUN lines and matches CHECK lines: what every litcheck command is built on."""

@@ -1,0 +1,1 @@
+"""How a command becomes a process: spawned, warm or embedded."""

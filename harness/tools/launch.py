@@ -1,0 +1,26 @@
+"""A request to start a process, and the process that results."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Launch:
+    """The descriptors stay the caller's, who may close them as soon as the process has been started."""
+
+    executable: str
+    argv: Sequence[str]
+    cwd: str
+    env: Mapping[str, str]
+    stdin: int
+    stdout: int
+    stderr: int
+    umask: int | None = None
+    limits: Mapping[int, int] = field(default_factory=dict)
+    """Soft and hard limit to set, by `resource.RLIMIT_*`."""
+
+
+class Process(Protocol):
+    def wait(self) -> int:
+        """The exit status, or minus the number of the signal that ended the process."""

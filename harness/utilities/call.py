@@ -1,0 +1,19 @@
+"""What an in-process program is given, and what it answers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+
+class Call(NamedTuple):
+    """One use of a program. Relative paths are relative to `cwd`, never to the process's own folder."""
+
+    argv: Sequence[str]
+    cwd: str
+    env: Mapping[str, str]
+    read_stdin: Callable[[], bytes]
+
+
+class Reply(NamedTuple):
+    status: int
+    stdout: bytes = b""
+    stderr: bytes = b""

@@ -1,0 +1,1 @@
+"""lit, FileCheck and LLVM's update scripts in one package."""

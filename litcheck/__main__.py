@@ -1,0 +1,5 @@
+import sys
+
+from litcheck.cli import main
+
+sys.exit(main())

@@ -1,0 +1,54 @@
+"""The `litcheck` script: picks a command and hands it the rest of the arguments.
+
+Stock lit starts `litcheck filecheck` for every RUN line, so nothing is imported before the command is known.
+"""
+
+import os
+import sys
+
+from litcheck.version import VERSION
+
+COMMANDS = {
+    "run": "run tests, as lit does",
+    "update": "regenerate the CHECK lines of tests",
+    "lint": "find directives that check nothing",
+    "audit": "find output that the checks would let change unnoticed",
+    "filecheck": "match input against a check file, as FileCheck does",
+    "opt": "the embedded LLVM optimiser",
+    "llc": "the embedded LLVM code generator",
+    "shims": "write FileCheck, not, count, split-file and the update scripts as executables",
+}
+INTERRUPTED, BROKEN_PIPE = 130, 141
+
+
+def usage() -> str:
+    commands = "".join(f"  {name:<11}{purpose}\n" for name, purpose in COMMANDS.items())
+    return (
+        "usage: litcheck [--help] [--version] COMMAND [ARGUMENTS]\n\n"
+        f"commands:\n{commands}\n"
+        "`litcheck COMMAND --help` describes a command.\n"
+    )
+
+
+def main() -> int:
+    name, *arguments = sys.argv[1:] or [""]
+    if name in ("-h", "--help"):
+        sys.stdout.write(usage())
+        return 0
+    if name == "--version":
+        print(f"litcheck {VERSION}")
+        return 0
+    if name not in COMMANDS:
+        problem = f"unknown command {name!r}" if name else "no command given"
+        sys.stderr.write(f"{usage()}\nlitcheck: error: {problem}\n")
+        return 2
+    try:
+        status: int = __import__(f"litcheck.commands.{name}", fromlist=["main"]).main(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more at exit, and would report the closed pipe there.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
+    return status

@@ -1,0 +1,42 @@
+"""Fixtures shared by all tests: the command line, and LLVM's own tools where they are installed."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def litcheck(tmp_path):
+    """Runs the command line in `tmp_path`. Output is text unless `text=False`; a traceback fails the test."""
+
+    def run(*arguments, cwd=tmp_path, env=None, text=True, **options):
+        if "input" not in options:
+            options.setdefault("stdin", subprocess.DEVNULL)
+        inherited = {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"}
+        done = subprocess.run(
+            [sys.executable, "-m", "litcheck", *map(str, arguments)],
+            cwd=cwd,
+            env={**inherited, **(env or {})},
+            capture_output=True,
+            text=text,
+            timeout=300,
+            **options,
+        )
+        assert "Traceback (most recent call last)" not in f"{done.stdout}{done.stderr}", f"{done.stdout}{done.stderr}"
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def llvm_bin():
+    """The folder of LLVM 22's tools."""
+    config = shutil.which("llvm-config-22")
+    folder = config and Path(subprocess.check_output([config, "--bindir"], text=True).strip())
+    if not folder or not (folder / "FileCheck").exists():
+        pytest.skip("needs LLVM 22 to compare with (Debian: llvm-22 llvm-22-tools)")
+    return folder

@@ -1,0 +1,1 @@
+"""Regenerates the CHECK lines of a test from what its tools print."""
