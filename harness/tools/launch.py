@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+CANNOT_HONOUR = 125
+"""The status of an embedded tool that was asked for something that only the real one can do."""
+
 
 @dataclass(frozen=True)
 class Launch:
@@ -24,3 +27,7 @@ class Launch:
 class Process(Protocol):
     def wait(self) -> int:
         """The exit status, or minus the number of the signal that ended the process."""
+
+
+class ProcessLost(Exception):
+    """There is no exit status that speaks for the tool, so `not` must have none to invert."""
