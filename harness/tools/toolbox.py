@@ -1,0 +1,65 @@
+"""Starts the processes of one worker, each in the fastest way that behaves the same."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from harness.llvm import embedded
+from harness.tools.launch import CANNOT_HONOUR, Launch, Process, ProcessLost
+from harness.tools.spawn import fork, spawn
+from harness.tools.warm.servers import WarmPolicy, WarmServers
+from harness.workers.process_tree import kill_descendants
+
+
+@dataclass(frozen=True)
+class _EmbeddedProcess:
+    tool: str
+    child: Process
+
+    def wait(self) -> int:
+        status = self.child.wait()
+        if status == CANNOT_HONOUR:
+            raise ProcessLost(f"the embedded {self.tool} cannot run this command; name a full LLVM with --llvm=DIR")
+        return status
+
+
+class Toolbox:
+    def __init__(self) -> None:
+        self._servers: dict[WarmPolicy, WarmServers] = {}
+        self.warm_starts = 0
+
+    def start(self, launch: Launch, policy: WarmPolicy) -> Process:
+        if policy.enabled:
+            if policy not in self._servers:
+                self._servers[policy] = WarmServers(policy)
+            if process := self._servers[policy].start(launch):
+                self.warm_starts += 1
+                return process
+        return spawn(launch)
+
+    def start_embedded(self, tool: str, launch: Launch) -> Process:
+        llvm = self._llvm
+        if isinstance(llvm, embedded.Unavailable):
+            raise ProcessLost(llvm.reason)
+        return _EmbeddedProcess(tool, fork(launch, partial(llvm.main, tool, list(launch.argv[1:]))))
+
+    def take_notices(self) -> list[str]:
+        return [notice for servers in self._servers.values() for notice in servers.take_notices()]
+
+    def close(self) -> None:
+        for servers in self._servers.values():
+            servers.close()
+        self._servers.clear()
+
+    def stop_everything(self) -> None:
+        """Ends every process that this worker started, directly or not. The toolbox stays usable."""
+        kill_descendants(os.getpid())
+        self.close()
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+
+    @cached_property
+    def _llvm(self) -> "embedded.EmbeddedLlvm | embedded.Unavailable":
+        return embedded.load()

@@ -1,0 +1,45 @@
+"""Which `opt`, `llc` and FileCheck a RUN line means."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+EMBEDDED = "embedded"
+LLVM_TOOLS = ("opt", "llc")
+UTILITIES = ("FileCheck", "not", "count", "split-file")
+
+FileCheckChoice = Literal["auto", "builtin", "suite"]
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    replacements: Mapping[str, str] = field(default_factory=dict)
+    """From a tool's name to a path or EMBEDDED. A tool that is not here is the one that the suite finds."""
+    folder: str | None = None
+    """Searched first for every other tool."""
+    filecheck: FileCheckChoice = "auto"
+
+    @staticmethod
+    def named(llvm: str, filecheck: FileCheckChoice) -> "Toolchain":
+        """The toolchain for EMBEDDED, or for a folder of tools."""
+        if llvm == EMBEDDED:
+            return Toolchain(dict.fromkeys(LLVM_TOOLS, EMBEDDED), None, filecheck)
+        return Toolchain({tool: os.path.join(llvm, tool) for tool in LLVM_TOOLS}, llvm, filecheck)
+
+    def replacement(self, program: str) -> str | None:
+        # LLVM's configurations rewrite tool names to full paths, so only the last part tells the tool.
+        return self.replacements.get(os.path.basename(program))
+
+    def builtin_utility(self, program: str) -> str | None:
+        """The name of litcheck's own utility that stands for this program, if one does."""
+        name = os.path.basename(program) if self.filecheck == "builtin" else program
+        return name if name in UTILITIES and self.filecheck != "suite" else None
+
+
+def tool_folder(path: str) -> str | None:
+    """The folder with `opt` or `llc`, given that folder or the prefix above it."""
+    for folder in (path, os.path.join(path, "bin")):
+        if any(os.path.isfile(os.path.join(folder, tool)) for tool in LLVM_TOOLS):
+            return os.path.abspath(folder)
+    return None
