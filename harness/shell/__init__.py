@@ -1,0 +1,1 @@
+"""Evaluates a RUN line as lit's internal shell does, with bytes passed through unchanged."""
