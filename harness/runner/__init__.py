@@ -1,0 +1,1 @@
+"""`litcheck run` without its printing: lit's flags, selection and verdicts around litcheck's executor."""

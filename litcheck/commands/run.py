@@ -1,0 +1,169 @@
+"""`litcheck run`: lit's flags, result codes, reports and exit status."""
+
+import argparse
+import os
+import signal
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from harness.execution.banner import describe_tools
+from harness.execution.session import Session, open_session
+from harness.problem import Problem
+from harness.runner import lit_output
+from harness.runner.arguments import lit_config_flags, parse_arguments
+from harness.runner.outcome import Outcome
+from harness.runner.run import run_tests
+from harness.runner.selection import filter_tests, mark_tests, order_tests, take_share
+from harness.runner.verdict import Plan
+from harness.suite.options import suite_options
+from harness.suite.test import SuiteTest
+from litcheck.cli import INTERRUPTED
+from litcheck.version import VERSION
+
+FAILED, BAD_INPUT = 1, 2
+Outcomes = list[tuple[SuiteTest, Outcome]]
+
+
+def main(arguments: Sequence[str]) -> int:
+    flags = parse_arguments(arguments)
+    # A cancelled CI job is told by SIGTERM, and should end as cleanly as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with open_session(suite_options(flags), lit_config_flags(flags)) as session:
+        if isinstance(session, Problem):
+            return _refuse(session)
+        discovered = _discover(session, flags)
+        if isinstance(discovered, Problem):
+            return _refuse(discovered)
+        if flags.show_suites or flags.show_tests or flags.show_used_features:
+            problem = lit_output.print_listing(discovered, flags)
+            return _refuse(problem) if problem else 0
+        matching = filter_tests(discovered, flags)
+        if not matching:
+            return _nothing_to_run(f"filter did not match any tests (of {len(discovered)} discovered)", flags)
+        selected = take_share(matching, flags, session.finder.lit_config)
+        if not selected:
+            _warn("shard does not contain any tests.  Consider decreasing the number of shards.")
+            return 0
+        mark_tests(discovered, selected, flags)
+        return _run(session, discovered, selected, flags)
+
+
+def _discover(session: Session, flags: argparse.Namespace) -> list[SuiteTest] | Problem:
+    discovered = []
+    for path in flags.test_paths:
+        found = session.finder.tests_in(path)
+        if isinstance(found, Problem):
+            return found
+        if not found:
+            _warn(f"input {path!r} contained no tests{'' if os.path.exists(path) else ': no such file or folder'}")
+        discovered += found
+    if errors := session.finder.lit_config.numErrors:
+        return Problem(f"{errors} errors in the configuration")
+    return order_tests(discovered, flags) or Problem("did not discover any tests for provided path(s)")
+
+
+def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest], flags: argparse.Namespace) -> int:
+    print(f"litcheck {VERSION}; {describe_tools(selected)}")
+    start = time.time()
+    outcomes: Outcomes = []
+    interrupted = _run_and_show(session, selected, len(discovered), flags, outcomes)
+    elapsed = time.time() - start
+    lit_config = session.finder.lit_config
+    finished = lit_output.FinishedRun(discovered, selected, flags, lit_config)
+    finished.print_summary(elapsed)
+    for note in _closing_notes(outcomes, flags):
+        print(note)
+    problems = finished.write_reports(elapsed)
+    if lit_config.numErrors:
+        problems.append(Problem(f"{lit_config.numErrors} error(s) in tests"))
+    if problems:
+        return _refuse(*problems)
+    if interrupted:
+        return INTERRUPTED
+    complaint = _unknown_targets(outcomes, flags) if len(outcomes) == len(selected) else None
+    if complaint and (status := _nothing_to_run(complaint, flags)):
+        return status
+    if finished.has_failure and flags.ignoreFail:
+        print("\nExiting with status 0 instead of 1 because '--ignore-fail' was specified.", file=sys.stderr)
+        return 0
+    return FAILED if finished.has_failure else 0
+
+
+def _run_and_show(
+    session: Session, selected: list[SuiteTest], discovered: int, flags: argparse.Namespace, outcomes: Outcomes
+) -> bool:
+    """Fills `outcomes`, and says whether the user interrupted."""
+    workers = min(len(selected), flags.workers)
+    display = lit_output.create_display(selected, discovered, workers, flags)
+    display.print_header()
+    failures, interrupted, stopped_by = 0, False, "warning: reached timeout"
+    try:
+        with closing(run_tests(session, selected, Plan(frozenset(flags.targets)), workers, flags.timeout)) as results:
+            for test, outcome in results:
+                outcomes.append((test, outcome))
+                display.update(test.lit)
+                _show_details(test, outcome)
+                failures += outcome.is_failure
+                if failures == flags.max_failures:
+                    stopped_by = "warning: reached maximum number of test failures"
+                    break
+    except KeyboardInterrupt:
+        interrupted, stopped_by = True, "  interrupted by user"
+    display.clear(interrupted)
+    if len(outcomes) < len(selected):
+        print(f"{stopped_by}, skipping remaining tests", file=sys.stderr)
+    return interrupted
+
+
+def _show_details(test: SuiteTest, outcome: Outcome) -> None:
+    failed = [name for name, result in outcome.targets.items() if result == "failed"]
+    if outcome.is_failure and failed:
+        print(f"  failed for {', '.join(failed)}")
+    for warning in outcome.warnings:
+        print(f"{test.path}: warning: {warning}")
+
+
+def _closing_notes(outcomes: Outcomes, flags: argparse.Namespace) -> Iterator[str]:
+    for notice in dict.fromkeys(notice for _, outcome in outcomes for notice in outcome.notices):
+        yield f"note: {notice}"
+    hints = {
+        feature: probe.hint
+        for test, outcome in outcomes
+        if outcome.code == "UNSUPPORTED"
+        for feature, probe in test.suite.settings.probes.items()
+        if probe.hint and feature not in test.features and any(feature in wanted for wanted in outcome.requires)
+    }
+    for feature, hint in hints.items():
+        yield f"note: some tests need the feature '{feature}'. {hint}"
+    if flags.targets:
+        yield f"This run was partial: only the RUN lines for {', '.join(flags.targets)} were run."
+
+
+def _unknown_targets(outcomes: Outcomes, flags: argparse.Namespace) -> str | None:
+    known = {name for _, outcome in outcomes for name in outcome.selectors}
+    unknown = [name for name in flags.targets if name not in known]
+    if not unknown:
+        return None
+    return (
+        f"no test has a RUN line for {', '.join(unknown)}; the known targets are: {', '.join(sorted(known)) or 'none'}"
+    )
+
+
+def _nothing_to_run(why: str, flags: argparse.Namespace) -> int:
+    if flags.allow_empty_runs:
+        _warn(f"{why}. Suppressing error because '--allow-empty-runs' was specified.")
+        return 0
+    return _refuse(Problem(f"{why}. Use '--allow-empty-runs' to suppress this error."))
+
+
+def _warn(message: str) -> None:
+    sys.stdout.flush()
+    print(f"litcheck: warning: {message}", file=sys.stderr)
+
+
+def _refuse(*problems: Problem) -> int:
+    sys.stdout.flush()
+    print(*problems, sep="\n", file=sys.stderr)
+    return BAD_INPUT

@@ -1,0 +1,93 @@
+"""A result for each target, and --target."""
+
+import pytest
+
+THREE = """\
+RUN: touch %S/ran7 && echo seven | FileCheck %s --check-prefix=GFX7
+RUN: touch %S/ran8 && echo {eight} | FileCheck %s --check-prefixes=NEW,GFX8
+RUN: touch %S/ran9 && echo {nine} | FileCheck %s -check-prefix GFX9 -check-prefix NEW
+NEW: {{{{.}}}}
+GFX7: seven
+GFX8: ight
+GFX9: ine
+"""
+
+
+def ran(folder):
+    return sorted(path.name for path in folder.glob("ran*"))
+
+
+def test_every_failing_target_is_named(suite, run):
+    done = run(suite({"a.test": THREE.format(eight="no", nine="no")}))
+    assert done.returncode == 1
+    assert "Failed targets: GFX8, GFX9\n" in done.outputs["a.test"]
+    assert "GFX8" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("target", "status", "lines"), [("GFX7", 0, ["ran7"]), ("GFX8", 1, ["ran8"]), ("NEW", 1, ["ran8", "ran9"])]
+)
+def test_a_target_runs_only_its_lines(suite, run, target, status, lines):
+    folder = suite({"a.test": THREE.format(eight="no", nine="nine")})
+    done = run("--target", target, folder)
+    assert (done.returncode, ran(folder)) == (status, lines)
+    assert "partial" in done.stdout
+
+
+def test_a_test_without_the_target_is_excluded(suite, run):
+    done = run("--target=GFX7", suite({"a.test": THREE.format(eight="", nine=""), "b.test": "RUN: true"}))
+    assert done.returncode == 0
+    assert "EXCLUDED: suite :: b.test" in done.stdout
+
+
+@pytest.mark.parametrize("targets", ["GFX10", "GFX7,GFX10"])
+def test_a_target_that_no_test_has_is_an_error(suite, run, targets):
+    done = run("--target", targets, suite({"a.test": THREE.format(eight="", nine="")}))
+    assert done.returncode == 2
+    assert "no test has a RUN line for GFX10; the known targets are: GFX7, GFX8" in done.stderr
+
+
+def test_lines_that_prepare_the_input_run_and_other_targets_do_not(suite, run):
+    script = """\
+        RUN: rm -rf %t && mkdir %t && cd %t
+        RUN: echo eight > source
+        RUN: touch %S/ran7 && false > out
+        RUN: FileCheck %s --check-prefix=GFX7 < out
+        RUN: cat source > out
+        RUN: FileCheck %s --check-prefix=GFX8 --input-file=out
+        RUN: touch %S/ran-after
+        GFX7: seven
+        GFX8: eight
+    """
+    folder = suite({"a.test": script})
+    assert run("--target=GFX8", folder).codes == {"a.test": "PASS"}
+    assert ran(folder) == []
+    assert "Failed targets: GFX7\n" in run(folder).outputs["a.test"]
+
+
+def test_declared_targets_are_known_by_their_flags(write, run):
+    script = """\
+        RUN: echo -mcpu=hawaii | FileCheck %s
+        RUN: echo --mcpu fiji > %t
+        RUN: FileCheck %s < %t
+        CHECK: hawaii
+    """
+    write({"litcheck.yaml": "targets: {GFX7: -mcpu=hawaii, GFX8: -mcpu=fiji}", "a.test": script})
+    assert run("--target=GFX7", "a.test").codes == {"a.test": "PASS"}
+    assert run("--target=GFX8", "a.test").codes == {"a.test": "FAIL"}
+    assert "Failed targets: GFX8\n" in run("a.test").outputs["a.test"]
+
+
+def test_a_line_that_was_cut_short_stops_the_test(suite, run):
+    script = (
+        "RUN: echo b | FileCheck %s -check-prefix=A && cd /\nRUN: touch %S/ran | FileCheck %s -check-prefix=B\nA: a"
+    )
+    folder = suite({"a.test": script})
+    assert run(folder).codes == {"a.test": "FAIL"}
+    assert ran(folder) == []
+
+
+def test_a_partial_run_does_not_make_an_expected_failure_unexpected(suite, run):
+    folder = suite({"a.test": "XFAIL: *\n" + THREE.format(eight="no", nine="nine")})
+    assert run("--target=GFX7", folder).codes == {"a.test": "PASS"}
+    assert run("--target=GFX8", folder).codes == {"a.test": "XFAIL"}
