@@ -1,7 +1,6 @@
 """Runs one test in a worker, and gives it lit's result code."""
 
 import os
-import re
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -20,8 +19,6 @@ from harness.suite.script import NotRunnable, Script, encoding_hint, read_script
 from harness.suite.targets import assign_targets
 from harness.suite.test import SuiteTest
 from harness.tools.toolbox import Toolbox
-
-_UNKNOWN_TO_LLVM = re.compile(rb"'[^'\n]*' is not a recognized (?:processor|feature) for this target[^\n]*")
 
 
 @dataclass(frozen=True)
@@ -107,8 +104,8 @@ def _code(transcript: Transcript) -> lit.Test.ResultCode:
 def _warnings(test: SuiteTest, transcript: Transcript) -> Iterator[str]:
     for record in transcript.lines:
         for command in record.commands:
-            for warning in _UNKNOWN_TO_LLVM.findall(command.stderr):
-                yield f"RUN at line {record.line.line}: {warning.decode(errors='replace')}"
+            for warning in command.target_warnings:
+                yield f"RUN at line {record.line.line}: {warning}"
     if transcript.flaky_reason:
         yield transcript.flaky_reason
     if transcript.first_failure and (hint := encoding_hint(test.path)):

@@ -1,7 +1,10 @@
 """What happened while a RUN line ran."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+
+_UNKNOWN_TO_LLVM = re.compile(rb"'[^'\n]*' is not a recognized (?:processor|feature) for this target[^\n]*")
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,17 @@ class CommandRecord:
     """Only what no other command or file took."""
     stderr: bytes = b""
     output_files: tuple[str, ...] = ()
+
+    @property
+    def target_warnings(self) -> list[str]:
+        return unknown_target_warnings(self.stderr)
+
+
+def unknown_target_warnings(output: bytes) -> list[str]:
+    """LLVM only warns of a CPU or a feature that it does not know, and then compiles for another target."""
+    if b" is not a recognized " not in output:
+        return []
+    return list(dict.fromkeys(warning.decode(errors="replace") for warning in _UNKNOWN_TO_LLVM.findall(output)))
 
 
 @dataclass(frozen=True)
