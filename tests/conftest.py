@@ -40,3 +40,23 @@ def llvm_bin():
     if not folder or not (folder / "FileCheck").exists():
         pytest.skip("needs LLVM 22 to compare with (Debian: llvm-22 llvm-22-tools)")
     return folder
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="for CI, where every tool is installed")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _unless_skips_fail(item.config, (yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _unless_skips_fail(collector.config, (yield))
+
+
+def _unless_skips_fail(config, report):
+    if report.skipped and config.getoption("--fail-on-skip"):
+        report.outcome, report.longrepr = "failed", f"skipped: {report.longrepr}"
+    return report

@@ -1,0 +1,16 @@
+PYTHON ?= python3
+VENV ?= .venv
+READY := $(VENV)/.ready
+
+.PHONY: testsuites test
+
+testsuites: $(READY)
+	$(VENV)/bin/litcheck run testsuites
+
+test: $(READY)
+	$(VENV)/bin/python -m pytest -n auto $(PYTEST_FLAGS)
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/python -m pip install --quiet --editable '.[dev]'
+	touch $@
