@@ -1,0 +1,1 @@
+"""Tools that are started once, and forked for each command."""
