@@ -1,6 +1,10 @@
 """Takes a script through the shell, line by line."""
 
+import glob
 import os
+import shutil
+import stat
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from harness.execution.transcript import LineRecord, Transcript
@@ -35,13 +39,21 @@ def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Tr
     failure = transcript.first_failure
     if failure is None or not transcript.used_warm_tools:
         return transcript
-    cold = _execute(test, script, toolbox, replace(mode, cold=True))
+    cold = execute_again_cold(test, script, toolbox, mode)
     if cold.first_failure:
         return cold
     reason = (
         f"the RUN line at line {failure.line.line} failed with warm tools, and passed when they were started afresh"
     )
     return replace(cold, flaky_reason=f"{reason} ({failure.error})" if failure.error else reason)
+
+
+def execute_again_cold(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Transcript:
+    """What the first attempt left under `%t` goes first: it could make the second pass, or fail for another reason."""
+    for path in glob.glob(f"{glob.escape(script.temp_path)}*"):
+        with suppress(OSError):
+            shutil.rmtree(path) if stat.S_ISDIR(os.lstat(path).st_mode) else os.remove(path)
+    return _execute(test, script, toolbox, replace(mode, cold=True))
 
 
 def _execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Transcript:

@@ -11,7 +11,7 @@ import lit.worker
 from lit.ShCommands import Command
 from lit.ShellEnvironment import ShellCommandResult
 
-from harness.execution.executor import Mode, execute
+from harness.execution.executor import Mode, execute, execute_again_cold
 from harness.execution.transcript import Transcript
 from harness.runner.log import DEFAULT_OUTPUT_LIMIT, render_log
 from harness.runner.outcome import Outcome, results_by_target
@@ -74,6 +74,8 @@ def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, pla
     explanation = None
     while len(updates) < allowed:
         transcript = execute(test, script, toolbox, mode)
+        if expected_to_fail and transcript.used_warm_tools and not transcript.first_failure:
+            transcript = execute_again_cold(test, script, toolbox, mode)
         code = _code(transcript)
         unexpected = code.isFailure and not (expected_to_fail and code is lit.Test.FAIL)
         explanation = plan.explain(test, transcript) if unexpected and plan.explain else None

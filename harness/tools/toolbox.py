@@ -50,7 +50,6 @@ class Toolbox:
     def close(self) -> None:
         for servers in self._servers.values():
             servers.close()
-        self._servers.clear()
 
     def stop_everything(self) -> None:
         """Ends every process that this worker started, directly or not. The toolbox stays usable."""

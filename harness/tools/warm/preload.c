@@ -1,0 +1,140 @@
+/* Preloaded into a tool, this takes the place of its main: once the tool is loaded and its constructors have run, it
+ * forks for each command and calls the real main in the child. connection.py describes the protocol.
+ */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { FOLDER = 3, DESCRIPTORS = 4 };
+
+typedef int Main(int, char **, char **);
+typedef int Start(Main *, int, char **, void *, void *, void *, void *);
+
+struct request {
+  int32_t wait_for, umask;
+  uint32_t size;
+};
+
+struct command {
+  struct request head;
+  int descriptors[DESCRIPTORS];
+  char *words;
+};
+
+static Main *tool_main;
+static int connection;
+
+static void answer(int32_t number, const char *words, uint32_t size) {
+  struct { int32_t number; uint32_t size; } head = {number, size};
+  struct iovec parts[] = {{&head, sizeof head}, {(void *)words, size}};
+  struct msghdr message = {.msg_iov = parts, .msg_iovlen = 2};
+  if (sendmsg(connection, &message, MSG_NOSIGNAL) != (ssize_t)(sizeof head + size))
+    _exit(1);
+}
+
+static int list_file(struct dl_phdr_info *object, size_t size, void *list) {
+  const char *path = object->dlpi_name;
+  if (path[0] == '/' && strncmp(path, "/proc/", 6) != 0)
+    fwrite(path, 1, strlen(path) + 1, list);
+  return 0;
+}
+
+static void announce(void) {
+  char *files;
+  size_t size;
+  FILE *list = open_memstream(&files, &size);
+  fprintf(list, "%s%c", (const char *)getauxval(AT_EXECFN), 0);
+  dl_iterate_phdr(list_file, list);
+  fclose(list);
+  answer(0, files, size);
+  free(files);
+}
+
+/* Ends the server once the worker has gone, with _exit: the tool's destructors are for its commands to run. */
+static void receive(struct command *command) {
+  union { struct cmsghdr head; char space[CMSG_SPACE(sizeof command->descriptors)]; } control;
+  struct iovec part = {&command->head, sizeof command->head};
+  struct msghdr message = {.msg_iov = &part, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
+  if (recvmsg(connection, &message, MSG_WAITALL) != sizeof command->head)
+    _exit(0);
+  if (command->head.wait_for)
+    return;
+  if (message.msg_controllen == 0 || message.msg_flags & MSG_CTRUNC)
+    _exit(1);
+  memcpy(command->descriptors, CMSG_DATA(&control.head), sizeof command->descriptors);
+  command->words = malloc(command->head.size);
+  if (recv(connection, command->words, command->head.size, MSG_WAITALL) != command->head.size)
+    _exit(1);
+}
+
+static void close_descriptors(const struct command *command) {
+  for (int n = 0; n < DESCRIPTORS; n++)
+    close(command->descriptors[n]);
+}
+
+static int run(const struct command *command, char **argv) {
+  close(connection);
+  for (int n = 0; n < FOLDER; n++)
+    dup2(command->descriptors[n], n);
+  if (fchdir(command->descriptors[FOLDER]) != 0)
+    abort();
+  close_descriptors(command);
+  if (command->head.umask >= 0)
+    umask(command->head.umask);
+
+  char *word = command->words, *end = word + command->head.size;
+  strchr(word, '=') ? putenv(word) : unsetenv(word);
+  int argc = 0;
+  while ((word += strlen(word) + 1) < end)
+    argv[argc++] = word;
+  argv[argc] = NULL;
+  program_invocation_name = argv[0];
+  program_invocation_short_name = strrchr(argv[0], '/') ? strrchr(argv[0], '/') + 1 : argv[0];
+  errno = 0;
+  return tool_main(argc, argv, environ);
+}
+
+static int serve(int argc, char **argv, char **envp) {
+  announce();
+  for (;;) {
+    struct command command;
+    receive(&command);
+    if (command.head.wait_for) {
+      int status;
+      if (waitpid(command.head.wait_for, &status, 0) < 0)
+        _exit(1);
+      answer(status, NULL, 0);
+      continue;
+    }
+    pid_t child = fork();
+    if (child == 0)
+      return run(&command, argv);
+    close_descriptors(&command);
+    free(command.words);
+    answer(child, NULL, 0);
+  }
+}
+
+int __libc_start_main(Main *main, int argc, char **argv, void *init, void *fini, void *loader_fini, void *stack) {
+  Start *start = (Start *)dlsym(RTLD_NEXT, "__libc_start_main");
+  const char *descriptors = getenv("LITCHECK_SERVER");
+  int library;
+  if (descriptors && sscanf(descriptors, "%d %d", &connection, &library) == 2) {
+    close(library);
+    unsetenv("LITCHECK_SERVER");
+    unsetenv("LD_PRELOAD");
+    tool_main = main;
+    main = serve;
+  }
+  return start(main, argc, argv, init, fini, loader_fini, stack);
+}
