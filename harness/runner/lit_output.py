@@ -1,17 +1,21 @@
 """lit's own listings, result lines, summary and report files."""
 
 import argparse
+import io
 import time
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from typing import Any
 
 import lit.display
 import lit.main
+import lit.ProgressBar
 import lit.Test
 from lit.formats.googletest import GoogleTest
 from lit.TestTimes import record_test_times
 
 from harness.problem import Problem
+from harness.runner.report_files import XunitReport
 from harness.suite.test import SuiteTest
 
 
@@ -30,8 +34,36 @@ def print_listing(tests: Sequence[SuiteTest], flags: argparse.Namespace) -> Prob
     return None
 
 
-def create_display(tests: Sequence[SuiteTest], discovered: int, workers: int, flags: argparse.Namespace) -> Any:
-    return lit.display.create_display(flags, [test.lit for test in tests], discovered, workers)
+class ResultLines:
+    """What lit prints for each test, by its flags, as text."""
+
+    def __init__(self, tests: Sequence[SuiteTest], flags: argparse.Namespace) -> None:
+        self._display = lit.display.Display(flags, tests, header=None, progress_bar=None)
+        self._silent = flags.print_result_after == "off" and not flags.useProgressBar
+        self._total = len(tests)
+
+    def header(self, discovered: int, workers: int) -> str:
+        of_all = f" of {discovered}" if discovered != self._total else ""
+        return "" if self._silent else f"-- Testing: {self._total}{of_all} tests, {workers} workers --\n"
+
+    def next(self, test: SuiteTest) -> str:
+        with redirect_stdout(io.StringIO()) as text:
+            self._display.update(test.lit)
+        return text.getvalue()
+
+
+class DottedProgress:
+    """What lit's -s shows where it cannot draw a bar."""
+
+    def __init__(self, total: int) -> None:
+        self._dots = lit.ProgressBar.SimpleProgressBar("Testing: ")
+        self._total = total
+
+    def show(self, done: int) -> None:
+        self._dots.update(done / self._total, "")
+
+    def hide(self) -> None:
+        self._dots.clear(interrupted=False)
 
 
 class FinishedRun:
@@ -48,7 +80,8 @@ class FinishedRun:
         ran = [test.lit for test in selected]
         # A partial run that passes must not make --filter-failed forget a failure.
         if not flags.skip_test_time_recording and not flags.targets:
-            record_test_times(ran, lit_config)
+            # The record has a line for each test, and one name that spoils it would stop every later run.
+            record_test_times([test for test in ran if test.getFullName().isprintable()], lit_config)
         self._selected, self._all = GoogleTest.post_process_shard_results(ran, [test.lit for test in discovered])
 
     @property
@@ -60,12 +93,17 @@ class FinishedRun:
             lit.main.print_histogram(self._all, self._flags.time_tests)
         lit.main.print_results(self._all, elapsed, self._flags)
 
-    def write_reports(self, elapsed: float) -> list[Problem]:
+    def write_reports(self, elapsed: float, more_reports: Sequence[Any] = ()) -> list[Problem]:
         tests = self._selected if self._flags.shard else self._all
         if self._flags.report_failures_only:
             tests = [test for test in tests if test.isFailure()]
         problems = []
-        for report in self._flags.reports:
+        reports = [
+            XunitReport(report.output_file) if report is self._flags.xunit_xml_output else report
+            for report in self._flags.reports
+        ]
+        for report in (*reports, *more_reports):
+            report.use_unique_output_file_name = self._flags.use_unique_output_file_name
             try:
                 report.write_results(tests, elapsed)
             except (OSError, ValueError) as error:

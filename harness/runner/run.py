@@ -24,12 +24,12 @@ def run_tests(
             pool.submit(Job(position, group(test.lit) if callable(group) else group))
         for job, answer in pool.results(time.monotonic() + seconds if seconds else None):
             test = tests[job.key]
-            outcome = _lost(answer) if isinstance(answer, Lost) else answer
+            outcome = lost_outcome(answer) if isinstance(answer, Lost) else answer
             test.lit.result, test.lit.requires = outcome.result, list(outcome.requires)
             yield test, outcome
 
 
-def _lost(lost: Lost) -> Outcome:
+def lost_outcome(lost: Lost) -> Outcome:
     result = lit.Test.Result(lit.Test.TIMEOUT if lost.timed_out else lit.Test.UNRESOLVED, lost.reason, elapsed=0.0)
     result.start = time.time()
     return Outcome(result)

@@ -72,6 +72,11 @@ class Finder:
         except ConfigError as error:
             return error.problem
 
+    def address(self, test: SuiteTest) -> str:
+        """The path that names the test on a command line. Under a site configuration it is not that of its file."""
+        roots = (folder for folder, (suite, parts) in self._suites.items() if suite is test.lit.suite and not parts)
+        return os.path.join(next(roots, test.lit.suite.source_root), *test.lit.path_in_suite)
+
     def lone_test(self, path: str) -> SuiteTest:
         """The file as a test of no suite. No configuration is read."""
         folder, name = os.path.split(os.path.abspath(path))

@@ -1,6 +1,7 @@
 """`litcheck run`: lit's flags, result codes, reports and exit status."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -11,9 +12,13 @@ from contextlib import closing
 from harness.execution.banner import describe_tools
 from harness.execution.session import Session, open_session
 from harness.problem import Problem
+from harness.reports.annotations import commands_suspended, under_github_actions
+from harness.reports.failure import Advisor, deciding_flags, explain
+from harness.reports.live import Finished, LiveReport
+from harness.reports.screen import is_terminal
 from harness.runner import lit_output
 from harness.runner.arguments import lit_config_flags, parse_arguments
-from harness.runner.outcome import Outcome
+from harness.runner.report_files import RenderedReport
 from harness.runner.run import run_tests
 from harness.runner.selection import filter_tests, mark_tests, order_tests, take_share
 from harness.runner.verdict import Plan
@@ -23,11 +28,12 @@ from litcheck.cli import INTERRUPTED
 from litcheck.version import VERSION
 
 FAILED, BAD_INPUT = 1, 2
-Outcomes = list[tuple[SuiteTest, Outcome]]
 
 
 def main(arguments: Sequence[str]) -> int:
-    flags = parse_arguments(arguments)
+    flags = parse_arguments(arguments, _add_flags)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     # A cancelled CI job is told by SIGTERM, and should end as cleanly as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with open_session(suite_options(flags), lit_config_flags(flags)) as session:
@@ -50,6 +56,19 @@ def main(arguments: Sequence[str]) -> int:
         return _run(session, discovered, selected, flags)
 
 
+def _add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--html", metavar="FILE", type=_new_file, help="write the results as one self-contained page")
+    if is_terminal():
+        parser.set_defaults(useProgressBar=True, print_result_after="failed")
+
+
+def _new_file(path: str) -> str:
+    """Better refused now than after an hour of tests."""
+    if not path or os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or os.curdir):
+        raise argparse.ArgumentTypeError(f"{path!r} is not the name of a file in a folder that exists")
+    return path
+
+
 def _discover(session: Session, flags: argparse.Namespace) -> list[SuiteTest] | Problem:
     discovered = []
     for path in flags.test_paths:
@@ -65,24 +84,31 @@ def _discover(session: Session, flags: argparse.Namespace) -> list[SuiteTest] | 
 
 
 def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest], flags: argparse.Namespace) -> int:
-    print(f"litcheck {VERSION}; {describe_tools(selected)}")
-    start = time.time()
-    outcomes: Outcomes = []
-    interrupted = _run_and_show(session, selected, len(discovered), flags, outcomes)
-    elapsed = time.time() - start
+    banner = f"litcheck {VERSION}; {describe_tools(selected)}"
+    print(banner)
     lit_config = session.finder.lit_config
-    finished = lit_output.FinishedRun(discovered, selected, flags, lit_config)
-    finished.print_summary(elapsed)
-    for note in _closing_notes(outcomes, flags):
-        print(note)
-    problems = finished.write_reports(elapsed)
+    live = LiveReport(selected, flags, Advisor(session.finder, suite_options(flags), deciding_flags(flags)))
+    with commands_suspended(sys.stdout, os.environ):
+        start = time.time()
+        interrupted = _run_and_show(session, selected, len(discovered), flags, live)
+        elapsed = time.time() - start
+        finished = lit_output.FinishedRun(discovered, selected, flags, lit_config)
+        finished.print_summary(elapsed)
+        live.print_table()
+        notes = list(_closing_notes(live.finished, flags))
+        for note in notes:
+            print(note)
+    if under_github_actions(os.environ):
+        for annotation in live.annotations():
+            print(annotation.command(os.environ))
+    problems = finished.write_reports(elapsed, [_page(flags.html, live, banner, notes, elapsed)] if flags.html else [])
     if lit_config.numErrors:
         problems.append(Problem(f"{lit_config.numErrors} error(s) in tests"))
     if problems:
         return _refuse(*problems)
     if interrupted:
         return INTERRUPTED
-    complaint = _unknown_targets(outcomes, flags) if len(outcomes) == len(selected) else None
+    complaint = _unknown_targets(live.finished, flags) if len(live.finished) == len(selected) else None
     if complaint and (status := _nothing_to_run(complaint, flags)):
         return status
     if finished.has_failure and flags.ignoreFail:
@@ -92,45 +118,41 @@ def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest
 
 
 def _run_and_show(
-    session: Session, selected: list[SuiteTest], discovered: int, flags: argparse.Namespace, outcomes: Outcomes
+    session: Session, selected: list[SuiteTest], discovered: int, flags: argparse.Namespace, live: LiveReport
 ) -> bool:
-    """Fills `outcomes`, and says whether the user interrupted."""
+    """Says whether the user interrupted."""
     workers = min(len(selected), flags.workers)
-    display = lit_output.create_display(selected, discovered, workers, flags)
-    display.print_header()
-    failures, interrupted, stopped_by = 0, False, "warning: reached timeout"
+    plan = Plan(frozenset(flags.targets), explain)
+    interrupted, stopped_by = False, "warning: reached timeout"
     try:
-        with closing(run_tests(session, selected, Plan(frozenset(flags.targets)), workers, flags.timeout)) as results:
+        live.start(discovered, workers)
+        with closing(run_tests(session, selected, plan, workers, flags.timeout)) as results:
             for test, outcome in results:
-                outcomes.append((test, outcome))
-                display.update(test.lit)
-                _show_details(test, outcome)
-                failures += outcome.is_failure
-                if failures == flags.max_failures:
+                live.add(test, outcome)
+                if live.failures == flags.max_failures:
                     stopped_by = "warning: reached maximum number of test failures"
                     break
     except KeyboardInterrupt:
         interrupted, stopped_by = True, "  interrupted by user"
-    display.clear(interrupted)
-    if len(outcomes) < len(selected):
+    finally:
+        live.stop()
+    if len(live.finished) < len(selected):
         print(f"{stopped_by}, skipping remaining tests", file=sys.stderr)
     return interrupted
 
 
-def _show_details(test: SuiteTest, outcome: Outcome) -> None:
-    failed = [name for name, result in outcome.targets.items() if result == "failed"]
-    if outcome.is_failure and failed:
-        print(f"  failed for {', '.join(failed)}")
-    for warning in outcome.warnings:
-        print(f"{test.path}: warning: {warning}")
+def _page(path: str, live: LiveReport, banner: str, notes: Sequence[str], elapsed: float) -> RenderedReport:
+    from harness.reports.page.render import render_page
+
+    return RenderedReport(path, lambda tests: render_page(live.results_of(tests), banner, notes, elapsed))
 
 
-def _closing_notes(outcomes: Outcomes, flags: argparse.Namespace) -> Iterator[str]:
-    for notice in dict.fromkeys(notice for _, outcome in outcomes for notice in outcome.notices):
+def _closing_notes(finished: Sequence[Finished], flags: argparse.Namespace) -> Iterator[str]:
+    for notice in dict.fromkeys(notice for item in finished for notice in item.outcome.notices):
         yield f"note: {notice}"
     hints = {
         feature: probe.hint
-        for test, outcome in outcomes
+        for test, outcome, _ in finished
         if outcome.code == "UNSUPPORTED"
         for feature, probe in test.suite.settings.probes.items()
         if probe.hint and feature not in test.features and any(feature in wanted for wanted in outcome.requires)
@@ -141,8 +163,8 @@ def _closing_notes(outcomes: Outcomes, flags: argparse.Namespace) -> Iterator[st
         yield f"This run was partial: only the RUN lines for {', '.join(flags.targets)} were run."
 
 
-def _unknown_targets(outcomes: Outcomes, flags: argparse.Namespace) -> str | None:
-    known = {name for _, outcome in outcomes for name in outcome.selectors}
+def _unknown_targets(finished: Sequence[Finished], flags: argparse.Namespace) -> str | None:
+    known = {name for item in finished for name in item.outcome.selectors}
     unknown = [name for name in flags.targets if name not in known]
     if not unknown:
         return None

@@ -1,0 +1,61 @@
+"""Finds what to blame in each RUN line that failed."""
+
+import os
+import shlex
+import signal
+from collections.abc import Iterable
+from dataclasses import replace
+
+from harness.execution.transcript import LineRecord, Transcript
+from harness.reports.findings import Explanation, Finding, Row, quoted
+from harness.shell.records import CheckCall, CommandRecord
+
+_LINES_OF_STDERR = 20
+
+
+def explain_transcript(path: str, transcript: Transcript) -> Explanation:
+    parts = [(record, _explain_line(path, record)) for record in transcript.lines if record.failed]
+    findings = (replace(finding, targets=record.targets) for record, part in parts for finding in part.findings)
+    return Explanation(_merged(findings), all(part.can_be_accepted for _, part in parts))
+
+
+def _explain_line(path: str, record: LineRecord) -> Explanation:
+    line = record.line.line
+    if record.error:
+        return Explanation((Finding(path, line, record.error, quoted(record.line.text, 1)),))
+    last = next(command for command in reversed(record.commands) if command.status)
+    call = next((call for call in reversed(record.checks) if call.argv == last.argv), None)
+    # When a tool fails, what FileCheck makes of its output is beside the point.
+    broken = next((command for command in call.producers if command.status), None) if call else None
+    if call and not broken and not call.negated and (explanation := _explain_check(call)):
+        return explanation
+    return Explanation((_failed_command(path, line, broken or last),))
+
+
+def _explain_check(call: CheckCall) -> Explanation | None:
+    return None
+
+
+def _failed_command(path: str, line: int, command: CommandRecord) -> Finding:
+    program = os.path.basename((command.argv or command.words)[0])
+    wrappers = (
+        command.words[: command.words.index(command.argv[0])] if set(command.argv[:1]) & set(command.words) else ()
+    )
+    status = command.status or 0
+    if any(os.path.basename(word) in ("not", "!") for word in wrappers):
+        how = "did not crash as expected" if "--crash" in wrappers else "did not end as `not` expects"
+    elif status < 0:
+        how = f"was killed by signal {-status} ({signal.strsignal(-status)})"
+    else:
+        how = f"exited with status {status}"
+    said = (command.stderr or command.stdout).decode(errors="replace")
+    rows = (Row("note", f"$ {shlex.join(command.argv)}"), *quoted(said, _LINES_OF_STDERR))
+    return Finding(path, line, f"{program} {how}", rows)
+
+
+def _merged(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Targets that fail the same checks in the same way share one finding."""
+    targets: dict[Finding, dict[str, None]] = {}
+    for finding in findings:
+        targets.setdefault(replace(finding, targets=()), {}).update(dict.fromkeys(finding.targets))
+    return tuple(replace(finding, targets=tuple(names)) for finding, names in targets.items())

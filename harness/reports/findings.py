@@ -1,0 +1,55 @@
+"""Why a test failed, as values. The terminal, the page, the annotations and pytest all show these."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+RowKind = Literal["context", "expected", "actual", "note", "gap"]
+Span = tuple[int, int]
+
+MAX_ROWS = 400
+"""For one finding. A function that differs in more lines than this is read in the diff that `update` leaves."""
+MAX_COLUMNS = 1000
+
+
+@dataclass(frozen=True)
+class Row:
+    kind: RowKind
+    text: str = ""
+    number: int | None = None
+    """Its line in the check file or in the output, where that helps."""
+    marks: tuple[Span, ...] = ()
+    """The parts of the text that differ."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    path: str
+    line: int | None
+    headline: str
+    rows: tuple[Row, ...] = ()
+    targets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Explanation:
+    findings: tuple[Finding, ...]
+    can_be_accepted: bool = False
+    """Whether regenerating the test's checks would cure it."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    findings: tuple[Finding, ...]
+    reproduce: str
+    accept: str | None
+
+
+def at_most(rows: list[Row], limit: int = MAX_ROWS) -> tuple[Row, ...]:
+    if len(rows) <= limit:
+        return tuple(rows)
+    return (*rows[: limit - 1], Row("note", f"... and {len(rows) - limit + 1} more lines"))
+
+
+def quoted(text: str, limit: int) -> tuple[Row, ...]:
+    """The first lines of what a command or lit said."""
+    return at_most([Row("context", line[:MAX_COLUMNS]) for line in text.strip("\n").split("\n") if text.strip()], limit)

@@ -1,0 +1,1 @@
+"""`run --html`: one self-contained page. The results are in it as JSON, and its script shows them as text."""
