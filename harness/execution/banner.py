@@ -13,7 +13,9 @@ from harness.tools.toolchain import EMBEDDED, LLVM_TOOLS
 def describe_tools(tests: Iterable[SuiteTest]) -> str:
     """For tests that have not been prepared yet, since that puts litcheck's stand-ins on their PATH."""
     suites: dict[str, list[str]] = {}
-    for test in {test.suite: test for test in tests}.values():
+    # A folder that is switched off may have been left without its tools.
+    switched_on_last = sorted(tests, key=lambda test: not test.lit.config.unsupported)
+    for test in {test.suite: test for test in switched_on_last}.values():
         suites.setdefault(f"LLVM: {_llvm(test)}; FileCheck: {_filecheck(test)}", []).append(test.lit.suite.name)
     if len(suites) == 1:
         return next(iter(suites))

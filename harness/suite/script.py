@@ -119,6 +119,9 @@ def _script(test: SuiteTest, directives: list[Any]) -> Script:
         *config.substitutions,
         *((name, shield(path)) for name, path in defaults),
     ]
+    for pattern, value in substitutions:
+        if not isinstance(value, str):
+            raise ValueError(f"the configuration's substitution for {pattern!r} is {value!r}, not text")
     conditions = dict.fromkeys(config.available_features, True)
     lines = []
     for directive in directives:

@@ -166,3 +166,11 @@ def test_a_test_saved_as_utf_16_is_told_so(suite, run):
     done = run(suite({"a.test": "RUN: true".encode("utf-16")}))
     assert done.codes == {"a.test": "UNRESOLVED"}
     assert "saved as UTF-16" in done.outputs["a.test"]
+
+
+def test_a_substitution_that_is_not_text_matters_only_where_it_is_applied(suite, run):
+    unset = "config.substitutions.append(('%tool', None))\n"
+    tests = dict.fromkeys(["a.test", "off/b.test", "on/c.test"], "RUN: true")
+    done = run(suite({**tests, "off/lit.local.cfg": unset + "config.unsupported = True", "on/lit.local.cfg": unset}))
+    assert done.codes == {"a.test": "PASS", "off/b.test": "UNSUPPORTED", "on/c.test": "UNRESOLVED"}
+    assert "substitution for '%tool' is None" in done.outputs["on/c.test"]

@@ -30,8 +30,7 @@ class Server:
         self._name = name
         self._files: dict[bytes, tuple[int, ...]] = {}
         self._running = 0
-        self.is_spent = False
-        """Whether it has died, or holds code that has since changed on disk."""
+        self._has_died = False
         self._socket, theirs = socket.socketpair()
         with theirs:
             self._process = start(theirs.fileno())
@@ -52,17 +51,21 @@ class Server:
     def is_idle(self) -> bool:
         return not self._running
 
+    def is_spent(self) -> bool:
+        """Whether it has died, or holds code that has since changed on disk."""
+        return self._has_died or any(_stamp(path) != stamp for path, stamp in self._files.items())
+
     def fork(self, launch: Launch) -> Process | None:
-        self.is_spent |= any(_stamp(path) != stamp for path, stamp in self._files.items())
         value = launch.env.get(PER_COMMAND_VARIABLE)
         words = [PER_COMMAND_VARIABLE if value is None else f"{PER_COMMAND_VARIABLE}={value}", *launch.argv]
         payload = os.fsencode("\0".join(words)) + b"\0"
-        if self.is_spent or payload.count(0) != len(words):
+        if payload.count(0) != len(words):
             return None
         try:
             folder = os.open(launch.cwd, os.O_RDONLY | os.O_DIRECTORY)
         except OSError:
             return None
+        sent = 0
         try:
             request = _REQUEST.pack(0, -1 if launch.umask is None else launch.umask, len(payload)) + payload
             sent = socket.send_fds(self._socket, [request], [launch.stdin, launch.stdout, launch.stderr, folder])
@@ -70,9 +73,9 @@ class Server:
                 self._socket.sendall(request[sent:])
             pid, files = self._answer()
         except (OSError, EOFError):
-            self.is_spent = True
-            # The command may have begun, and read some of its input, so it cannot simply be spawned now.
-            return _Child(self, None)
+            self._has_died = True
+            # A command that was sent may have begun, and read some of its input, so it cannot be spawned now.
+            return _Child(self, None) if sent else None
         finally:
             os.close(folder)
         self._watch(files)
@@ -85,7 +88,7 @@ class Server:
             with suppress(OSError, EOFError):
                 self._socket.sendall(_REQUEST.pack(pid, 0, 0))
                 return os.waitstatus_to_exitcode(self._answer()[0])
-            self.is_spent = True
+            self._has_died = True
             with suppress(ChildProcessError):
                 # The orphan is now the worker's child, and so its id cannot have gone to another process.
                 if not os.waitpid(pid, os.WNOHANG)[0]:

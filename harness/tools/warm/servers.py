@@ -38,14 +38,13 @@ class WarmServers:
         if kind is None or not kind.suits(launch):
             return None
         key = (launch.executable, tuple({**launch.env, PER_COMMAND_VARIABLE: ""}.items()))
+        if key in self._servers and self._servers[key].is_spent():
+            return self.start(launch) if self._retire(key) else None
         server = self._servers.pop(key, None) or self._open_if_it_pays(key, kind, launch)
         if server is None:
             return None
         self._servers[key] = server  # Last, as the most recently used.
-        process = server.fork(launch)
-        if server.is_spent:
-            self._retire(key)
-        return process
+        return server.fork(launch)
 
     def take_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
@@ -76,14 +75,17 @@ class WarmServers:
             del self._spawned[hash(oldest)]
         return True
 
-    def _retire(self, key: _Key) -> None:
-        if self._servers[key].is_idle:
-            self._servers.pop(key).close()
-            executable = key[0]
-            del self._kinds[executable]  # What was rebuilt may be another kind of program now.
-            self._losses[executable] += 1
-            if self._losses[executable] >= MAX_LOSSES:
-                self._give_up(executable, "it keeps changing, or its server keeps dying")
+    def _retire(self, key: _Key) -> bool:
+        """Not while one of its commands has still to be waited for."""
+        if not self._servers[key].is_idle:
+            return False
+        self._servers.pop(key).close()
+        executable = key[0]
+        del self._kinds[executable]  # What was rebuilt may be another kind of program now.
+        self._losses[executable] += 1
+        if self._losses[executable] >= MAX_LOSSES:
+            self._give_up(executable, "it keeps changing, or its server keeps dying")
+        return True
 
     def _give_up(self, executable: str, reason: str) -> None:
         self._kinds[executable] = None
