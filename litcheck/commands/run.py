@@ -22,6 +22,7 @@ from harness.runner.report_files import RenderedReport
 from harness.runner.run import run_tests
 from harness.runner.selection import filter_tests, mark_tests, order_tests, take_share
 from harness.runner.verdict import Plan
+from harness.suite.membership import only_tests
 from harness.suite.options import suite_options
 from harness.suite.test import SuiteTest
 from litcheck.cli import INTERRUPTED
@@ -39,7 +40,10 @@ def main(arguments: Sequence[str]) -> int:
     with open_session(suite_options(flags), lit_config_flags(flags)) as session:
         if isinstance(session, Problem):
             return _refuse(session)
-        discovered = _discover(session, flags)
+        paths = only_tests(flags.test_paths, session.finder) if flags.only_tests else flags.test_paths
+        if not paths or isinstance(paths, Problem):
+            return _refuse(paths) if isinstance(paths, Problem) else 0
+        discovered = _discover(session, paths, flags)
         if isinstance(discovered, Problem):
             return _refuse(discovered)
         if flags.show_suites or flags.show_tests or flags.show_used_features:
@@ -58,6 +62,7 @@ def main(arguments: Sequence[str]) -> int:
 
 def _add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--html", metavar="FILE", type=_new_file, help="write the results as one self-contained page")
+    parser.add_argument("--only-tests", action="store_true", help="pass over the given files that are no tests")
     if is_terminal():
         parser.set_defaults(useProgressBar=True, print_result_after="failed")
 
@@ -69,9 +74,9 @@ def _new_file(path: str) -> str:
     return path
 
 
-def _discover(session: Session, flags: argparse.Namespace) -> list[SuiteTest] | Problem:
+def _discover(session: Session, paths: Sequence[str], flags: argparse.Namespace) -> list[SuiteTest] | Problem:
     discovered = []
-    for path in flags.test_paths:
+    for path in paths:
         found = session.finder.tests_in(path)
         if isinstance(found, Problem):
             return found
