@@ -1,0 +1,124 @@
+"""Gives the variables of new checks the names that the old checks had, so that a small change makes a small diff.
+
+Lines are paired as in patience diff. The steps are those of LLVM's script, since the names must come out the same.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from update_checks.drafting.ordering import longest_rising
+
+HOLE = "\0"
+
+_Pair = tuple[int, int]
+_Gap = tuple[range, range]
+
+
+class Shape(NamedTuple):
+    text: str
+    """The line, with HOLE for each variable."""
+    names: Sequence[str]
+
+
+def shape_of(check: str, variable: re.Pattern[str]) -> Shape:
+    """`variable` has one group, for the name."""
+    pieces = variable.split(check)
+    return Shape(HOLE.join(pieces[::2]), pieces[1::2])
+
+
+class _Group:
+    def __init__(self) -> None:
+        self.pairs: list[_Pair] = []
+        self.demands: dict[str, str] = {}
+        self.targets: set[str] = set()
+
+    def fits(self, demands: dict[str, str]) -> bool:
+        for new, old in demands.items():
+            held = self.demands.get(new)
+            if held != old and (held is not None or old in self.targets):
+                return False
+        return True
+
+
+def final_names(old: Sequence[Shape], new: Sequence[Shape], is_fixed: Callable[[str], bool]) -> dict[str, str]:
+    """For each name of the new lines. A fixed name stays with its owner."""
+    opened = dict.fromkeys(name for line in new for name in line.names)
+    taken = {name for name in {*opened, *(name for line in old for name in line.names)} if is_fixed(name)}
+    settled = {name: name for name in opened if name in taken}
+    gaps: list[_Gap] = [(range(len(old)), range(len(new)))]
+    while gaps and len(settled) < len(opened):
+        old_range, new_range = gaps.pop()
+        candidates = _candidates(
+            ((old[i].text, *[name if name in taken else None for name in old[i].names]) for i in old_range),
+            ((new[i].text, *map(settled.get, new[i].names)) for i in new_range),
+            (old_range, new_range),
+        )
+        chain = [candidates[position] for position in longest_rising([pair[1] for pair in candidates])]
+        if group := _best_group(chain, old, new, settled):
+            settled.update(group.demands)
+            taken.update(group.targets)
+            gaps += reversed(_gaps_between(group.pairs, old_range, new_range))
+    displaced = [name for name in opened if name not in settled and name in taken]
+    settled.update({name: name for name in opened if name not in settled and name not in taken})
+    taken.update(settled.values())
+    next_free: dict[tuple[str, int], int] = {}
+    for name in displaced:
+        settled[name] = _next_name(name, lambda candidate: candidate in taken or is_fixed(candidate), next_free)
+        taken.add(settled[name])
+    return settled
+
+
+def _next_name(name: str, is_taken: Callable[[str], bool], next_free: dict[tuple[str, int], int]) -> str:
+    base = name.rstrip("0123456789")
+    number = int(name[len(base) :] or 1)
+    passed = []
+    while is_taken(f"{base}{number}"):
+        passed.append(number)
+        number = next_free.get((base, number), number + 1)
+    # Remembering the jump keeps a long run of taken numbers from being walked for every name.
+    next_free.update({(base, earlier): number for earlier in passed})
+    return f"{base}{number}"
+
+
+def _candidates(old_keys: Iterable[object], new_keys: Iterable[object], gap: _Gap) -> list[_Pair]:
+    sides: dict[object, tuple[list[int], list[int]]] = {}
+    for position, key in zip(gap[0], old_keys, strict=True):
+        sides.setdefault(key, ([], []))[0].append(position)
+    for position, key in zip(gap[1], new_keys, strict=True):
+        if key in sides:
+            sides[key][1].append(position)
+    pairs: list[_Pair] = []
+    for olds, news in sorted(sides.values(), key=lambda lines: len(lines[0]) * len(lines[1])):
+        if len(pairs) + len(olds) * len(news) > 2 * (len(gap[0]) + len(gap[1])):
+            break
+        pairs += [(first, second) for first in olds for second in news]
+    return sorted(pairs, key=lambda pair: (pair[0], -pair[1]))
+
+
+def _best_group(
+    chain: Sequence[_Pair], old: Sequence[Shape], new: Sequence[Shape], settled: dict[str, str]
+) -> _Group | None:
+    groups: list[_Group] = []
+    for pair in chain:
+        wanted = {(n, o) for o, n in zip(old[pair[0]].names, new[pair[1]].names, strict=False) if n not in settled}
+        demands = dict(wanted)
+        if len(set(demands.values())) < len(wanted):
+            continue
+        group = max((g for g in groups if g.fits(demands)), key=lambda g: len(g.pairs), default=None)
+        if group is None:
+            groups.append(group := _Group())
+        group.pairs.append(pair)
+        group.demands.update(demands)
+        group.targets.update(demands.values())
+    return max(groups, key=lambda group: len(group.pairs), default=None)
+
+
+def _gaps_between(pairs: Sequence[_Pair], old_range: range, new_range: range) -> list[_Gap]:
+    starts = [(old_range.start - 1, new_range.start - 1), *pairs]
+    ends = [*pairs, (old_range.stop, new_range.stop)]
+    return [
+        (range(start[0] + 1, end[0]), range(start[1] + 1, end[1]))
+        for start, end in zip(starts, ends, strict=True)
+        if end[0] - start[0] > 1 and end[1] - start[1] > 1
+    ]
