@@ -1,0 +1,1 @@
+"""The embedded `opt` and `llc`: drivers over the LLVM that llvmlite ships."""

@@ -1,0 +1,40 @@
+"""The way in to the embedded LLVM. Importing this module loads nothing."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+LLVM_VERSION = "22.1.0"
+REGISTERED_TARGETS = (
+    *("aarch64", "amdgpu", "arm", "avr", "bpf", "hexagon", "lanai", "loongarch", "mips", "msp430"),
+    *("nvptx", "powerpc", "riscv", "sparc", "spirv", "systemz", "ve", "webassembly", "x86", "xcore"),
+)
+CANNOT_HONOUR = 125
+"""The status of an embedded tool that was asked for something that only the real one can do."""
+
+
+@dataclass(frozen=True)
+class Unavailable:
+    reason: str
+
+
+@dataclass(frozen=True)
+class EmbeddedLlvm:
+    main: "Callable[[str, Sequence[str]], int]"
+    """Runs `opt` or `llc` with these arguments on descriptors 0, 1 and 2, and gives its exit status.
+
+    LLVM's options are global and a fatal error ends the process, so a process may call this only once.
+    """
+
+
+def load() -> EmbeddedLlvm | Unavailable:
+    """Does all that can be done before the command is known, for the benefit of every child forked afterwards."""
+    from harness.llvm.native.library import Library, WrongLibrary
+    from harness.llvm.tools.driver import Driver
+
+    try:
+        return EmbeddedLlvm(Driver(Library.open(LLVM_VERSION)).main)
+    except (WrongLibrary, OSError) as error:
+        return Unavailable(f"the embedded LLVM is not available: {error}; name an installed LLVM with --llvm=DIR")

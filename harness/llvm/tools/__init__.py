@@ -1,0 +1,1 @@
+"""What `opt` and `llc` do around the library: flags, input, target, passes, output."""

@@ -1,0 +1,34 @@
+"""Prepares LLVM once, and then runs one of the tools."""
+
+from collections.abc import Sequence
+
+from harness.llvm.native.library import Library
+from harness.llvm.tools import command_line, legacy_passes, llc, opt
+from harness.llvm.tools.command_line import Grammar
+from harness.llvm.tools.diagnostics import watch_fatal_errors
+from harness.llvm.tools.process import ToolProcess
+
+
+class Driver:
+    def __init__(self, llvm: Library) -> None:
+        self._llvm = llvm
+        for part in ("TargetInfos", "Targets", "TargetMCs", "AsmPrinters"):
+            llvm.call(f"LLVMPY_InitializeAll{part}")
+        llvm.call("LLVMInitializeX86AsmParser")
+        registry = llvm.call("PassRegistry::getPassRegistry")
+        for group in ("Core", "CodeGen", "Analysis", "Target"):
+            llvm.call(f"initialize{group}", registry)
+        options = command_line.library_options(llvm)
+        self._tools = {
+            "opt": (opt.main, Grammar(opt.FLAGS, options, opt.ALIASES, self._is_pass)),
+            "llc": (llc.main, Grammar(llc.FLAGS, options, llc.ALIASES, lambda _: False)),
+        }
+
+    def main(self, name: str, arguments: Sequence[str]) -> int:
+        main, grammar = self._tools[name]
+        tool = ToolProcess(self._llvm, name)
+        watch_fatal_errors(tool)
+        return tool.finish(lambda: main(tool, command_line.parse(tool, grammar, arguments)))
+
+    def _is_pass(self, name: str) -> bool:
+        return bool(legacy_passes.pass_info(self._llvm, name))

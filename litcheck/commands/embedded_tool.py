@@ -1,0 +1,20 @@
+"""What `litcheck opt` and `litcheck llc` share: this process becomes the tool."""
+
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from harness.llvm import embedded
+
+
+def become(tool: str, arguments: list[str]) -> NoReturn:
+    llvm = embedded.load()
+    if isinstance(llvm, embedded.Unavailable):
+        print(f"{tool}: error: {llvm.reason}", file=sys.stderr)
+        sys.exit(embedded.CANNOT_HONOUR)
+    # Python's handlers would wait for LLVM to return.
+    for number in (signal.SIGINT, signal.SIGPIPE):
+        signal.signal(number, signal.SIG_DFL)
+    # LLVM's static destructors would call back into an interpreter that has gone.
+    os._exit(llvm.main(tool, arguments))

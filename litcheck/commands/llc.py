@@ -1,0 +1,7 @@
+"""`litcheck llc`."""
+
+from litcheck.commands.embedded_tool import become
+
+
+def main(arguments: list[str]) -> int:
+    become("llc", arguments)

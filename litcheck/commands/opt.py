@@ -1,0 +1,7 @@
+"""`litcheck opt`."""
+
+from litcheck.commands.embedded_tool import become
+
+
+def main(arguments: list[str]) -> int:
+    become("opt", arguments)
