@@ -96,7 +96,7 @@ class Learner:
                     raise  # Otherwise it was the command's own, such as a plugin that the test wrote.
             changed_filters = warnings.filters != filters
         new = self._shelf.put_away([module for module in sys.modules if module not in known])
-        if circumstances.objection or (before and (warned or changed_filters or state.snapshot() != before)):
+        if circumstances.objection or (before and (warned or changed_filters or state.differs_from(before))):
             return False
         state.add(new)
         self._files += _files_of(new)
