@@ -33,9 +33,10 @@ class Toolbox:
         if policy.enabled:
             if policy not in self._servers:
                 self._servers[policy] = WarmServers(policy)
+            self.warm_starts += 1  # Beforehand, since a test may run out of time while a server gets ready.
             if process := self._servers[policy].start(launch):
-                self.warm_starts += 1
                 return process
+            self.warm_starts -= 1
         return spawn(launch)
 
     def start_embedded(self, tool: str, launch: Launch) -> Process:

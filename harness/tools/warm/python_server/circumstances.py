@@ -126,7 +126,7 @@ def _is_relative(path: Any = ".", *_: Any, **keywords: Any) -> bool:
 
 def _is_private_file(path: Any = None, mode: Any = "r", *_: Any, **keywords: Any) -> bool:
     writes = mode & (os.O_WRONLY | os.O_RDWR) if isinstance(mode, int) else set(mode) & set("wax+")
-    return bool(writes) or _is_relative(path, **keywords)
+    return (bool(writes) and path != os.devnull) or _is_relative(path, **keywords)
 
 
 def _measure() -> dict[str, object]:

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import time
 import warnings
 from collections import Counter
 from collections.abc import Iterable
@@ -16,6 +17,8 @@ from .state import State, is_standard
 SIGHTINGS = 2
 """How many commands must have imported a module before it is worth loading."""
 MAX_REJECTIONS = 32
+SECONDS_AT_A_TIME = 0.5
+"""The command that is waiting has a timeout of its own."""
 
 
 class Learner:
@@ -40,26 +43,32 @@ class Learner:
                 self._wanted.append(name)
 
     def learn(self) -> bool:
-        """Says whether anything was loaded. The process that returns may be a fork of the one that called."""
-        wanted = sorted(
-            (name for name in self._wanted if name not in self._shelf.modules), key=is_standard, reverse=True
-        )
-        self._wanted = []
-        if wanted and self._state is None:
+        """Says whether anything was tried. The process that returns may be a fork of the one that called."""
+        self._wanted.sort(key=is_standard, reverse=True)
+        if not self._wanted or self._rejections >= MAX_REJECTIONS:
+            return False
+        if self._state is None:
             self._state = State()
             self._state.add(dict(sys.modules))
-        while wanted and self._state and not self._state.lists_subclasses and self._rejections < MAX_REJECTIONS:
-            rejected = self._load_or_roll_back(wanted, self._state)
-            if rejected is None:
-                return True
+        if self._state.lists_subclasses:
+            return False
+        loaded = self._load_or_roll_back(self._state)
+        if loaded is not None:
             self._rejections += 1
-            del wanted[rejected]
-        return False
+            rejected = self._wanted.pop(loaded)
+            self._drop_unloaded_package_of(rejected)
+        return True
 
-    def _load_or_roll_back(self, names: list[str], state: State) -> int | None:
+    def _drop_unloaded_package_of(self, name: str) -> None:
+        """The culprit may be that package, which every module in it would import again."""
+        package = name.rpartition(".")[0]
+        if package in self._wanted:
+            self._wanted = [other for other in self._wanted if not f"{other}.".startswith(f"{package}.")]
+
+    def _load_or_roll_back(self, state: State) -> int | None:
         """An import cannot be undone, so a fork stands by, and carries on if this process has to be given up.
 
-        Returns, in that fork, the position of the module that was to blame.
+        Returns, in that fork, how many modules this one loaded before the one that is to blame.
         """
         reader, writer = os.pipe()
         standby = os.fork()
@@ -68,12 +77,13 @@ class Learner:
             with open(reader, "rb") as progress:
                 return len(progress.read())
         os.close(reader)
+        deadline = time.monotonic() + SECONDS_AT_A_TIME
         try:
-            for position, name in enumerate(names):
-                if position:
-                    os.write(writer, b".")
+            while self._wanted and time.monotonic() < deadline:
+                name = self._wanted.pop(0)
                 if name not in self._shelf.modules and not self._load(name, state):
                     os._exit(0)
+                os.write(writer, b".")
         except BaseException:
             os._exit(0)
         os.kill(standby, signal.SIGKILL)
