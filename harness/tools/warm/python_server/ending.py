@@ -34,6 +34,8 @@ def end(status: int, needs_teardown: bool, imported: Iterable[ModuleType]) -> No
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.raise_signal(signal.SIGINT)
     if is_flushed and not (needs_teardown or _has_native_code(imported) or _has_finalisers()):
+        if ctypes := sys.modules.get("ctypes"):
+            ctypes.PyDLL(None).exit(status)  # For what the command left in the C library's buffers.
         os._exit(status)
     gc.unfreeze()
     gc.enable()
@@ -51,11 +53,10 @@ def _flush() -> bool:
 
 
 def _has_native_code(modules: Iterable[ModuleType]) -> bool:
-    """The C library's buffers and C++'s destructors need a real exit."""
+    """There is no telling what an extension's objects do when they are freed."""
     for module in modules:
         names = vars(module) if type(module) is ModuleType else {}
-        name = str(names.get("__name__"))
-        if name == "ctypes" or (str(names.get("__file__")).endswith(".so") and not is_standard(name)):
+        if str(names.get("__file__")).endswith(".so") and not is_standard(names.get("__name__")):
             return True
     return False
 
