@@ -46,6 +46,9 @@ class Library:
     def address(self, name: str) -> Address:
         return self._addresses[name]
 
+    def names(self, prefix: str) -> list[str]:
+        return [name for name in self._addresses if name.startswith(prefix)]
+
     def call(self, name: str, *arguments: Argument) -> int:
         """Calls a function of symbols.txt. `this` comes first, and before it the place for a returned object."""
         return call_address(self._addresses[name], *arguments)

@@ -10,6 +10,7 @@ from harness.llvm.native import cxx
 from harness.llvm.native.layout import SLOT
 from harness.llvm.native.library import Address, Library
 from harness.llvm.tools.process import CannotHonour, Failure, ToolProcess
+from harness.llvm.tools.usage import why_missing
 
 
 class Kind(Enum):
@@ -109,7 +110,8 @@ def _read_flag(tool: ToolProcess, grammar: Grammar, flags: Flags, argument: str,
     name = grammar.aliases.get(name, name)
     if name in grammar.own:
         kind = grammar.own[name]
-        given = value if equals or kind is Kind.SWITCH else next(rest, None)
+        optional = kind is Kind.SWITCH or (isinstance(kind, Mapping) and "" in kind)
+        given = value if equals or optional else next(rest, None)
         if complaint := "requires a value!" if given is None else _complaint(kind, given):
             raise Failure(f"{tool.name}: for the {'-' if len(name) == 1 else '--'}{name} option: {complaint}\n")
         flags.values.setdefault(name, []).append(given or "")
@@ -122,8 +124,7 @@ def _read_flag(tool: ToolProcess, grammar: Grammar, flags: Flags, argument: str,
         flags.passes.append(name)
         return []
     # A misspelling cannot be told from an option of a part that is not linked in, so neither may pass for LLVM's error.
-    reason = "it has no Polly" if name.startswith("polly") else "it has no such option"
-    raise CannotHonour(f"honour '{argument}': {reason}")
+    raise CannotHonour(f"honour '{argument}': {why_missing(name)}")
 
 
 def _complaint(kind: Kind | Mapping[str, int], value: str) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from harness.llvm.native.library import Library
-from harness.llvm.tools import command_line, legacy_passes, llc, opt
+from harness.llvm.tools import command_line, legacy_passes, llc, opt, usage
 from harness.llvm.tools.command_line import Grammar
 from harness.llvm.tools.diagnostics import watch_fatal_errors
 from harness.llvm.tools.process import ToolProcess
@@ -16,8 +16,8 @@ class Driver:
             llvm.call(f"LLVMPY_InitializeAll{part}")
         llvm.call("LLVMInitializeX86AsmParser")
         registry = llvm.call("PassRegistry::getPassRegistry")
-        for group in ("Core", "CodeGen", "Analysis", "Target"):
-            llvm.call(f"initialize{group}", registry)
+        for initializer in llvm.names("initialize"):
+            llvm.call(initializer, registry)
         options = command_line.library_options(llvm)
         self._tools = {
             "opt": (opt.main, Grammar(opt.FLAGS, options, opt.ALIASES, self._is_pass)),
@@ -27,6 +27,9 @@ class Driver:
     def main(self, name: str, arguments: Sequence[str]) -> int:
         main, grammar = self._tools[name]
         tool = ToolProcess(self._llvm, name)
+        if any(word in ("-h", "-help", "--help") for word in arguments):
+            tool.write(self._llvm.call("outs"), usage.help_text(name, list(grammar.own)))
+            return tool.finish(lambda: 0)
         watch_fatal_errors(tool)
         return tool.finish(lambda: main(tool, command_line.parse(tool, grammar, arguments)))
 

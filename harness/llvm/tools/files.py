@@ -49,6 +49,20 @@ class OutputFile:
                 os.unlink(self.path)
 
 
+class Scratch:
+    """A stream that can seek, and be read back."""
+
+    def __init__(self, tool: ToolProcess) -> None:
+        self._tool, self._descriptor = tool, os.memfd_create(tool.name)
+        file = OutputFile.open(tool, f"/proc/self/fd/{self._descriptor}")
+        file.keep()
+        self.stream = file.stream
+
+    def text(self) -> str:
+        self._tool.flush(self.stream)
+        return os.fsdecode(os.pread(self._descriptor, os.fstat(self._descriptor).st_size, 0))
+
+
 def create_context(tool: ToolProcess, flags: Flags) -> Address:
     context = tool.llvm.call("LLVMContextCreate")
     tool.llvm.call("LLVMContext::setDiscardValueNames", context, flags.on("discard-value-names"))

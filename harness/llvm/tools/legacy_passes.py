@@ -12,7 +12,7 @@ from harness.llvm.tools.process import CannotHonour, Failure
 
 # `opt` keeps the legacy pass manager for the code generator's passes, save some that it has moved already.
 _LEGACY = """(?x)
-    (x86|xcore|wasm|systemz|ppc|nvvm|nvptx|mips|lanai|hexagon|bpf|avr|thumb2|arm|si|gcn|amdgpu|aarch64|amdgcn|riscv)-.*
+    (x86|xcore|wasm|systemz|ppc|nvvm|nvptx|mips|lanai|hexagon|bpf|avr|thumb2|arm|si|gcn|amdgpu|aarch64|amdgcn|riscv|dxil)-.*
     | .*-eh-prepare.* | (dot|view)-regions(-only)? | expand-(reductions|memcmp|ir-insts) | lower-amx-(type|intrinsics)
     | interleaved-(load-combine|access) | safe-stack | cost-model | codegenprepare | unreachableblockelim
     | verify-safepoint-ir | atomic-expand | expandvp | mve-tail-predication | global-merge | pre-isel-intrinsic-lowering

@@ -142,13 +142,10 @@ def _open(tool: ToolProcess, path: str) -> files.OutputFile:
 
 def _generate(job: Job, output: files.OutputFile, split: files.OutputFile | None, diagnostics: Diagnostics) -> None:
     tool, flags, llvm = job.tool, job.flags, job.tool.llvm
-    stream, scratch = output.stream, None
-    if flags.number("filetype") and not cxx.read(stream + OFFSET["raw_fd_ostream::SupportsSeeking"], 1):
-        # The writer of an object file goes back to fill in its headers.
-        scratch = os.memfd_create("object")
-        seekable = files.OutputFile.open(tool, f"/proc/self/fd/{scratch}")
-        seekable.keep()
-        stream = seekable.stream
+    # The writer of an object file goes back to fill in its headers.
+    can_seek = cxx.read(output.stream + OFFSET["raw_fd_ostream::SupportsSeeking"], 1)
+    scratch = files.Scratch(tool) if flags.number("filetype") and not can_seek else None
+    stream = (scratch or output).stream
     manager = legacy_passes.create_manager(job, target.options_of(job.machine))
     info = cxx.allocate(SIZE["MachineModuleInfoWrapperPass"])
     llvm.call("MachineModuleInfoWrapperPass", info, job.machine)
@@ -162,6 +159,5 @@ def _generate(job: Job, output: files.OutputFile, split: files.OutputFile | None
     cxx.delete(manager)  # The assembly printer holds text back until it is destroyed.
     if diagnostics.has_errors:
         raise Failure("")
-    if scratch is not None:
-        tool.flush(stream)
-        tool.write(output.stream, os.fsdecode(os.pread(scratch, os.fstat(scratch).st_size, 0)))
+    if scratch:
+        tool.write(output.stream, scratch.text())

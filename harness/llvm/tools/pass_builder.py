@@ -6,13 +6,14 @@ import re
 from harness.llvm.native import cxx
 from harness.llvm.native.layout import OFFSET, SIZE
 from harness.llvm.native.library import Address
-from harness.llvm.tools import target
+from harness.llvm.tools import profiles, target
 from harness.llvm.tools.command_line import FlagKinds, Kind
 from harness.llvm.tools.job import Job
 from harness.llvm.tools.process import CannotHonour, Failure
 
 _QUIET, _VERBOSE = 2, 3
 FLAGS: FlagKinds = {
+    **profiles.FLAGS,
     **dict.fromkeys(("verify-each", "debugify-each", "disable-loop-unrolling", "enable-loopfusion"), Kind.SWITCH),
     "aa-pipeline": Kind.TEXT,
     "debug-pass-manager": {"": 1, "quiet": _QUIET, "verbose": _VERBOSE},
@@ -84,6 +85,9 @@ class PassBuilder:
         builder, file_system = cxx.allocate(SIZE["PassBuilder"]), cxx.allocate(cxx.WORD)
         self._llvm.call("vfs::getRealFileSystem", file_system)
         profile = cxx.allocate(SIZE["PGOOptions"] + cxx.WORD)
+        profiles.construct(self._llvm, flags, profile)
+        if self._job.machine:
+            profiles.construct(self._llvm, flags, self._job.machine + OFFSET["TargetMachine::PGOOption"])
         self._llvm.call("PassBuilder", builder, self._job.machine, tuning, profile, self.callbacks, file_system)
         return builder
 

@@ -3,7 +3,7 @@
 from harness.llvm.native import cxx
 from harness.llvm.native.layout import OFFSET, SIZE
 from harness.llvm.native.library import Address
-from harness.llvm.tools import pass_builder
+from harness.llvm.tools import files, pass_builder
 from harness.llvm.tools.command_line import FlagKinds, Flags, Kind
 from harness.llvm.tools.job import Job
 from harness.llvm.tools.pass_builder import PassBuilder
@@ -29,7 +29,7 @@ def run(job: Job, output: Address | None) -> None:
     text = _pipeline_text(flags)
     writes_bitcode = output is not None and not flags.on("S")
     watchers = [name for name in (*_WATCHERS, "debug-pass-manager") if name in flags or name in flags.library]
-    if writes_bitcode and watchers and watchers != ["print-pipeline-passes"]:
+    if writes_bitcode and watchers:
         raise CannotHonour(f"honour '-{watchers[0]}' while it writes bitcode: add -S or -disable-output")
     builder = PassBuilder(job)
     passes = cxx.allocate(SIZE["ModulePassManager"])
@@ -48,7 +48,7 @@ def run(job: Job, output: Address | None) -> None:
         cxx.write_int(printer + OFFSET["PrintModulePass::OS"], output)
         cxx.write_int(printer + OFFSET["PrintModulePass::EmitSummaryIndex"], flags.on("module-summary"), 1)
     if flags.library_switch("print-pipeline-passes"):
-        _print_pipeline(job, builder, passes, ",BitcodeWriterPass" if writes_bitcode else "")
+        _print_pipeline(job, builder, passes)
         return
     preserved = cxx.allocate(SIZE["PreservedAnalyses"])
     llvm.call("ModulePassManager::run", preserved, passes, job.module, builder.module_analyses)
@@ -75,5 +75,14 @@ def _pipeline_text(flags: Flags) -> str:
     return f"default<{levels[0]}>" if levels else flags.text("passes")
 
 
-def _print_pipeline(job: Job, builder: PassBuilder, passes: Address, suffix: str) -> None:
-    raise CannotHonour("honour '-print-pipeline-passes'")
+def _print_pipeline(job: Job, builder: PassBuilder, passes: Address) -> None:
+    tool, scratch = job.tool, files.Scratch(job.tool)
+    # A member function and its object are called just as a function_ref's two halves are.
+    names = cxx.Pair(tool.llvm.address("PassInstrumentationCallbacks::getPassNameForClassName"), builder.callbacks)
+    tool.llvm.call("ModulePassManager::printPipeline", passes, scratch.stream, names)
+    try:
+        builder.add(cxx.allocate(SIZE["ModulePassManager"]), scratch.text())
+    except Failure:
+        # Where a pass has no name, `opt` prints that of its class, and the text here has a gap.
+        raise CannotHonour("honour '-print-pipeline-passes' for a pipeline that cannot be parsed back") from None
+    tool.write(tool.llvm.call("outs"), scratch.text() + "\n")
