@@ -1,0 +1,1 @@
+"""Numeric blocks: `[[#%x,NAME:OTHER+1]]`."""

@@ -1,0 +1,88 @@
+"""The engine for back-references. Like LLVM, it takes the first of the longest matches that a greedy search finds."""
+
+from harness.filecheck.regex.nodes import (
+    LINE_START,
+    Anchor,
+    Choice,
+    Loop,
+    Mark,
+    Nodes,
+    Reference,
+    Regex,
+    Run,
+    run_matcher,
+)
+from harness.filecheck.regex.window import Window
+
+_Slots = tuple[int, ...]
+_Step = tuple[bytes | Run | Anchor | Mark | Reference | None, list[int]]
+"""What to match, if anything, and the steps that may follow, the preferred one last."""
+_ACCEPT = 0
+
+
+class Backtracker:
+    def __init__(self, regex: Regex, window: Window, exact: bytes, is_last: bool) -> None:
+        self._regex, self._window, self._exact, self._is_last = regex, window, exact, is_last
+        self._steps: list[_Step] = [(None, [])]
+        self._first = self._link(regex.nodes, _ACCEPT)
+        self._compared = [slot for group in regex.referenced for slot in (2 * group, 2 * group + 1)]
+
+    def _link(self, nodes: Nodes, following: int) -> int:
+        for node in reversed(nodes):
+            if isinstance(node, Choice):
+                self._steps.append((None, [self._link(branch, following) for branch in reversed(node.branches)]))
+            elif isinstance(node, Loop):
+                exits = [following]
+                self._steps.append((None, exits))
+                exits.append(self._link(node.body, len(self._steps) - 1))
+                self._steps.append((None, exits[1:]))
+            else:
+                self._steps.append((node, [following]))
+            following = len(self._steps) - 1
+        return following
+
+    def first_match(self, starts: int) -> list[int] | None:
+        """`starts` holds every position at which a match may begin."""
+        for start, bit in enumerate(reversed(f"{starts:b}")):
+            if bit == "1" and (slots := self._longest(start)):
+                return slots
+        return None
+
+    def _longest(self, start: int) -> list[int] | None:
+        best: list[int] | None = None
+        limit = self._window.forward(self._regex.nodes, 1 << start).bit_length() - 1
+        pending: list[tuple[int, int, _Slots]] = [(self._first, start, (-1,) * (2 * self._regex.groups + 2))]
+        tried = set()
+        while pending:
+            step, place, slots = pending.pop()
+            state = (step, place, *[slots[slot] for slot in self._compared])
+            if state in tried:
+                continue
+            tried.add(state)
+            if step == _ACCEPT and place <= limit and (best is None or place > best[1]):
+                best = [start, place, *slots[2:]]
+                if place == limit:
+                    break
+            node, followers = self._steps[step]
+            if isinstance(node, Mark):
+                slots = (*slots[: node.slot], place, *slots[node.slot + 1 :])
+            pending += [(follower, end, slots) for end in self._ends(node, place, slots) for follower in followers]
+        return best
+
+    def _ends(self, node: object, place: int, slots: _Slots) -> range:
+        text, size = self._window.text, 0
+        if isinstance(node, Run):
+            end = run_matcher(node.members)(text, place, place + node.most).end()
+            return range(place + node.least, end + 1)
+        if isinstance(node, bytes):
+            fits, size = text.startswith(node, place), len(node)
+        elif isinstance(node, Reference):
+            first, last = slots[2 * node.group : 2 * node.group + 2]
+            fits, size = 0 <= first <= last and self._exact.startswith(self._exact[first:last], place), last - first
+        elif isinstance(node, Anchor):
+            # Here alone LLVM sees no line after the input's last newline.
+            past_last_line = node.kind == LINE_START and self._is_last and 0 < place == len(text)
+            fits = bool(self._window.anchored(node.kind) >> place & 1) and not past_last_line
+        else:
+            fits = True
+        return range(place + size, place + size + fits)

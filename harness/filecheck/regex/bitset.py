@@ -1,0 +1,70 @@
+"""The engine for any regex: the leftmost match, the longest there, and LLVM's division of it into groups."""
+
+from harness.filecheck.regex.backtrack import Backtracker
+from harness.filecheck.regex.lines import first_line_with
+from harness.filecheck.regex.nodes import Mark, Nodes, Regex
+from harness.filecheck.regex.window import Window
+
+_FIRST_REACH, _WIDEST_REACH = 64, 1 << 16
+
+
+def search(regex: Regex, text: bytes, exact: bytes, start: int, end: int) -> list[int] | None:
+    """The start and end of the match, then those of each group that is inside no repetition or alternation.
+
+    `exact` is `text` in its own case, which back-references compare even where case is ignored.
+    """
+    literals = [node for node in regex.nodes if isinstance(node, bytes)]
+    if regex.spans_lines and any(text.find(literal, start, end) < 0 for literal in literals):
+        return None
+    reach = 0
+    while True:
+        if not regex.spans_lines and (start := first_line_with(literals, text, start, end)) < 0:
+            return None
+        stop = text.find(b"\n", start + reach, end)
+        stop = end if stop < 0 else stop
+        window = Window(text[start:stop])
+        slots = _leftmost(regex, window, exact[start:stop], is_last=stop == end)
+        if slots and not (regex.spans_lines and stop < end and _may_go_on(regex, window, slots[0])):
+            return [start + slot for slot in slots]
+        if stop == end:
+            return None
+        reach = max(_FIRST_REACH, 2 * (stop - start))
+        if not regex.spans_lines:
+            start, reach = stop + 1, min(reach, _WIDEST_REACH)
+
+
+def _may_go_on(regex: Regex, window: Window, start: int) -> bool:
+    """Whether the input after the window could give a match that is longer, or further left."""
+    window.reached = starts = (2 << start) - 1
+    window.forward(regex.nodes, starts)
+    return bool(window.reached >> window.size)
+
+
+def _leftmost(regex: Regex, window: Window, exact: bytes, is_last: bool) -> list[int] | None:
+    starts = window.backward(regex.nodes, window.everywhere)
+    if not starts:
+        return None
+    if regex.referenced:
+        return Backtracker(regex, window, exact, is_last).first_match(starts)
+    start = (starts & -starts).bit_length() - 1
+    end = window.forward(regex.nodes, 1 << start).bit_length() - 1
+    slots = [start, end, *[start] * (2 * regex.groups)]
+    _divide(regex.nodes, window, slots)
+    return slots
+
+
+def _divide(nodes: Nodes, window: Window, slots: list[int]) -> None:
+    """Gives each node in turn the longest text that lets the rest reach the end of the match."""
+    if not any(isinstance(node, Mark) for node in nodes):
+        return
+    viable = [1 << slots[1]]
+    for node in reversed(nodes[1:]):
+        viable.append(window.backward((node,), viable[-1]))
+    place = slots[0]
+    for node, ends in zip(nodes, reversed(viable), strict=True):
+        if isinstance(node, Mark):
+            slots[node.slot] = place
+        elif isinstance(node, bytes):
+            place += len(node)
+        else:
+            place = (window.forward((node,), 1 << place) & ends).bit_length() - 1

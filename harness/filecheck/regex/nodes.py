@@ -1,0 +1,88 @@
+"""A parsed regex: a sequence of nodes, in which `bytes` stands for literal text.
+
+Parentheses are only marks in the sequence. LLVM gives each repetition or alternation in turn the longest text that
+lets the rest match, whatever groups lie around it.
+"""
+
+import re
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+UNBOUNDED = sys.maxsize // 4
+ANY_IN_LINE = bytes(range(256)).replace(b"\n", b"")
+LINE_START, LINE_END, WORD_START, WORD_END = "^", "$", "<", ">"
+WORD = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
+
+
+class BadRegex(Exception):
+    """The argument is the reason, in LLVM's words."""
+
+
+class Run(NamedTuple):
+    """From `least` to `most` bytes, each one of `members`."""
+
+    members: bytes
+    least: int = 1
+    most: int = 1
+
+
+class Anchor(NamedTuple):
+    kind: str
+
+
+class Mark(NamedTuple):
+    """Group `slot // 2` starts here if `slot` is even, and ends here if it is odd."""
+
+    slot: int
+
+
+class Choice(NamedTuple):
+    branches: "tuple[Nodes, ...]"
+
+
+class Loop(NamedTuple):
+    """The body, once or more. No two places in a regex share a loop object."""
+
+    body: "Nodes"
+
+
+class Reference(NamedTuple):
+    """The text that a group matched. `shape` is a copy of the group, which that text must fit."""
+
+    group: int
+    shape: "Nodes"
+
+
+Node: TypeAlias = bytes | Run | Anchor | Mark | Choice | Loop | Reference
+Nodes: TypeAlias = tuple[Node, ...]
+
+
+class Regex(NamedTuple):
+    nodes: Nodes
+    groups: int
+    referenced: frozenset[int]
+    spans_lines: bool
+
+
+def fresh_copy(nodes: Nodes) -> Nodes:
+    return tuple(map(_fresh_node, nodes))
+
+
+def _fresh_node(node: Node) -> Node:
+    if isinstance(node, Loop):
+        return Loop(fresh_copy(node.body))
+    if isinstance(node, Choice):
+        return Choice(tuple(map(fresh_copy, node.branches)))
+    if isinstance(node, Reference):
+        return Reference(node.group, fresh_copy(node.shape))
+    return node
+
+
+@cache
+def run_matcher(members: bytes) -> Callable[[bytes, int, int], re.Match[bytes]]:
+    """Matches as many of `members` as there are, so it never fails."""
+    others = bytes(range(256)).translate(None, members)
+    listed = b"^" + re.escape(others) if 0 < len(others) < len(members) else re.escape(members)
+    return re.compile(b"[%s]*" % listed if members else b"").match  # type: ignore[return-value]

@@ -1,0 +1,1 @@
+"""Results as the text that LLVM's FileCheck prints, byte for byte."""

@@ -1,0 +1,139 @@
+"""Looks for one pattern in one range of the input, and keeps the values of variables."""
+
+from collections.abc import Mapping
+
+from harness.filecheck.blocks import Block
+from harness.filecheck.directives import Directive
+from harness.filecheck.names import LINE
+from harness.filecheck.numeric.expression import evaluate
+from harness.filecheck.numeric.format import Format
+from harness.filecheck.pattern import Pattern
+from harness.filecheck.pattern_reader import EMPTY_LINE
+from harness.filecheck.regex import flat
+from harness.filecheck.regex.nodes import BadRegex
+from harness.filecheck.regex.parser import escape, parse_regex
+from harness.filecheck.source import Complaint
+
+_OVERFLOW = "unable to substitute variable or numeric expression: overflow error"
+
+
+class Searcher:
+    def __init__(
+        self, text: bytes, ignore_case: bool, strings: Mapping[bytes, bytes], numbers: Mapping[bytes, int]
+    ) -> None:
+        self._exact, self._ignore_case = text, ignore_case
+        self._text = text.lower() if ignore_case else text
+        self._strings, self._numbers = dict(strings), dict(numbers)
+        self.captured: dict[bytes, tuple[int, int]] = {}
+        """Where in the input each variable was last defined."""
+
+    def forget_local_variables(self) -> None:
+        self._strings = {name: value for name, value in self._strings.items() if name.startswith(b"$")}
+        self._numbers = {name: value for name, value in self._numbers.items() if name.startswith(b"$")}
+
+    def find(self, directive: Directive, pattern: Pattern, start: int, end: int) -> tuple[int, int] | None:
+        """The first match, whose variables it defines. None also if the pattern has `faults`."""
+        if fixed := pattern.fixed:
+            found = self._text.find(fixed.lower() if self._ignore_case else fixed, start, end)
+            return None if found < 0 else (found, found + len(fixed))
+        if pattern.uses and directive.line:
+            self._numbers[LINE] = directive.line
+        if not pattern.plan:
+            return self._find_empty_line(start, end) if pattern is EMPTY_LINE else self._find_regex(pattern, start, end)
+        templates, runs, from_line_start, to_line_end, captures = pattern.plan
+        strings = self._strings
+        if pattern.computes and not self._compute(pattern):
+            return None
+        try:
+            literals = [template % strings for template in templates]
+        except KeyError:
+            return None
+        if self._ignore_case:
+            literals = [literal.lower() for literal in literals]
+        if not (runs or from_line_start or to_line_end):
+            if not literals[0]:
+                return self._find_regex(pattern, start, end)
+            found = self._text.find(literals[0], start, end)
+            return None if found < 0 else (found, found + len(literals[0]))
+        try:
+            places = flat.search(literals, runs, from_line_start, to_line_end, self._text, start, end)
+        except flat.TooManyTries:
+            return self._find_regex(pattern, start, end)
+        if not places:
+            return None
+        for name, format, first, before, last, after in captures:
+            self._define(name, format, places[first] + len(literals[first]) - before, places[last] + after)
+        return places[0], places[-1] + len(literals[-1])
+
+    def _define(self, name: bytes, format: Format | None, start: int, end: int) -> None:
+        self.captured[name] = start, end
+        if format:
+            self._numbers[name] = format.read(self._exact[start:end])
+        else:
+            self._strings[name] = self._exact[start:end]
+
+    def _compute(self, pattern: Pattern) -> bool:
+        """Stores each expression's value under its block's index, where the templates look for it."""
+        for index, block in enumerate(pattern.blocks):
+            if block.expression:
+                if (value := self.value(block)) is None:
+                    return False
+                self._strings[b"%d" % index] = value
+        return True
+
+    def _find_empty_line(self, start: int, end: int) -> tuple[int, int] | None:
+        found = self._text.find(b"\n\n", start, end)
+        if found >= 0:
+            return found + 1, found + 1
+        return (end, end) if self._text.endswith(b"\n", start, end) else None
+
+    def _find_regex(self, pattern: Pattern, start: int, end: int) -> tuple[int, int] | None:
+        from harness.filecheck.regex import bitset  # Most check files never need it.
+
+        parts, captures, _ = pattern.translate()
+        regex = []
+        for part in parts:
+            if isinstance(part, bytes):
+                regex.append(part)
+            elif (value := self.value(part)) is not None:
+                regex.append(escape(value))
+            else:
+                return None
+        try:
+            slots = bitset.search(parse_regex(b"".join(regex), self._ignore_case), self._text, self._exact, start, end)
+        except BadRegex:  # Such as the empty regex, when every variable is empty. LLVM finds it nowhere.
+            return None
+        if not slots:
+            return None
+        for name, (format, group) in captures.items():
+            self._define(name, format, slots[2 * group], slots[2 * group + 1])
+        return slots[0], slots[1]
+
+    def value(self, block: Block) -> bytes | None:
+        """The text that a variable or expression stands for now, if it has one."""
+        if not block.format:
+            return self._strings.get(block.uses or b"")
+        number = evaluate(block.expression, self._numbers)
+        try:
+            return None if isinstance(number, list) else block.format.write(number)
+        except OverflowError:
+            return None
+
+    def faults(self, directive: Directive, pattern: Pattern) -> tuple[Complaint, ...]:
+        """Why some of a pattern's variables and expressions have no value."""
+        faults: list[tuple[str, int, int]] = []
+        for block, start, end in pattern.substitutions():
+            if block.uses is None or self.value(block) is not None:
+                continue
+            if not block.format:
+                faults.append((f"undefined variable: {block.uses.decode()}", start + 2, end - 2))
+                continue
+            reasons = evaluate(block.expression, self._numbers)
+            for reason in reasons if isinstance(reasons, list) else [None]:
+                if reason:
+                    first = start + reason.start
+                    faults.append((f"undefined variable: {reason.name.decode()}", first, first + len(reason.name)))
+                else:
+                    faults.append((_OVERFLOW, end - 2 - len(block.uses), end - 2))
+        source, offset = directive.source, directive.offset
+        return tuple(Complaint(message, source, offset + start, offset + end) for message, start, end in faults)

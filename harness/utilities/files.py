@@ -1,0 +1,35 @@
+"""Reading the files that a call names."""
+
+import errno
+import os
+
+from harness.filecheck.limits import MAX_FILE_SIZE
+from harness.utilities.call import Call
+
+
+def read_file(call: Call, path: str) -> bytes:
+    """`-` is standard input. Raises OSError."""
+    if path in ("-", "/dev/stdin"):
+        data = call.read_stdin()
+    else:
+        with open(os.path.join(call.cwd, path) if path else path, "rb") as file:
+            data = read_bounded(file.fileno())
+    if len(data) > MAX_FILE_SIZE:
+        raise _too_large()
+    return data
+
+
+def read_bounded(descriptor: int) -> bytes:
+    if os.fstat(descriptor).st_size > MAX_FILE_SIZE:
+        raise _too_large()
+    chunks, size = [], 0
+    while chunk := os.read(descriptor, 1 << 20):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > MAX_FILE_SIZE:
+            raise _too_large()
+    return b"".join(chunks)
+
+
+def _too_large() -> OSError:
+    return OSError(errno.EFBIG, f"File is larger than the limit of {MAX_FILE_SIZE >> 30} GiB")
