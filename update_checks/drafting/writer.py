@@ -106,10 +106,11 @@ class Writer(ABC):
     def write(self, choices: Iterable[Choice], site: Site) -> None:
         lines: list[str] = []
         for choice in choices:
+            block = self.block(choice, site)
             if lines and self.separator:
                 lines.append(lines[-1].partition(";")[0] + self.separator)
-            lines += self.block(choice, site)
-            if not site.frozen:
+            lines += block
+            if block and not site.frozen:
                 self.written[choice.prefix].add(choice.function.name)
         if not site.frozen:
             self.insertions[site.at] += self.literals.defuse(lines)

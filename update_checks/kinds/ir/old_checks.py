@@ -1,0 +1,38 @@
+"""Reads the old checks of each function, for the names of their variables."""
+
+import re
+from collections.abc import Iterable
+
+from update_checks.drafting.coverage import unquote
+from update_checks.drafting.renaming import Shape, shape_of
+from update_checks.testfile.check_lines import any_check
+
+_LABEL = re.compile(r'(?:define\s[^@]*)?@"?([\w.$-]+)"?\s*\(')
+_ANY_LABEL = re.compile(r'(?:define (?:\{\{\[\^@\]\+\}\}|[^@]*))?@("[^"]*"|[\w.$-]+)')
+_VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::[^]]+)?\]\]")
+_ANY_VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::(?:[^][]|\[\^ ,\(\)\])+)?\]\]")
+
+
+class OldChecks:
+    def __init__(self, lines: Iterable[str], only: str | None, *, every_label: bool) -> None:
+        """LLVM's script reads only some shapes of label; the functions under others get fresh names."""
+        self._variable = _ANY_VARIABLE if every_label else _VARIABLE
+        self._texts: dict[tuple[str, str], list[str]] = {}
+        prefix, texts = None, list[str]()
+        for line in lines:
+            check = any_check(line) if line.lstrip().startswith(";") else None
+            if check and check.suffix == "LABEL":
+                label = (_ANY_LABEL if every_label else _LABEL).match(check.text)
+                prefix, texts = None, []
+                if label and only in (None, unquote(label[1])):
+                    prefix = check.prefix
+                    self._texts[prefix, unquote(label[1])] = texts
+            elif not check or check.prefix != prefix:
+                prefix = None
+            elif check.suffix != "SAME":
+                texts.append(check.text)
+
+    def shapes(self, prefixes: Iterable[str], function: str) -> list[Shape]:
+        """Under the first of the prefixes that has any."""
+        texts = next(filter(None, (self._texts.get((prefix, function)) for prefix in prefixes)), [])
+        return [shape_of(text, self._variable) for text in texts]

@@ -1,0 +1,123 @@
+"""Names the variables of one block of IR checks, and spells their definitions and uses."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from update_checks.drafting.definitions import Scope
+from update_checks.drafting.renaming import Shape, final_names
+from update_checks.drafting.task import Care, Task
+from update_checks.drafting.text import Literals
+from update_checks.kinds.ir.values import (
+    ATTACHMENT_STEMS,
+    BLOCK,
+    GLOBAL_STEMS,
+    LOCAL,
+    NAMED_GLOBAL,
+    Line,
+    Value,
+)
+
+_TO_UNDERSCORE = str.maketrans(".-", "__")
+_GLOBAL_NAME = re.compile(rf"(?:{'|'.join([*ATTACHMENT_STEMS.values(), *GLOBAL_STEMS.values()])}|\w+_TBAA)\d+")
+
+
+class GlobalVariables:
+    """Attribute groups, globals and metadata, whose variables last for the whole file."""
+
+    def __init__(self, scope: Scope, access_types: Mapping[str, str], *, survive_labels: bool) -> None:
+        self.scope = scope
+        self._access_types = access_types
+        self._mark = "$" if survive_labels else ""
+
+    def name(self, value: Value) -> tuple[str, bool]:
+        """Its variable, and whether this is the definition."""
+        key = value.sigil + value.identifier
+        if known := self.scope.variable(key):
+            return known, False
+        if not value.identifier.isdigit():
+            return self.scope.define(key, value.identifier.translate(_TO_UNDERSCORE).upper()), True
+        word = self._access_types.get(value.identifier) if value.stem == "TBAA" else None
+        return self.scope.define(key, f"{self._mark}{f'{word}_' if word else ''}{value.stem}{value.identifier}"), True
+
+
+def spell_global(value: Value, name: str, defines: bool) -> str:
+    if value.sigil == "!":
+        return f"{value.lead}[[{name}:![0-9]+]]" if defines else f"{value.lead}[[{name}]]"
+    pattern = "[0-9]+" if value.identifier.isdigit() else NAMED_GLOBAL
+    return f"{value.sigil}[[{name}:{pattern}]]" if defines else f"{value.sigil}[[{name}]]"
+
+
+class BlockVariables:
+    """Give it the signature first, if that is checked, and then the body."""
+
+    def __init__(self, task: Task, literals: Literals, global_variables: GlobalVariables) -> None:
+        self._task, self._literals, self._globals = task, literals, global_variables
+        self._wildcard = "[^ ,()]+" if task.care is Care.STRICT else ".*"
+        self._names: dict[str, str] = {}
+        self._in_use: set[str] = set()
+        self._forms: dict[str, set[str]] = {}
+        self._defined: set[str] = set()
+        self.clashes: list[str] = []
+        """Locals whose names look like those made up for numbered values."""
+
+    def spell(self, lines: Sequence[Line], old: Sequence[Shape] = ()) -> list[str]:
+        fixed = set(self._in_use)
+        globals_: list[str] = []
+        shapes = []
+        for line in lines:
+            names = []
+            for value in line.values:
+                if value.sigil == "%":
+                    names.append(self._names.get(value.identifier) or self._name_local(value))
+                    self._forms[value.identifier].add(value.lead)
+                else:
+                    name, defines = self._globals.name(value)
+                    names.append(name)
+                    globals_.append(spell_global(value, name, defines))
+            shapes.append(Shape(line.shape, names))
+        if old:
+            final = final_names(old, shapes, lambda name: name in fixed or self._globals.scope.has_name(name))
+            self._names = {local: final.get(name, name) for local, name in self._names.items()}
+        spelt_globals = iter(globals_)
+        spelt = []
+        for texts, values, _ in lines:
+            pieces = [texts[0]]
+            for value, text in zip(values, texts[1:], strict=True):
+                pieces += (self._spell_local(value) if value.sigil == "%" else next(spelt_globals), text)
+            spelt.append("".join(pieces))
+        return spelt
+
+    def _name_local(self, value: Value) -> str:
+        name = value.identifier
+        if name.isdigit():
+            name = value.stem + name
+        else:
+            if name[-1].isdigit() and name.rstrip("0123456789").upper() == value.stem:
+                self.clashes.append(name)
+                name = self._task.source.options.prefix_filecheck_ir_name + name
+            name = self._distinct(name) if self._task.repairs else name.translate(_TO_UNDERSCORE).upper()
+        name = self._literals.variable(name)
+        while self._task.repairs and name in self._in_use:
+            name += "_"
+        self._names[value.identifier] = name
+        self._in_use.add(name)
+        self._forms[value.identifier] = set()
+        return name
+
+    @staticmethod
+    def _distinct(name: str) -> str:
+        name = re.sub(r"[^A-Z0-9_]|\A(?=\d)", "_", re.sub(r"\A\.", "dot", name).upper())
+        return f"{name}_" if _GLOBAL_NAME.fullmatch(name) else name
+
+    def _spell_local(self, value: Value) -> str:
+        _, local, form = value
+        name, alone = self._names[local], len(self._forms[local]) == 1
+        if alone and form == LOCAL and local in self._defined:
+            return f"[[{name}]]"
+        before, after = ("", form) if form == BLOCK else (form, "")
+        if local in self._defined:
+            return f"[[{name}]]" if alone else f"{before}[[{name}]]{after}"
+        self._defined.add(local)
+        if alone:
+            return f"[[{name}:{before}{self._wildcard}{after}]]"
+        return f"{before}[[{name}:{self._wildcard}]]{after}"

@@ -1,0 +1,180 @@
+"""Writes the block of checks for a function of IR."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+
+from update_checks.drafting.coverage import SECTIONS, unquote
+from update_checks.drafting.definitions import Definitions
+from update_checks.drafting.layout import Site
+from update_checks.drafting.prefixes import Choice
+from update_checks.drafting.task import Care, Function, Run, Task
+from update_checks.drafting.text import collapse_gaps, filter_lines, scrub_keeping_indent, split_lines
+from update_checks.drafting.writer import Writer
+from update_checks.kinds.ir import functions
+from update_checks.kinds.ir.comments import prepared, without_comment
+from update_checks.kinds.ir.global_lines import GlobalChecks
+from update_checks.kinds.ir.old_checks import OldChecks
+from update_checks.kinds.ir.replacing import replace_in_name, replace_values
+from update_checks.kinds.ir.sections import LEADING, TRAILING, Part, Sections
+from update_checks.kinds.ir.tbaa import access_types
+from update_checks.kinds.ir.values import Scanner, terminator
+from update_checks.kinds.ir.variables import BlockVariables, GlobalVariables
+from update_checks.testfile.options import Options
+
+_ATTACHMENTS = re.compile(r"(?:!(?!dbg\b)[A-Za-z_]\w*(?:\s+!\d+)?\s*)+")
+_ANY_RESULT = "{{[^@]+}}"
+_CLASH = (
+    "Change IR value name '{}' or use --prefix-filecheck-ir-name to prevent possible conflict with scripted "
+    "FileCheck name."
+)
+
+
+class IrWriter(Writer):
+    tidies_source = True
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        bracket_ends_value = (self.options.version >= 6) != task.other_bracket_rule
+        self._scanner = Scanner(
+            blocks=self.options.version >= 5, bracket_ends_value=bracket_ends_value, named_globals=not task.repairs
+        )
+        self._local = re.compile(rf"%([\w.$-]+)(?={terminator(bracket_ends_value)})")
+        self._definitions = Definitions(task)
+        checks = GlobalChecks(task, self.literals, bracket_ends_value)
+        self._sections = Sections(task, checks, self._definitions, self._global_variables)
+        self._access_types = cache(access_types)
+        self._called_early = cache(functions.called_before_defined)
+
+    def printed(self, run: Run) -> list[str]:
+        return [self._name(name) for name in functions.names(run.output)]
+
+    def functions(self, run: Run) -> list[Function]:
+        find = functions.definitions if self.task.repairs else functions.definitions_as_upstream
+        return [self._function(definition) for definition in find(run.output)]
+
+    def sections(self, run: Run) -> Collection[str]:
+        return self._sections.due[run]
+
+    def counts_as_used(self, subjects: Collection[str]) -> bool:
+        return any(subject not in SECTIONS for subject in subjects)
+
+    def write_checks(self) -> None:
+        layout, final = self.layout, self.task.source.final_options
+        at_end = self.options.include_generated_funcs
+        if layout.first_function or at_end or self.task.repairs:
+            self._write_section(LEADING, layout.top, layout.first_function.options if layout.first_function else final)
+        else:
+            self._sections.note_unplaced(LEADING[0], final)
+        super().write_checks()
+        self._write_section(TRAILING, len(layout.lines), final)
+        for prefix, subject in self._sections.written:
+            self.written[prefix].add(subject)
+        if self.task.care is Care.UPSTREAM:
+            self.warnings += [f"Found conflicting asm under the same prefix: {p!r}!" for p in self._sections.conflicts()]
+
+    def reconcile(self, held: Function, new: Function) -> Function | None:
+        if held.head[:3] == new.head[:3] and self._without_arguments(held) == self._without_arguments(new):
+            return replace(new, loose=held.loose)
+        return None
+
+    def block(self, choice: Choice, site: Site) -> list[str]:
+        function, prefix = choice.function, choice.prefix
+        at_end = self.options.include_generated_funcs
+        globals_ = self._global_variables(choice.run, prefix, alone=at_end, turn=None if function.body else site.name)
+        variables = BlockVariables(self.task, self.literals, globals_)
+        literal = site.options.preserve_names and not at_end
+        signature = prepared(function.head[3], self.task)
+        if self.options.checked_globals == "none":
+            signature = _ATTACHMENTS.sub("{{.*}}", signature)
+        body = [prepared(line, self.task, keep_comment=self.options.check_inst_comments) for line in function.body]
+        if not literal:
+            signature = variables.spell([self._scanner.scan(signature)])[0]
+            old = self._old.shapes(choice.run.prefixes if self.task.repairs else [prefix], function.name)
+            body = variables.spell(list(map(self._scanner.scan, body)), old)
+        if self.task.care is Care.UPSTREAM:
+            self.warnings += map(_CLASH.format, variables.clashes)
+        head = list(self._head(choice, signature, site.options))
+        return [*head, *self._body(prefix, body, function.body), ";"] if body else head
+
+    @cached_property
+    def _old(self) -> OldChecks:
+        lines = () if self.options.reset_variable_names else self.task.source.lines
+        return OldChecks(lines, self.options.function, every_label=self.task.repairs)
+
+    def _name(self, printed: str) -> str:
+        if self.task.repairs and not self.options.include_generated_funcs:
+            return unquote(printed)
+        return replace_in_name(unquote(printed), self.options.replace_value_regex)
+
+    def _function(self, found: functions.Definition) -> Function:
+        options, escape = self.options, self.literals.escape
+        lines = filter_lines(split_lines(found.body), options)
+        body = scrub_keeping_indent(lines, drop_attributes=options.scrub_attributes)
+        if found.name.startswith("stress") and self.task.care is Care.UPSTREAM:
+            body = body[-1:]
+        text = replace_values(escape("\n".join(body)), options.replace_value_regex)
+        head = (
+            replace_in_name(escape(found.name), options.replace_value_regex),
+            escape(found.attributes) if options.check_attributes else "",
+            escape(found.result) if options.checks_signature else "",
+            escape(collapse_gaps(found.signature)) if options.checks_signature else "(",
+        )
+        return Function(self._name(found.name), tuple(text.split("\n") if body else ()), head, tuple(body))
+
+    def _without_arguments(self, function: Function) -> list[str]:
+        """LLVM's script deletes their names, and so cannot tell two arguments apart. A repair numbers them."""
+        signature = function.head[3]
+        numbers = {name: f"%\0{number}" for number, name in enumerate(self._local.findall(signature))}
+        arguments = numbers if self.task.repairs else dict.fromkeys(numbers, "")
+        lines = function.loose
+        if not (self.task.repairs and self.options.check_inst_comments):
+            lines = tuple(without_comment(line, mind_strings=self.task.repairs) for line in lines)
+        if self.task.repairs and self.options.preserve_names:
+            return [signature, *lines]
+        return [self._local.sub(lambda local: arguments.get(local[1], local[0]), line) for line in (signature, *lines)]
+
+    def _head(self, choice: Choice, signature: str, options: Options) -> Iterator[str]:
+        name, attributes, result, _ = choice.function.head
+        lead, version = f"; {choice.prefix}", self.options.version
+        if attributes:
+            yield f"{lead}: Function Attrs: {attributes}"
+        start = f"define {result if version >= 2 else _ANY_RESULT}"
+        if version < 2 and not options.checks_signature and not self._may_match_a_call(choice):
+            start = ""
+        if "[[" not in signature:
+            yield f"{lead}-LABEL: {start}@{name}{signature}"
+        else:
+            kept = 1 if version >= 3 or self.task.care is Care.STRICT else 0
+            yield f"{lead}-LABEL: {start}@{name}{signature[:kept]}"
+            yield f"{lead}-SAME: {signature[kept:]}"
+
+    def _may_match_a_call(self, choice: Choice) -> bool:
+        runs = self.sharing[choice.prefix] if self.task.repairs else ()
+        return any(choice.function.head[0] in self._called_early(run.output) for run in runs)
+
+    def _body(self, prefix: str, lines: Sequence[str], printed: Sequence[str]) -> Iterator[str]:
+        options = self.options
+        usual = f"; {prefix}:  " if options.filtered else f"; {prefix}-NEXT:  "
+        lead = usual
+        for line, original in zip(lines, printed, strict=True):
+            if line.strip():
+                yield lead + line
+                lead = usual
+            elif options.version >= 7 and not (self.task.repairs and (original or options.filtered or lead != usual)):
+                yield f"; {prefix}-EMPTY:"
+            else:
+                lead = f"; {prefix}:       "
+
+    def _global_variables(self, run: Run, prefix: str, alone: bool = False, turn: str | None = None) -> GlobalVariables:
+        first = self.sharing[prefix][0]
+        supplier = [other for other in self.sharing[prefix] if other.prefixes == first.prefixes][-1]
+        return GlobalVariables(
+            self._definitions.scope(run, prefix, alone=alone, turn=turn),
+            self._access_types(supplier.output) if self.options.version >= 6 else {},
+            survive_labels=self.task.repairs and any(other.has_flag("enable-var-scope") for other in self.task.runs),
+        )
+
+    def _write_section(self, parts: Sequence[Part], at: int, options: Options) -> None:
+        self.insertions[at] += self.stray_lines(self.literals.defuse(self._sections.lines(parts, options)))
