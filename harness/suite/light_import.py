@@ -1,0 +1,28 @@
+"""Imports lit without two heavy modules that it hardly needs, which take a quarter of a short run's time."""
+
+import sys
+from importlib import import_module
+from types import ModuleType
+
+
+def import_lit() -> None:
+    # `unittest` is there for the module's own tests, and `saxutils` brings all of `urllib` for one function.
+    _import_with_stand_in("lit.BooleanExpression", "unittest", TestCase=object)
+    _import_with_stand_in("lit.reports", "xml.sax.saxutils", quoteattr=_quote_attribute)
+
+
+def _quote_attribute(text: str) -> str:
+    from xml.sax.saxutils import quoteattr
+
+    return quoteattr(text)
+
+
+def _import_with_stand_in(module: str, heavy: str, **names: object) -> None:
+    if heavy in sys.modules:
+        return
+    stand_in = sys.modules[heavy] = ModuleType(heavy)
+    vars(stand_in).update(names)
+    try:
+        import_module(module)
+    finally:
+        del sys.modules[heavy]
