@@ -1,0 +1,12 @@
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=hawaii < %s | FileCheck %s --check-prefix=GFX7
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=fiji < %s | FileCheck %s --check-prefix=GFX8
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s | FileCheck %s --check-prefix=GFX9
+
+; Protects: a barrier writes no memory, though Memory SSA has it as a definition, so the load after it is scalar.
+
+define amdgpu_kernel void @load_after_barrier(ptr addrspace(1) %in, ptr addrspace(1) %out) nounwind {
+  call void @llvm.amdgcn.s.barrier()
+  %value = load i32, ptr addrspace(1) %in
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}
