@@ -4,16 +4,20 @@ from harness.filecheck import Arguments, CheckFile, Complaint, Refusal, Trace, m
 from harness.filecheck.options import validate
 from harness.filecheck.source import as_bytes
 from harness.utilities.call import Call, Reply
-from harness.utilities.files import read_file
+from harness.utilities.files import read_file, with_response_files
 
 # Rendering is imported only when there is something to say, since most checks pass in silence.
 
 
 def run(call: Call, on_terminal: bool = False) -> Reply:
-    arguments = parse_arguments(call.argv, call.env)
+    arguments = read_arguments(call)
     if isinstance(arguments, Refusal):
         return _refused(arguments)
     color = on_terminal if arguments.color is None else arguments.color
+    if arguments.request or arguments.dump_input == "help":
+        from harness.filecheck.render.help import USAGE, VERSION, dump_help
+
+        return Reply(0, {"help": USAGE, "version": VERSION, None: dump_help(color)}[arguments.request])
     checks = _read_checks(call, arguments)
     if isinstance(checks, Refusal):
         return _refused(checks, color)
@@ -21,6 +25,13 @@ def run(call: Call, on_terminal: bool = False) -> Reply:
     if checks.complaints:
         return reply._replace(stderr=_refused(Refusal(tuple(checks.complaints)), color).stderr + reply.stderr)
     return reply
+
+
+def read_arguments(call: Call) -> Arguments | Refusal:
+    try:
+        return parse_arguments([call.argv[0], *with_response_files(call, call.argv[1:])], call.env)
+    except OSError as error:
+        return Refusal((Complaint(f"cannot open file '{error.filename}': {error.strerror}"),), 1)
 
 
 def _refused(refusal: Refusal, color: bool = False) -> Reply:

@@ -2,7 +2,9 @@
 
 import errno
 import os
+from collections.abc import Iterable, Iterator
 
+from harness.filecheck.flags import split_words
 from harness.filecheck.limits import MAX_FILE_SIZE
 from harness.utilities.call import Call
 
@@ -17,6 +19,18 @@ def read_file(call: Call, path: str) -> bytes:
     if len(data) > MAX_FILE_SIZE:
         raise _too_large()
     return data
+
+
+def with_response_files(call: Call, words: Iterable[str], within: tuple[str, ...] = ()) -> Iterator[str]:
+    """Replaces each `@FILE` by the words in FILE, if there is such a file. Raises OSError."""
+    for word in words:
+        if not (word.startswith("@") and os.path.isfile(os.path.join(call.cwd, word[1:]))):
+            yield word
+        elif word in within:
+            raise OSError(errno.ELOOP, "it includes itself", word[1:])
+        else:
+            text = read_file(call, word[1:]).decode("utf-8-sig", "surrogateescape")
+            yield from with_response_files(call, split_words(text), (*within, word))
 
 
 def read_bounded(descriptor: int) -> bytes:

@@ -1,0 +1,17 @@
+"""Runs one case through both FileChecks."""
+
+import subprocess
+from pathlib import Path
+
+from ci.differential.cases import Case
+from harness.utilities import filecheck
+from harness.utilities.call import Call, Reply
+
+
+def both_replies(case: Case, llvm_filecheck: Path, folder: Path) -> tuple[Reply, Reply]:
+    """litcheck's reply, then LLVM's."""
+    (folder / "checks").write_bytes(case.checks)
+    argv = ["FileCheck", "checks", *case.flags]
+    done = subprocess.run(argv, executable=llvm_filecheck, cwd=folder, env={}, input=case.input, capture_output=True)
+    ours = filecheck.run(Call(argv, str(folder), {}, lambda: case.input))
+    return ours, Reply(done.returncode, done.stdout, done.stderr)
