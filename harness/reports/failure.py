@@ -22,7 +22,11 @@ def explain(test: SuiteTest, transcript: Transcript) -> Explanation:
     """For `Plan.explain`. A run in which nothing fails never imports the machinery."""
     from harness.reports.explain.transcript import explain_transcript
 
-    return explain_transcript(test.path, transcript)
+    try:
+        return explain_transcript(test.path, transcript)
+    except Exception as error:
+        # The worker would call the test unresolved, and no fault in a report may change a verdict.
+        return Explanation((Finding(test.path, None, f"litcheck could not explain this failure: {error!r}"),))
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,8 @@ def deciding_flags(flags: argparse.Namespace) -> tuple[str, ...]:
     words = [f"--config-prefix={flags.configPrefix}"] if flags.configPrefix else []
     words += ["--vg-leak"] if flags.valgrindLeakCheck else []
     words += ["--vg", *(f"--vg-arg={argument}" for argument in flags.valgrindArgs)] if flags.useValgrind else []
-    words += [
-        f"--{name.replace('_', '-')}={';'.join(v)}" for name in ("xfail", "xfail_not") if (v := vars(flags)[name])
-    ]
+    named = {"xfail": ";".join(flags.xfail), "xfail-not": ";".join(flags.xfail_not)}
+    words += [f"--{flag}={tests}" for flag, tests in named.items() if tests]
     return (*words, *(f"--target={name}" for name in flags.targets))
 
 

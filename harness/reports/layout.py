@@ -14,10 +14,18 @@ _SIGNS = {"expected": "-", "actual": "+"}
 
 
 def failure_lines(failure: Failure) -> Iterator[Line]:
-    for finding in failure.findings:
+    yield from finding_lines(failure.findings)
+    yield from command_lines(failure)
+
+
+def finding_lines(findings: Iterable[Finding]) -> Iterator[Line]:
+    for finding in findings:
         place = ":".join(str(part) for part in (short_path(finding.path), finding.line) if part)
         yield [("headline", one_line(f"{place}: {headline(finding)}"))]
         yield from row_lines(finding)
+
+
+def command_lines(failure: Failure) -> Iterator[Line]:
     yield [("faint", "reproduce: "), ("command", failure.reproduce)]
     if failure.accept:
         yield [("faint", "accept:    "), ("command", failure.accept)]

@@ -9,7 +9,7 @@ from harness.reports.annotations import Annotation
 from harness.reports.by_target import count_by_target, table_lines
 from harness.reports.failure import Advisor
 from harness.reports.findings import Failure
-from harness.reports.layout import failure_lines, headline, plain, row_lines
+from harness.reports.layout import command_lines, failure_lines, headline, plain, row_lines
 from harness.reports.screen import open_screen
 from harness.reports.text import one_line
 from harness.runner.lit_output import ResultLines
@@ -80,6 +80,5 @@ class LiveReport:
             rows = list(row_lines(finding))
             if len(rows) > _ROWS_IN_ANNOTATION:
                 rows[_ROWS_IN_ANNOTATION:] = [[("faint", "  ...")]]
-            commands = failure_lines(Failure((), failure.reproduce, failure.accept))
-            message = f"{headline(finding)}\n{plain([*rows, *commands])}".rstrip()
+            message = f"{headline(finding)}\n{plain([*rows, *command_lines(failure)])}".rstrip()
             yield Annotation(finding.path, finding.line, f"{code}: {name}", message)

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from harness.execution.transcript import LineRecord, Transcript
+from harness.reports.explain.checks import explain_call
 from harness.reports.findings import Explanation, Finding, Row, quoted
-from harness.shell.records import CheckCall, CommandRecord
+from harness.shell.records import CommandRecord
 
 _LINES_OF_STDERR = 20
 
@@ -27,13 +28,11 @@ def _explain_line(path: str, record: LineRecord) -> Explanation:
     call = next((call for call in reversed(record.checks) if call.argv == last.argv), None)
     # When a tool fails, what FileCheck makes of its output is beside the point.
     broken = next((command for command in call.producers if command.status), None) if call else None
-    if call and not broken and not call.negated and (explanation := _explain_check(call)):
-        return explanation
+    if call and not broken and not call.negated and (explanation := explain_call(path, call)):
+        # `--implicit-check-not` has no line of its own.
+        placed = (each if each.line else replace(each, path=path, line=line) for each in explanation.findings)
+        return replace(explanation, findings=tuple(placed))
     return Explanation((_failed_command(path, line, broken or last),))
-
-
-def _explain_check(call: CheckCall) -> Explanation | None:
-    return None
 
 
 def _failed_command(path: str, line: int, command: CommandRecord) -> Finding:

@@ -1,0 +1,123 @@
+"""Checks as whole expected lines, and the lines of output that each could stand for, whatever its variables hold."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from harness.filecheck import Directive, Kind, Source
+from harness.filecheck.blocks import Block, parse_block
+from harness.filecheck.check_file import Step
+from harness.filecheck.names import Names
+from harness.filecheck.pattern import Pattern
+from harness.filecheck.searcher import Searcher
+from harness.filecheck.source import as_text
+from harness.reports.explain.alignment import Expected, Slot
+
+# Generated checks define a value as `%.*`. As a stand-in for its uses, that would swallow the operands after it.
+_ANYTHING = re.compile(rb"(?<!\\)\.[*+]")
+_NAME = rb"[^][ ,()<>{}]+"
+_NAME_OR_QUOTED = rb'("[^"]*"|[^][ ,()<>{}]+)'
+_MANY_LINES = 2000
+
+
+class Template(NamedTuple):
+    """A check, with the `-SAME` checks that continue it."""
+
+    directive: Directive
+    parts: tuple[str | Slot, ...]
+    """How it is shown."""
+    shape: tuple[bytes, ...]
+    """How it is matched: literal text, and between each two the regex of a block, after `:` if it is a slot."""
+    edges: bytes | None
+
+    @property
+    def line(self) -> int:
+        return self.directive.line
+
+    @property
+    def is_adjacent(self) -> bool:
+        """Whether it must come straight after the line before."""
+        return self.directive.kind in (Kind.NEXT, Kind.EMPTY)
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [part for part in self.parts if isinstance(part, Slot)]
+
+    def spell(self, values: Mapping[str, str]) -> str:
+        return "".join(
+            part if isinstance(part, str) else values.get(part.variable, f"[[{part.variable}]]") for part in self.parts
+        )
+
+
+def templates_of(steps: Sequence[Step], regexes: Mapping[bytes, bytes]) -> list[Template]:
+    """`regexes` has one for each variable. A variable that is defined again counts as another, called `NAME'`."""
+    templates: list[Template] = []
+    definitions: Counter[bytes] = Counter()
+    for directive, pattern, _ in steps:
+        if directive.kind is Kind.EOF:
+            continue
+        parts: list[str | Slot] = [as_text(piece) for piece in pattern.pieces]
+        shape = list(pattern.pieces)
+        for position, block in zip(range(1, len(shape), 2), pattern.blocks, strict=False):
+            if block.format:
+                shape[position] = b"{" + block.format.regex()
+            elif name := block.defines or block.uses:
+                definitions[name] += bool(block.defines)
+                again = f"'{definitions[name]}" if definitions[name] > 1 else ""
+                parts[position] = Slot(as_text(name) + again, bool(block.defines))
+                shape[position] = b":" + (block.regex or regexes.get(name) or b".*")
+            else:
+                shape[position] = b"{" + block.regex
+        if directive.kind is Kind.SAME and templates:
+            first = templates.pop()
+            blank = "" if first.directive.text.endswith(b"(") or directive.text.startswith(b"(") else " "
+            joined = Template(first.directive, (*first.parts, blank, *parts), (*first.shape, b"{.*", *shape), None)
+            templates.append(joined)
+        else:
+            templates += [Template(directive, tuple(parts), tuple(shape), pattern.edges)] * min(directive.times, 100)
+    return templates
+
+
+def find_fits(templates: Sequence[Template], text: bytes, ignore_case: bool) -> list[Expected]:
+    finder = _FitFinder(text, ignore_case)
+    by_shape = {template.shape: template for template in templates}
+    fits = {shape: dict(finder.lines_for(template)) for shape, template in by_shape.items()}
+    return [Expected(template.slots, fits[template.shape]) for template in templates]
+
+
+class _FitFinder:
+    def __init__(self, text: bytes, ignore_case: bool) -> None:
+        self._source = Source("", text)
+        self._ignore_case = ignore_case
+        self._searcher = Searcher(text, ignore_case, {}, {})
+        self._name = _NAME_OR_QUOTED if re.search(rb'[%@]"|":', text) else _NAME
+        self._blocks: dict[bytes, Block] = {}
+        self._by_text: dict[bytes, list[int]] = {}
+        for index, line in enumerate(text.split(b"\n")):
+            self._by_text.setdefault(line.strip(), []).append(index)
+
+    def lines_for(self, template: Template) -> Iterator[tuple[int, Sequence[str]]]:
+        text = self._source.text
+        same = self._by_text.get(template.shape[0], []) if len(template.shape) == 1 else []
+        # Searching a long function once for each of its lines would take quadratic time.
+        if template.directive.kind is Kind.EMPTY or (same and len(self._by_text) > _MANY_LINES):
+            yield from ((index, ()) for index in same)
+            return
+        blocks = [self._block(number, spelt) for number, spelt in enumerate(template.shape[1::2])]
+        pattern, at = Pattern(template.shape, blocks, template.edges), 0
+        while at < len(text) and (span := self._searcher.find(template.directive, pattern, at, len(text))):
+            captured = (self._searcher.captured[block.defines] for block in blocks if block.defines)
+            yield self._source.line(span[0]) - 1, [as_text(text[start:end]) for start, end in captured]
+            at = text.find(b"\n", span[0]) + 1 or len(text)
+
+    def _block(self, number: int, spelt: bytes) -> Block:
+        if spelt.startswith(b":"):
+            regex = _ANYTHING.sub(lambda _: self._name, spelt[1:])
+            return self._parsed(b"{{(%s)}}" % regex)._replace(defines=b"slot%d" % number)
+        return self._parsed(b"{{%s}}" % spelt[1:])
+
+    def _parsed(self, text: bytes) -> Block:
+        if text not in self._blocks:
+            self._blocks[text] = parse_block(text, Names(), 0, self._ignore_case)
+        return self._blocks[text]
