@@ -1,0 +1,142 @@
+"""Lets lit's discovery say which files are tests, and gives them their places in pytest's tree."""
+
+import argparse
+import os
+import shlex
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import NoReturn
+
+import pytest
+
+from harness.execution.banner import describe_tools
+from harness.execution.session import Session, open_session
+from harness.problem import Problem
+from harness.suite.options import SuiteOptions, add_lit_flags, add_tool_flags, suite_options
+from harness.suite.test import SuiteTest
+from litcheck.pytest_plugin.items import LitFile, LitItem
+from litcheck.pytest_plugin.runner import Runner
+from litcheck.version import VERSION
+
+
+class LitCollection:
+    def __init__(self) -> None:
+        self._by_file: dict[Path, dict[str, SuiteTest]] = {}
+        self._folders: set[Path] = set()
+        self._banner: list[str] = []
+        self._runner: Runner
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        """Before xdist starts its workers, so that a bad configuration is reported once."""
+        config, options, resources = session.config, _options(session.config), ExitStack()
+        config.add_cleanup(resources.close)
+        lit_session = resources.enter_context(open_session(options))
+        if isinstance(lit_session, Problem):
+            _refuse(lit_session)
+        for root, is_named_suite in _roots(config):
+            found = _discover(lit_session, root)
+            if is_named_suite and not found:
+                _refuse(Problem("holds no lit tests, but is named in litcheck_suites", str(root)))
+            for test in found:
+                self._by_file.setdefault(Path(test.path), {})[test.name] = test
+            _reach(config, root, [Path(test.path) for test in found])
+        self._folders = {folder for parent in {p.parent for p in self._by_file} for folder in (parent, *parent.parents)}
+        tests = [test for listed in self._by_file.values() for test in listed.values()]
+        self._banner = [f"litcheck {VERSION}; {describe_tools(tests)}"] if tests else []
+        self._runner = Runner(lit_session, options, tests, resources)
+
+    def pytest_report_header(self) -> list[str]:
+        return self._banner
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path, config: pytest.Config) -> bool | None:
+        """pytest passes over folders called `build`, `dist` and the like. lit does not, and no test may be lost."""
+        if collection_path not in self._folders:
+            return None
+        named = [*(config.getoption("ignore") or ()), *(config.getoption("ignore_glob") or ())]
+        ignored = any(fnmatch(str(collection_path), os.path.abspath(pattern)) for pattern in named)
+        passed_over = any(fnmatch(collection_path.name, pattern) for pattern in config.getini("norecursedirs"))
+        return False if passed_over and not ignored else None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collect_file(
+        self, file_path: Path, parent: pytest.Collector
+    ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+        others = yield
+        if file_path not in self._by_file:
+            return others
+        # A lit test called test_x.py or test_x.txt is not also a module or a doctest.
+        tests = list(self._by_file[file_path].values())
+        return [LitFile.from_parent(parent, path=file_path, tests=tests, runner=self._runner)]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, LitItem) and isinstance(report.longrepr, tuple):
+            # A skip is placed at the test, not in this plugin.
+            report.longrepr = (str(item.path), 1, report.longrepr[2])
+        return report
+
+
+def _options(config: pytest.Config) -> SuiteOptions:
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            _refuse(Problem(f"in litcheck's flags: {message}"))
+
+    parser = Parser(add_help=False)
+    add_tool_flags(parser)
+    add_lit_flags(parser)
+    try:
+        given = [word for flags in config.getoption("litcheck_flags") for word in shlex.split(flags)]
+        return suite_options(parser.parse_args([*config.getini("litcheck_flags"), *given]))
+    except ValueError as error:
+        parser.error(str(error))
+
+
+def _arguments(config: pytest.Config) -> list[Path]:
+    return [Path(os.path.abspath(config.invocation_params.dir / word.partition("::")[0])) for word in config.args]
+
+
+def _roots(config: pytest.Config) -> Iterator[tuple[Path, bool]]:
+    """Where to look for tests, and whether the setting names the place."""
+    arguments = _arguments(config)
+    runs_everything = (
+        config.args_source != pytest.Config.ArgsSource.ARGS and config.invocation_params.dir == config.rootpath
+    )
+    for suite in (Path(os.path.abspath(path)) for path in config.getini("litcheck_suites")):
+        if runs_everything and not _is_under(suite, arguments):
+            config.args = [*config.args, str(suite)]
+        if runs_everything or _is_under(suite, arguments) or any(path.is_relative_to(suite) for path in arguments):
+            yield suite, True
+    if config.getoption("litcheck"):
+        yield from ((path, False) for path in arguments)
+
+
+def _discover(session: Session, root: Path) -> list[SuiteTest]:
+    found = session.finder.tests_in(str(root))
+    if isinstance(found, Problem):
+        _refuse(found)
+    if errors := session.finder.lit_config.numErrors:
+        _refuse(Problem(f"{errors} errors in the configuration", str(root)))
+    # lit takes any file that it is given by name, but this one was meant for pytest.
+    return [test for test in found if root.suffix != ".py" or ".py" in test.lit.config.suffixes]
+
+
+def _reach(config: pytest.Config, root: Path, files: Iterable[Path]) -> None:
+    """Under a site configuration, the folder that the user names is not where the files are."""
+    elsewhere = [path for path in files if not path.is_relative_to(root)]
+    if not elsewhere or not _is_under(root, _arguments(config)):
+        return
+    kept = [word for word, path in zip(config.args, _arguments(config), strict=True) if path != root or path.exists()]
+    config.args = [*kept, os.path.commonpath(elsewhere)]
+
+
+def _is_under(path: Path, folders: Sequence[Path]) -> bool:
+    return any(path.is_relative_to(folder) for folder in folders)
+
+
+def _refuse(problem: Problem) -> NoReturn:
+    raise pytest.UsageError(str(problem))

@@ -1,0 +1,45 @@
+"""Runs lit tests one at a time, in a worker that lasts for the pytest session."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from harness.execution.session import Session
+from harness.reports.failure import Advisor, explain
+from harness.runner.outcome import Outcome
+from harness.runner.run import lost_outcome
+from harness.runner.verdict import Plan, judge
+from harness.suite.options import SuiteOptions
+from harness.suite.test import SuiteTest
+from harness.tools.toolbox import Toolbox
+from harness.workers.pool import Job, Lost, Pool
+
+
+class Runner:
+    def __init__(
+        self, session: Session, options: SuiteOptions, tests: Sequence[SuiteTest], resources: ExitStack
+    ) -> None:
+        self.advisor = Advisor(session.finder, options)
+        self._session = session
+        self._tests = tests
+        self._positions = {test: position for position, test in enumerate(tests)}
+        self._pool: Pool[Outcome] | None = None
+        self._worker = resources.enter_context(ExitStack())
+
+    def run(self, test: SuiteTest) -> Outcome:
+        if self._pool is None:
+            self._session.prepare(self._tests)
+            self._pool = self._worker.enter_context(self._session.pool(self._judge, workers=1))
+        try:
+            self._pool.submit(Job(self._positions[test]))
+            ((_, answer),) = self._pool.results()
+        except BaseException:
+            # Ctrl-C, or another plugin's timeout: the next test must not wait for this one, or get its result.
+            self._pool = None
+            self._worker.close()
+            raise
+        return lost_outcome(answer) if isinstance(answer, Lost) else answer
+
+    def _judge(self, position: int, toolbox: Toolbox) -> Outcome:
+        test = self._tests[position]
+        test.lit.result = None  # A plugin may run a test again.
+        return judge(test, toolbox, self._session.finder.lit_config, Plan(explain=explain))
