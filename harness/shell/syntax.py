@@ -62,7 +62,8 @@ def parse(text: str) -> tuple[Pipeline, ...] | None:
         return ()
     try:
         node = ShUtil.ShParser(text).parse()
-    except (ValueError, IndexError, AssertionError):
+    # At an unclosed quote, lit calls a warning function that it no longer has: hence AttributeError.
+    except (ValueError, IndexError, AssertionError, AttributeError):
         return None
     pipelines = []
     while isinstance(node, ShCommands.Seq):
