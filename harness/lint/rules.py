@@ -1,0 +1,54 @@
+"""Applies every rule to one test."""
+
+import re
+from collections.abc import Iterator, Set
+from pathlib import Path
+
+from harness.lint.features import misspelt_features
+from harness.lint.finding import Finding, Rule
+from harness.lint.keywords import keyword_slip
+from harness.lint.near_misses import near_miss
+from harness.lint.patterns import pattern_slips
+from harness.lint.run_lines import comment_prefixes, prefixes_in_use, skipped_checkers
+from harness.lint.source import Source
+from harness.lint.unused_prefixes import unused_prefixes
+from harness.problem import Problem
+from harness.suite.conditions import CONDITIONS
+from harness.suite.script import NotRunnable, encoding_hint, read_script
+from harness.suite.test import SuiteTest
+
+
+def lint_test(test: SuiteTest, lent: Set[str] = frozenset()) -> list[Finding] | Problem:
+    """`lent` are the prefixes that other tests read this one with."""
+    try:
+        text = Path(test.path).read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        return Problem(error.strerror or str(error), test.path)
+    return sorted(set(_findings(test, text, lent)))
+
+
+def _findings(test: SuiteTest, text: str, lent: Set[str]) -> Iterator[Finding]:
+    script = read_script(test, whatever_features=True)
+    if isinstance(script, NotRunnable):
+        yield _unreadable(test, script)
+        yield from filter(None, map(keyword_slip, Source(text, frozenset(), frozenset(["RUN"])).remarks))
+        return
+    source = Source(text, prefixes_in_use(script, text) | lent, comment_prefixes(script))
+    unexplained = []
+    for remark in source.remarks:
+        if finding := keyword_slip(remark) or near_miss(remark, source):
+            yield finding
+        else:
+            unexplained.append(remark)
+    yield from unused_prefixes(unexplained, source)
+    yield from pattern_slips(source)
+    yield from skipped_checkers(script)
+    if any(keyword in text for keyword in CONDITIONS):
+        yield from misspelt_features(test)
+
+
+def _unreadable(test: SuiteTest, why: NotRunnable) -> Finding:
+    reason = "; ".join(why.reason.removeprefix(f"{test.path}: ").splitlines())
+    place = re.search(r"(?:at|from|test) line (\d+)", reason)
+    message = "; ".join(filter(None, [f"lit cannot run this test: {reason}", encoding_hint(test.path)]))
+    return Finding(int(place[1]) if place else 1, Rule.UNREADABLE_TEST, message)

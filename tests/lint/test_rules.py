@@ -1,0 +1,170 @@
+"""Each case is one line of a test of its own; a whole table is linted in one run."""
+
+HEAD = "; RUN: opt -S < %s | FileCheck %s --check-prefixes=CHECK,GFX9,CHECK-FAST\n; CHECK-LABEL: @f(\n"
+SLIPS = {
+    "misspelt-directive": [
+        "; CHECK-LABLE: @g(",
+        "; CHECK-NXET: ret",
+        "; CHECK-NEX: ret",
+        "; CHECK-SMAE: i32",
+        "; CHEKC: ret",
+        "; CHCK-NEXT: ret",
+        "; CHECK_NEXT: ret",
+        "; CHECKNEXT: ret",
+        "; CHECK NEXT: ret",
+        "; CHECK--NEXT: ret",
+        "; CHECK- NEXT: ret",
+        "; CHECK-DAG-LABEL: @g(",
+        "; CHECK-LABEL-FAST: @g(",
+        "; CHECK-COUNT3: add",
+        "; CHECK{LITERL}: [[x]]",
+        "; GFX9-DGA: v_mov",
+        "  ret void ; CHECK-NETX: ret",
+        "; RNU: opt %s",
+        "; REQUIRE: asserts",
+    ],
+    "wrong-case": [
+        "; CHECK-next: ret",
+        "; CHeCK: done",
+        "; check-not: done",
+        "; Check: ret i32 %x",
+        "; gfx9-NEXT: s_endpgm",
+        "; Run: opt %s",
+        "; Requires: asserts",
+    ],
+    "missing-colon": [
+        "; CHECK-NOT add i32",
+        "; CHECK ret i32 %x",
+        "; CHECK unreachable",
+        "; CHECK-NEXT; ret",
+        "; CHECK : ret",
+        "; CHECK-EMPTY",
+        "; CHECK-COUNT-2 add",
+        "; CHECK-NEXT\uff1a ret",
+        "; GFX9 v_mov_b32 v0, 0",
+        "; RUN opt %s",
+        "; XFAIL *",
+    ],
+    "unused-prefix": [
+        "; KEPT-NEXT: ret",
+        "; GFX8: s_endpgm",
+        "; CHECK-SLOW: done",
+        "; VI: v_add {{v[0-9]+}}",
+        "; SI: ds_write2_b32",
+        "; lower-LABEL: @g(",
+    ],
+    "regex-escape": [r"; CHECK-NOT: {{\d+}}", r"; CHECK: [[X:%\w+]]", r"; CHECK: a{{[\s]}}b", r"; CHECK: {{\\\d}}"],
+    "regex-outside-braces": ["; CHECK-NOT: call .* @g", "; CHECK-NOT: %[0-9]+ = phi", "; GFX9-NOT: {.*} {{x}}"],
+    "skipped-filecheck": ["; RUN: opt %s || FileCheck %s", "; RUN: opt %s > FileCheck %s"],
+    "misspelt-feature": [
+        "; REQUIRES: assert",
+        "; REQUIRES: asserts && x86-registerd-target",
+        "; REQUIRES: x86_64-registered-target",
+        "; REQUIRES: registered-x86-target",
+        "; UNSUPPORTED: system_windows",
+        "; XFAIL: System-Linux",
+    ],
+    "unreadable-test": ["; RUN: opt %s \\", "; REQUIRES: a b", "; RUN: opt 'unclosed"],
+}
+HARMLESS = [
+    "; Check that the add is gone.",
+    "; Check: the add is gone.",
+    "; check: no crash",
+    "; CHECK that %x is not used twice",
+    "; CHECK lines below were written by hand.",
+    "; CHECK-NOT would be too weak here.",
+    "; CHECK-NEXT, as above.",
+    "; GFX9 has no v_mac_f32.",
+    "; GFX9 only",
+    "; GFX9, which is why it is_odd",
+    "; NOTE: uses %x",
+    "; TODO: fold %x",
+    "; PR1234: crash in @f",
+    "; NB: the order matters",
+    "; OSS-Fuzz: https://example.org/1",
+    "; AVX: this is slower there",
+    "; COM: CHECK-NXET: off",
+    "; XCHECK: ret i32 %x",
+    "; XGFX9-NEXT: s_endpgm",
+    "; FIXME-CHECK-NEXT: ret",
+    "; CHECK-DISABLED: ret i32 %x",
+    "; XUN: opt %s",
+    "; RUNX: opt %s",
+    "; Run the pass twice on %s",
+    "; Requires: a loop that is rotated",
+    "; Requires alignment",
+    "; CHECK-NEXT: ; KEPT-NEXT: in a pattern",
+    "; CHECK{LITERAL}: {{\\d}}",
+    "; CHECK-COUNT-3: add",
+    r"; CHECK-NOT: work\dir {{work\\dir}} {{\(\)}}",
+    "; CHECK-NOT: call {{.*}} @g([[X:.*]], ...*)",
+    "; CHECK: a .* in a positive check fails by itself",
+    "; REQUIRES: system-windows, msan, riscv-registered-target, our-own-feature, target={{.*}}",
+    "; RUN: not opt %s 2> %t || FileCheck %s < %t",
+    "CHECK.exit:",
+]
+
+
+def test_each_slip_is_reported_under_its_rule(lint):
+    cases = [(rule, line) for rule, lines in SLIPS.items() for line in lines]
+    done = lint({f"{n}.ll": f"{HEAD}{line}\n" for n, (_, line) in enumerate(cases)})
+    found = {(rule, cases[int(name[:-3])][1], at) for name, at, rule in done.found}
+    assert found == {(rule, line, 3) for rule, line in cases}
+    assert done.returncode == 1
+
+
+def test_prose_and_deliberate_forms_are_left_alone(lint):
+    done = lint({f"{n}.ll": f"{HEAD}{line}\n" for n, line in enumerate(HARMLESS)})
+    assert [HARMLESS[int(name[:-3])] for name, _, _ in done.found] == []
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_an_unused_prefix_is_reported_once_with_its_count(lint):
+    done = lint({"a.ll": HEAD + "; CHECK-SDAG: a\n; CHECK-SDAG-NEXT: b\n; CHECK-SDAG-NEXT: c\n"})
+    assert done.found == [("a.ll", 3, "unused-prefix")]
+    assert "'CHECK-SDAG', so its 3 lines are never checked" in done.stdout
+
+
+def test_checks_with_no_filecheck_or_a_disabled_one(lint):
+    done = lint(
+        {
+            "none.ll": "; RUN: opt %s\n; CHECK: ret\n",
+            "off.ll": HEAD + "; XUN: llc %s | FileCheck -check-prefix=VI %s\n; VI: nop\n",
+        }
+    )
+    assert done.found == [("none.ll", 2, "unused-prefix"), ("off.ll", 4, "disabled-run-line")]
+    assert "no RUN line calls FileCheck" in done.stdout
+
+
+def test_every_way_to_select_a_prefix_counts(lint):
+    checks = "; KEPT-LABEL: @f(\n"
+    done = lint(
+        {
+            "branch.ll": "; RUN: %if absent %{ opt %s | FileCheck %s --check-prefix=KEPT %}\n" + checks,
+            "defined.ll": "; DEFINE: %{p} = KEPT\n; RUN: opt %s | FileCheck %s --check-prefix=%{p}\n" + checks,
+            "skipped.ll": "; REQUIRES: absent\n; RUN: opt %s | FileCheck %s -check-prefix KEPT\n" + checks,
+            "shell.ll": "; RUN: sh -c 'opt %s | FileCheck %s --check-prefix=KEPT'\n" + checks,
+            "unknown.ll": "; RUN: %compile-and-check\n; CHECK: ret\n",
+            "lent.ll": HEAD + checks,
+            "below/borrower.ll": "; RUN: opt %s | FileCheck \\\n; RUN: --check-prefix=KEPT %S/../lent.ll\n",
+        }
+    )
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_other_comment_styles(lint):
+    body = "{0}RUN: tool %s | FileCheck %s\n{0}CHECK: a\n{0}CHECK-NXET: b\nName: YAML\n"
+    leaders = {"a.mlir": "// ", "b.mir": "# ", "c.test": "", "d.test": "@ ", "e.test": "-- ", "f.test": "/* "}
+    done = lint({name: body.format(leader) for name, leader in leaders.items()})
+    assert done.found == [(name, 3, "misspelt-directive") for name in leaders]
+
+
+def test_features_of_the_suite_are_known_and_no_probe_is_run(lint, tmp_path):
+    done = lint(
+        {
+            "litcheck.yaml": f"features: [shells]\nprobes:\n  polly-pass: {{run: touch {tmp_path}/ran}}\n",
+            "a.ll": "; RUN: true\n; REQUIRES: shells, polly-pass\n; REQUIRES: poly-pass\n; END.\n; REQUIRES: assert\n",
+        }
+    )
+    assert done.found == [("a.ll", 3, "misspelt-feature")]
+    assert not (tmp_path / "ran").exists()
