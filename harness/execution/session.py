@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
@@ -42,7 +42,7 @@ class Session:
 
     def map(
         self, work: Callable[[SuiteTest, Toolbox], Result], tests: Sequence[SuiteTest], workers: int
-    ) -> Iterator[tuple[SuiteTest, Result | Lost]]:
+    ) -> Generator[tuple[SuiteTest, Result | Lost], None, None]:
         """Calls `work` for each test in forked workers, and yields results as they come. They must be picklable."""
         self.prepare(tests)
         with self.pool(lambda position, toolbox: work(tests[position], toolbox), workers) as pool:

@@ -1,0 +1,134 @@
+"""`litcheck audit`: finds output that the checks would let change unnoticed."""
+
+import argparse
+import os
+import re
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from harness.audit.as_json import render_json
+from harness.audit.as_text import closing_lines, lines_for_test
+from harness.audit.auditor import Plan, audit_test
+from harness.audit.results import Audit
+from harness.audit.summary import Summary
+from harness.execution.banner import describe_tools
+from harness.execution.session import Session, open_session
+from harness.problem import Problem
+from harness.reports.annotations import Annotation, commands_suspended, under_github_actions
+from harness.reports.text import one_line
+from harness.suite.options import add_lit_flags, add_tool_flags, suite_options
+from harness.suite.test import SuiteTest
+from harness.workers.pool import Lost
+from litcheck.commands.choosing import add_choice_flags, choose_tests, positive, shown_path
+from litcheck.version import VERSION
+
+FOUND, BAD_INPUT = 1, 2
+
+
+def main(arguments: Sequence[str]) -> int:
+    flags = _parser().parse_intermixed_args(arguments)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with open_session(suite_options(flags)) as session:
+        tests, problems = ([], [session]) if isinstance(session, Problem) else choose_tests(session.finder, flags)
+        if isinstance(session, Problem) or not tests:
+            return _refuse(problems)
+        banner = f"litcheck {VERSION}; {describe_tools(tests)}"
+        _show([banner], flags)
+        summary = Summary(banner, list(_audit(session, tests, flags)))
+    _show(["", *closing_lines(summary)], flags)
+    if under_github_actions(os.environ) and not flags.json:
+        _annotate(summary)
+    return _refuse([*problems, *_write_reports(summary, flags)]) or _verdict(summary, flags.fail_under)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="litcheck audit", description="Find output that the checks of passing tests would let change unnoticed."
+    )
+    add_choice_flags(parser)
+    add = parser.add_argument
+    add("--fail-under", metavar="PERCENT", type=_percent, help="fail if a smaller share of the mutations is caught")
+    add("--generated-only", action="store_true", help="pass over the tests whose checks are written by hand")
+    add("--mutations", metavar="N", type=positive, default=10, help="how many for each output (default: %(default)s)")
+    add("--seed", default="0", help="draws other mutations")
+    add("--json", action="store_true", help="print the data, instead of the text")
+    add("--html", metavar="FILE", type=_new_file, help="write a page with each output's guarded lines coloured")
+    add("-v", "--verbose", action="store_true", help="show every output, survivor and skipped test")
+    add_tool_flags(parser)
+    add_lit_flags(parser)
+    return parser
+
+
+def _percent(text: str) -> float:
+    if not re.fullmatch(r"\d+(\.\d+)?%?", text) or float(text.rstrip("%")) > 100:
+        raise argparse.ArgumentTypeError(f"expected a number from 0 to 100, not {text!r}")
+    return float(text.rstrip("%"))
+
+
+def _new_file(path: str) -> str:
+    if not path or os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or os.curdir):
+        raise argparse.ArgumentTypeError(f"{path!r} is not the name of a file in a folder that exists")
+    return path
+
+
+def _audit(session: Session, tests: Sequence[SuiteTest], flags: argparse.Namespace) -> Iterator[tuple[str, Audit]]:
+    """Shows each test as soon as those before it are done, so that the same audit always prints the same."""
+    plan = Plan(flags.mutations, flags.seed, flags.generated_only, with_listing=bool(flags.html))
+    results = session.map(partial(audit_test, plan=plan), tests, flags.workers)
+    done: dict[SuiteTest, Audit] = {}
+    with closing(results):
+        for test in tests:
+            while test not in done:
+                finished, result = next(results)
+                done[finished] = Audit(skipped=result.reason, is_broken=True) if isinstance(result, Lost) else result
+            path, audit = shown_path(test), done.pop(test)
+            _show(list(lines_for_test(path, audit, flags.verbose)), flags)
+            yield path, audit
+
+
+def _show(lines: Sequence[str], flags: argparse.Namespace) -> None:
+    if lines and not flags.json:
+        with commands_suspended(sys.stdout, os.environ):
+            print(*map(one_line, lines), sep="\n", flush=True)
+
+
+def _annotate(summary: Summary) -> None:
+    for path, audit in summary.tests:
+        for finding in (finding for finding in audit.findings if finding.kind.level != "note"):
+            level: Literal["error", "warning"] = "error" if finding.kind.level == "error" else "warning"
+            title = f"litcheck audit: {finding.kind}"
+            print(Annotation(path, finding.line, title, finding.message, level).command(os.environ))
+
+
+def _write_reports(summary: Summary, flags: argparse.Namespace) -> Iterator[Problem]:
+    if flags.json:
+        sys.stdout.write(render_json(summary))
+    if flags.html:
+        from harness.audit.as_page import render_page  # The template engine is slow to import.
+
+        try:
+            Path(flags.html).write_text(render_page(summary), encoding="utf-8")
+        except OSError as error:
+            yield Problem(error.strerror or str(error), flags.html)
+
+
+def _verdict(summary: Summary, fail_under: float | None) -> int:
+    if not summary.audited and any(audit.is_broken for _, audit in summary.tests):
+        return _refuse([Problem("no test passes, so there is nothing to audit; `litcheck run` shows why")])
+    score = summary.score()
+    if fail_under is not None and (not score.mutations or 100 * score.caught < fail_under * score.mutations):
+        _refuse([Problem(f"mutations caught: {score}; --fail-under asks for {fail_under:g}%")])
+        return FOUND
+    return FOUND if any(count for kind, count in summary.counts.items() if kind.level == "error") else 0
+
+
+def _refuse(problems: Sequence[Problem]) -> int:
+    sys.stdout.flush()
+    for problem in problems:
+        print(one_line(str(problem)), file=sys.stderr)
+    return BAD_INPUT if problems else 0
