@@ -69,6 +69,14 @@ def read_script(test: SuiteTest, *, whatever_features: bool = False) -> Script |
         return NotRunnable("UNRESOLVED", f"{test.path}: {error.strerror}")
 
 
+def read_stand_in(test: SuiteTest, path: str) -> Script | NotRunnable:
+    """The script that the test would have if it held the text at `path`, which is then what `%s` names."""
+    try:
+        return _script(test, _all_directives(test, path), path)
+    except ValueError as error:
+        return NotRunnable("UNRESOLVED", f"{test.path}: {error}")
+
+
 def script_of(test: SuiteTest, command: str) -> Script | NotRunnable:
     """One command, read as if it were the test's only RUN line."""
     try:
@@ -105,15 +113,18 @@ def _directives(test: SuiteTest) -> list[Any] | NotRunnable:
     return NotRunnable(parsed.code.name, parsed.output)
 
 
-def _all_directives(test: SuiteTest) -> list[Any]:
+def _all_directives(test: SuiteTest, path: str | None = None) -> list[Any]:
     preamble = _preamble(test)
-    return [*preamble, *TestRunner._parseKeywords(test.path, require_script=not preamble)["RUN:"]]
+    return [*preamble, *TestRunner._parseKeywords(path or test.path, require_script=not preamble)["RUN:"]]
 
 
-def _script(test: SuiteTest, directives: list[Any]) -> Script:
+def _script(test: SuiteTest, directives: list[Any], stand_in: str | None = None) -> Script:
     config = test.lit.config
     temp_folder, temp_base = TestRunner.getTempPaths(test.lit)
     defaults = TestRunner.getDefaultSubstitutions(test.lit, temp_folder, temp_base)[len(config.substitutions) :]
+    if stand_in:
+        source = (test.path, os.path.realpath(test.path))
+        defaults = [(name, stand_in if path in source else path) for name, path in defaults]
     substitutions = [
         *getattr(config.test_format, "extra_substitutions", ()),
         *config.substitutions,

@@ -79,7 +79,7 @@ class Literals:
         if not self._active or not (self._hazard.search(text) or any(path in text for path in self._paths)):
             return checks
         for path in self._paths:
-            text = re.sub(rf"(\{{?){re.escape(path)}(?![\w-])", _any_path, text)
+            text = re.sub(rf"(\{{?)(?<![\w.]){re.escape(path)}(?:/|(?![\w-]))", _any_path, text)
         text = self._hazard.sub(lambda hazard: f"{hazard[0][:-1]}{{{{[{hazard[0][-1]}]}}}}", text)
         return [lead + colon + new for (lead, colon, _), new in zip(patterns, text.split("\n"), strict=True)]
 

@@ -19,7 +19,8 @@ from update_checks.testfile.options import Options
 class Writer(ABC):
     """Good for one draft."""
 
-    least_care = Care.ESCAPED
+    cares: Sequence[Care] = (Care.ESCAPED, Care.REPAIRED, Care.STRICT)
+    """In the order in which they are tried."""
     tidies_source = False
     separator: str | None = None
     """The line between two blocks of a function, where blocks do not end with one."""
@@ -138,24 +139,24 @@ class Writer(ABC):
         return Site(name, len(self.layout.lines), self.task.source.final_options)
 
     def _write_in_output_order(self) -> None:
-        sites = {(site.name, 0): site for site in reversed(self.layout.sites)}
+        places = {(site.name, 0): place for place, site in reversed(list(enumerate(self.layout.sites)))}
         functions = {
-            run: {key: f for key, f in by_key(self.functions(run) or ()).items() if self._is_due(key[0], run, sites)}
+            run: {key: f for key, f in by_key(self.functions(run) or ()).items() if self._is_due(key[0], places)}
             for run in self.task.runs
         }
-        places = {key: site.at for key, site in sites.items()}
         for runs, order in common_orders({run: list(keyed) for run, keyed in functions.items()}, places):
-            for key, site, at_home in self._sites_in(order, sites):
+            for key, site, at_home in self._sites_in(order, places):
                 texts = {run: functions[run][key] for run in runs if key in functions[run]}
                 start = len(self.insertions[site.at])
                 self.write((Choice(*chosen) for chosen in exact_cover(texts, self.sharing, self.reconcile)), site)
                 if not at_home:
                     self.insertions[site.at][start:] = self.stray_lines(self.insertions[site.at][start:])
 
-    def _sites_in(self, order: Sequence[Key], sites: dict[Key, Site]) -> Iterator[tuple[Key, Site, bool]]:
+    def _sites_in(self, order: Sequence[Key], places: dict[Key, int]) -> Iterator[tuple[Key, Site, bool]]:
         """As many functions as can be stay at home. The others follow the function that is printed before them."""
-        homed = [key for key in order if key in sites]
-        staying = {homed[position] for position in longest_rising([sites[key].at for key in homed])}
+        sites = {key: self.layout.sites[places[key]] for key in order if key in places}
+        homed = list(sites)
+        staying = {homed[position] for position in longest_rising([places[key] for key in homed])}
         last: Site | None = None
         for key in order:
             if key in staying:
@@ -168,18 +169,19 @@ class Writer(ABC):
                 last = Site("", at, options)
                 yield key, Site(key[0], at, options, frozen=key in sites and sites[key].frozen), False
 
-    def _is_due(self, name: str, run: Run, sites: Collection[Key]) -> bool:
+    def _is_due(self, name: str, sites: Collection[Key]) -> bool:
         everything = self.options.include_generated_funcs
-        return everything or (name, 0) in sites or any(self._owed(other, name) for other in self.task.runs)
+        return everything or (name, 0) in sites or any(self._owed(run, name) for run in self.task.runs)
 
     def _owed(self, run: Run, name: str) -> bool:
         if name in SECTIONS:
             return True
-        had = checks(self._coverage_before, run, name) or (self.task.fill_gaps and name in self._fillable)
+        had = checks(self._coverage_before, run, name) or (self.task.fill_gaps and name in self.fillable)
         return had and not checks(self._coverage_kept, run, name)
 
     @cached_property
-    def _fillable(self) -> Collection[str]:
+    def fillable(self) -> Collection[str]:
+        """The functions that are meant to have checks, whether or not they had any."""
         return self.printed_names if self.options.include_generated_funcs else {s.name for s in self.layout.sites}
 
     @cached_property

@@ -75,7 +75,7 @@ FLAGS = {
         Flag("--default-march", "default_march", "the target of RUN lines that name none", "word"),
         *_SHARED,
     ),
-    "mir": (Flag("--print-fixed-stack", "print_fixed_stack", "check the fixed stack"), *_SHARED),
+    "mir": (_FUNCTION, Flag("--print-fixed-stack", "print_fixed_stack", "check the fixed stack"), *_SHARED),
     "mlir": (_FUNCTION, _RESET, *_FILTERS, *_SWITCHES),
     "text": (*_FILTERS, *_SWITCHES),
 }

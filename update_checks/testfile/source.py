@@ -72,7 +72,8 @@ def read_source(path: str, lines: Sequence[str], kind: str, given: Changes, *, a
 def _comment_sign(path: str, lines: Sequence[str], kind: str) -> str:
     if kind in note.SCRIPTS:
         return "#" if path.endswith((".mir", ".txt")) else "//" if path.endswith(".s") else ";"
-    return next((line.partition("RUN:")[0].strip() for line in lines if "RUN:" in line), "#")
+    sign = next((line.partition("RUN:")[0].strip() for line in lines if "RUN:" in line), "#")
+    return "//" if sign == "/*" else sign
 
 
 def _without_trailer(lines: list[tuple[int, str]], as_upstream: bool) -> list[tuple[int, str]]:

@@ -29,6 +29,9 @@ class _Region(Enum):
     IR_BODY = auto()
 
 
+_BETWEEN_FUNCTIONS = (_Region.OUTSIDE, _Region.DOCUMENT)
+
+
 @dataclass
 class MirSite(Site):
     single_block: bool = False
@@ -44,7 +47,8 @@ def lay_out(task: Task, own: OwnChecks) -> Layout:
         text = line.lstrip()
         check = own.read(line) if text[:1] in ";#/" else None
         in_stray_block = repairs and bool(check and (in_stray_block or check.text.startswith("name: ")))
-        if (check or text == ";") and (region is not _Region.OUTSIDE or in_stray_block):
+        selected = options.function is None or (options.function == name and region not in _BETWEEN_FUNCTIONS)
+        if (check or text == ";") and selected and (region is not _Region.OUTSIDE or in_stray_block):
             layout.dropped += [line] if check and check.hand_written else []
             continue
         if region is _Region.BLOCK_HEAD and not _BLOCK_HEAD.fullmatch(line):
@@ -78,6 +82,7 @@ def lay_out(task: Task, own: OwnChecks) -> Layout:
             if region is not _Region.DOCUMENT:
                 layout.sites[-1].end = len(layout.lines)
             region = _Region.OUTSIDE
+    layout.sites = [site for site in layout.sites if options.function in (None, site.name)]
     return layout
 
 
