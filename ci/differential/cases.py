@@ -81,6 +81,8 @@ class _Generator:
         choice = self._random.choice
         if self._chance(0.05):
             return choice(("^", "$", "$", "[[:<:]]", "[[:>:]]")), ""
+        if self._chance(0.01):
+            return choice(("(a|b+)\\1", "(.)(.*)\\2\\1", "(a*)b\\g{1}", "()", "(a)?\\1*")), choice(("aa", "bb", "aba"))
         if depth < 2 and self._chance(0.12):
             inner, text = self._regex(depth + 1)
             atom, texts = f"({inner})", [text]
@@ -88,7 +90,9 @@ class _Generator:
             atom = choice([*_ATOMS])
             texts = [*_ATOMS[atom]]
         repeat = choice([*_REPEATS]) if self._chance(0.5) else ""
-        return atom + repeat, "".join(self._random.choices(texts, k=self._random.randint(*_REPEATS.get(repeat, (1, 1)))))
+        return atom + repeat, "".join(
+            self._random.choices(texts, k=self._random.randint(*_REPEATS.get(repeat, (1, 1))))
+        )
 
     def _expression(self, depth: int = 0) -> tuple[str, int]:
         choice = self._random.choice
@@ -98,7 +102,9 @@ class _Generator:
             form, value = choice([*forms.items(), ("max({},{})", max(a, b)), ("min({},{})", min(a, b))])
             return form.format(left, right), value
         variables = [(name, value) for name, (_, value) in self._numbers.items()] * 4
-        return choice([*variables, ("@LINE", self._line), ("0", 0), ("2", 2), ("-3", -3), ("0x10", 16), (str(2**64), 2**64)])
+        return choice(
+            [*variables, ("@LINE", self._line), ("0", 0), ("2", 2), ("-3", -3), ("0x10", 16), (str(2**64), 2**64)]
+        )
 
     def _numeric(self) -> _Piece:
         name, spec = self._random.choice(("N", "M", "$K")), self._random.choice([*_FORMATS])
@@ -139,7 +145,9 @@ class _Generator:
         flags += self._random.choice(([], ["-v"], ["-vv"], ["-vv", "--dump-input=always"]))
         if self._chance(0.15):
             self._strings["X"], self._numbers["N"] = "ab", ("%x,", 31)
-            flags += [self._damaged(flag, _NOISE[:17]) if self._chance(0.1) else flag for flag in ("X=ab", "#%x,N=30+1")]
+            flags += [
+                self._damaged(flag, _NOISE[:17]) if self._chance(0.1) else flag for flag in ("X=ab", "#%x,N=30+1")
+            ]
             flags[-2:] = [f"-D{definition}" for definition in flags[-2:]]
         if self._chance(0.1):
             flags.append(f"--implicit-check-not={self._joined(self._piece, 2)[0]}")
@@ -167,8 +175,12 @@ class _Generator:
                 at = len(lines) - (suffix == "-DAG" and self._chance(0.4))
                 lines[at:at] = [text] * (1 + (suffix == "-COUNT-2" or self._chance(0.05)))
             if self._chance(0.08):
-                lines += ["".join(random.choices(_WORDS, k=random.choice((3, 30)))) for _ in range(random.choice((1, 15)))]
+                lines += [
+                    "".join(random.choices(_WORDS, k=random.choice((3, 30)))) for _ in range(random.choice((1, 15)))
+                ]
         text = "".join(line + "\n" for line in lines)
+        if "--ignore-case" in flags and self._chance(0.5):
+            text = "".join(letter.swapcase() if self._chance(0.3) else letter for letter in text)
         while self._chance(0.2):
             checks = self._damaged(checks, _NOISE)
         while self._chance(0.25):

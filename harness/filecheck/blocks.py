@@ -67,7 +67,7 @@ def parse_block(text: bytes, names: Names, line: int, ignore_case: bool) -> Bloc
         return _regex_block(text[2:-2], 2, ignore_case)
     end = _variable_end(text, 2)
     if end < 0:
-        raise Malformed('missing closing "]" for regex variable', -end, status=1)
+        raise StrayBracket('missing closing "]" for regex variable', -end)
     if end == 0:
         raise Malformed("Invalid substitution block, no ]] found", 0)
     end -= 2
@@ -121,6 +121,12 @@ def _regex_block(regex: bytes, offset: int, ignore_case: bool, defines: bytes | 
     if regex.rstrip(b"0123456789").endswith((b"{", b"\\g")):
         return Block(regex, groups, None, defines)
     return Block(regex, groups, Shape(tuple(literals), tuple(runs), from_line_start, to_line_end), defines)
+
+
+class StrayBracket(Malformed):
+    """The one fault in a pattern for which LLVM exits as if the input had not matched."""
+
+    status = 1
 
 
 class BadBlockRegex(Malformed):

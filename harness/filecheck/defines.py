@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from harness.filecheck.names import Names, required_name
 from harness.filecheck.numeric.expression import evaluate
-from harness.filecheck.source import Complaint, Malformed, Source, as_bytes, as_text
+from harness.filecheck.source import Complaint, BadValue, Source, as_bytes, as_text
 
 
 class Defines:
@@ -22,16 +22,16 @@ class Defines:
                 definition = definition.replace(b"=", b":", 1)
             try:
                 (self._define_number if is_numeric else self._define_string)(definition)
-            except Malformed as fault:
+            except BadValue as fault:
                 self.complaints += fault.complaints(source, len(source.text))
             source.text += definition + (b"]])\n" if is_numeric else b"\n")
 
     def _define_string(self, definition: bytes) -> None:
         name, _, value = definition.partition(b"=")
         if required_name(name, 0, len(name)) != name or name.startswith(b"@"):
-            raise Malformed(f"invalid name in string variable definition '{as_text(name)}'", 0, len(name))
+            raise BadValue(f"invalid name in string variable definition '{as_text(name)}'", 0)
         if name in self._names.numbers:
-            raise Malformed(f"numeric variable with name '{name.decode()}' already exists", 0, len(name))
+            raise BadValue(f"numeric variable with name '{name.decode()}' already exists", 0)
         self._names.strings.add(name)
         self.strings.setdefault(name, value)
 
@@ -40,7 +40,7 @@ class Defines:
 
         format, name, expression = parse_numeric_block(definition, 1, len(definition), self._names, line=0)
         if not name or not expression:
-            raise Malformed("missing operand in expression", len(definition))
+            raise BadValue("missing operand in expression", len(definition))
         value = evaluate(expression, self.numbers)
         if isinstance(value, list):
             self.complaints += [

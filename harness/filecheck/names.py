@@ -3,7 +3,7 @@
 import re
 
 from harness.filecheck.numeric.format import UNSIGNED, Format
-from harness.filecheck.source import Malformed
+from harness.filecheck.source import BadValue
 
 LINE = b"@LINE"
 _NAME = re.compile(rb"[$@]?[A-Za-z_]\w*")
@@ -25,7 +25,7 @@ def required_name(text: bytes, start: int, end: int) -> bytes:
     if name := name_at(text, start, end):
         return name
     if start == end:
-        raise Malformed("empty variable name", start)
+        raise BadValue("empty variable name", start)
     if text[start:end] in (b"$", b"@"):
-        raise Malformed(f"empty {'global' if text[start:end] == b'$' else 'pseudo'} variable name", end)
-    raise Malformed("invalid variable name", start, end)
+        raise BadValue(f"empty {'global' if text[start:end] == b'$' else 'pseudo'} variable name", end)
+    raise BadValue("invalid variable name", start)

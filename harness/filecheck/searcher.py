@@ -121,19 +121,17 @@ class Searcher:
 
     def faults(self, directive: Directive, pattern: Pattern) -> tuple[Complaint, ...]:
         """Why some of a pattern's variables and expressions have no value."""
-        faults: list[tuple[str, int, int]] = []
+        faults: list[tuple[str, int]] = []
         for block, start, end in pattern.substitutions():
             if block.uses is None or self.value(block) is not None:
                 continue
             if not block.format:
-                faults.append((f"undefined variable: {block.uses.decode()}", start + 2, end - 2))
+                faults.append((f"undefined variable: {block.uses.decode()}", start + 2))
                 continue
             reasons = evaluate(block.expression, self._numbers)
             for reason in reasons if isinstance(reasons, list) else [None]:
                 if reason:
-                    first = start + reason.start
-                    faults.append((f"undefined variable: {reason.name.decode()}", first, first + len(reason.name)))
+                    faults.append((f"undefined variable: {reason.name.decode()}", start + reason.start))
                 else:
-                    faults.append((_OVERFLOW, end - 2 - len(block.uses), end - 2))
-        source, offset = directive.source, directive.offset
-        return tuple(Complaint(message, source, offset + start, offset + end) for message, start, end in faults)
+                    faults.append((_OVERFLOW, end - 2 - len(block.uses)))
+        return tuple(Complaint(message, directive.source, directive.offset + at) for message, at in faults)

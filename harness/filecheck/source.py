@@ -52,7 +52,8 @@ class Complaint(NamedTuple):
     message: str
     source: Source | None = None
     start: int = 0
-    end: int = 0
+    spaced: bool = False
+    """Whether LLVM prints a blank line after it."""
 
     @property
     def line(self) -> int | None:
@@ -67,18 +68,26 @@ class Refusal(NamedTuple):
 
 
 class Malformed(Exception):
-    """Unwinds a parser. Each fault is a message, and a range of the text that the parser was given."""
+    """Unwinds a parser. Each fault is a message, and an offset in the text that the parser was given."""
 
-    def __init__(self, message: str, start: int, end: int = 0, status: int = 2) -> None:
-        self.faults = [(message, start, max(start, end))]
-        self.status = status
+    status = 2
+    spaced = False
+
+    def __init__(self, message: str, at: int) -> None:
+        self.faults = [(message, at)]
 
     def shifted(self, offset: int) -> "Malformed":
-        self.faults = [(message, start + offset, end + offset) for message, start, end in self.faults]
+        self.faults = [(message, at + offset) for message, at in self.faults]
         return self
 
     def complaints(self, source: Source, offset: int) -> list[Complaint]:
-        return [Complaint(message, source, start + offset, end + offset) for message, start, end in self.faults]
+        return [Complaint(message, source, at + offset, self.spaced) for message, at in self.faults]
+
+
+class BadValue(Malformed):
+    """A fault in a name, an expression or a definition on the command line."""
+
+    spaced = True
 
 
 def as_text(data: bytes) -> str:

@@ -8,7 +8,7 @@ from harness.filecheck.names import Names, required_name
 from harness.filecheck.numeric.expression import Expression
 from harness.filecheck.numeric.format import Format
 from harness.filecheck.numeric.parser import ExpressionParser
-from harness.filecheck.source import Malformed
+from harness.filecheck.source import BadValue
 
 _BAD_FORMAT = "invalid matching format specification in expression"
 
@@ -38,12 +38,12 @@ def parse_numeric_block(
         parser = ExpressionParser(text, at, stop, names, line)
         expression, implicit = parser.parse(legacy, constrained)
         if parser.conflicts and not format:
-            conflict = Malformed(*parser.conflicts[0])
+            conflict = BadValue(*parser.conflicts[0])
             conflict.faults = parser.conflicts
             raise conflict
         format = format or implicit
     elif constrained:
-        raise Malformed("empty numeric expression should not have a constraint", at)
+        raise BadValue("empty numeric expression should not have a constraint", at)
     format = format or Format("u", precision)
     defines = _defined_name(text, _trimmed(text, start, colon)[0], colon, format, names) if colon >= 0 else None
     return NumericBlock(format, defines, expression)
@@ -57,17 +57,17 @@ def _trimmed(text: bytes, start: int, end: int) -> tuple[int, int]:
 def _format(text: bytes, start: int, end: int) -> tuple[Format | None, int]:
     found = re.compile(rb"%(#?)(?:\.(\d*))?(.?)[ \t]*", re.DOTALL).match(text, start, end)
     if not found:
-        raise Malformed(_BAD_FORMAT, start, end)
+        raise BadValue(_BAD_FORMAT, start)
     alternate, digits, conversion = found.groups()
     precision = int((digits or b"").lstrip(b"0")[:11] or b"0")
     if digits == b"" or precision > MAX_PRECISION:
-        raise Malformed("invalid precision in format specifier", found.start(2), end)
+        raise BadValue("invalid precision in format specifier", found.start(2))
     if conversion not in b"udxX":
-        raise Malformed("invalid format specifier in expression", found.start(3))
+        raise BadValue("invalid format specifier in expression", found.start(3))
     if alternate and conversion not in (b"x", b"X"):
-        raise Malformed("alternate form only supported for hex values", found.start(1))
+        raise BadValue("alternate form only supported for hex values", found.start(1))
     if found.end() < end:
-        raise Malformed(_BAD_FORMAT, found.end(), end)
+        raise BadValue(_BAD_FORMAT, found.end())
     return Format(conversion.decode(), precision, bool(alternate)) if conversion else None, precision
 
 
@@ -75,11 +75,11 @@ def _defined_name(text: bytes, start: int, end: int, format: Format, names: Name
     name = required_name(text, start, end)
     after = start + len(name)
     if name.startswith(b"@"):
-        raise Malformed("definition of pseudo numeric variable unsupported", start, after)
+        raise BadValue("definition of pseudo numeric variable unsupported", start)
     if name in names.strings:
-        raise Malformed(f"string variable with name '{name.decode()}' already exists", start, after)
+        raise BadValue(f"string variable with name '{name.decode()}' already exists", start)
     if (rest := _trimmed(text, after, end)[0]) < end:
-        raise Malformed("unexpected characters after numeric variable name", rest, end)
+        raise BadValue("unexpected characters after numeric variable name", rest)
     if name in names.numbers and names.numbers[name][0] != format:
-        raise Malformed("format different from previous variable definition", end)
+        raise BadValue("format different from previous variable definition", end)
     return name

@@ -1,4 +1,4 @@
-"""Reads a numeric expression. The ranges in its complaints are those that LLVM underlines, odd ones included."""
+"""Reads a numeric expression. Complaints point where LLVM's do, odd places included."""
 
 import re
 from typing import NamedTuple
@@ -7,14 +7,15 @@ from harness.filecheck.limits import MAX_NESTING
 from harness.filecheck.names import LINE, Names, name_at, required_name
 from harness.filecheck.numeric.expression import FUNCTIONS, Expression, Function, Variable
 from harness.filecheck.numeric.format import UNSIGNED, Format, from_decimal
-from harness.filecheck.source import Malformed, as_text
+from harness.filecheck.source import BadValue, as_text
 
 _OPERATORS = {b"+": FUNCTIONS[b"add"], b"-": FUNCTIONS[b"sub"]}
 _CONFLICTING = Format("?")
 _DECIMAL = rb"-?(?P<base10>[0-9]+)"
+# For LLVM, a base's prefix that is followed by anything but a digit of that base is a zero.
 _ANY_BASE = (
-    rb"-?(?:0[xX](?P<base16>[0-9a-fA-F]+)|0[bB](?P<base2>[01]+)|(?:0o|0(?=[0-9]))(?P<base8>[0-7]+)"
-    rb"|(?!0[xXbBo0-9])(?P<base10>[0-9]+))"
+    rb"(?s)-?(?:0[xX](?=.)(?P<base16>[0-9a-fA-F]*)|0[bB](?=.)(?P<base2>[01]*)|(?:0o(?=.)|0(?=[0-9]))(?P<base8>[0-7]*)"
+    rb"|(?!0[xXbBo])(?P<base10>[0-9]+))"
 )
 
 
@@ -29,7 +30,7 @@ class ExpressionParser:
         self._text, self._at, self._end, self._names, self._line = text, start, end, names, line
         self._terms: list[int | Variable | Function] = []
         self._depth = 0
-        self.conflicts: list[tuple[str, int, int]] = []
+        self.conflicts: list[tuple[str, int]] = []
         """Operations on numbers of two formats, which are faults unless the block names a format."""
 
     def parse(self, legacy: bool, constrained: bool) -> tuple[Expression, Format | None]:
@@ -38,7 +39,7 @@ class ExpressionParser:
         if legacy:
             name = required_name(self._text, start, self._end)
             if self._text[start + len(name) : self._end].lstrip(b" \t").startswith(b"("):
-                raise Malformed("unexpected function call", start, start + len(name))
+                raise BadValue("unexpected function call", start)
         result = self._operand("" if constrained else "matching constraint or ")
         while self._at < self._end:
             result = self._operation(start, result, legacy)
@@ -47,8 +48,8 @@ class ExpressionParser:
                 raise self._fault(f"unexpected characters at end of expression '{rest}'")
         return tuple(self._terms), result.format
 
-    def _fault(self, message: str) -> Malformed:
-        return Malformed(message, self._at, self._end)
+    def _fault(self, message: str) -> BadValue:
+        return BadValue(message, self._at)
 
     def _peek(self) -> bytes:
         """The next byte that is not a blank, or nothing at the end."""
@@ -73,11 +74,11 @@ class ExpressionParser:
             return self._call(name, start)
         self._at = end
         if name.startswith(b"@") and name != LINE:
-            raise Malformed(f"invalid pseudo numeric variable '{name.decode()}'", start, end)
+            raise BadValue(f"invalid pseudo numeric variable '{name.decode()}'", start)
         format, defined_on = self._names.numbers.setdefault(name, (UNSIGNED, 0))
         if self._line and defined_on == self._line:
             message = f"numeric variable '{name.decode()}' defined earlier in the same CHECK directive"
-            raise Malformed(message, start, end)
+            raise BadValue(message, start)
         self._terms.append(Variable(name, start))
         return _Operand(start, end, format)
 
@@ -86,7 +87,7 @@ class ExpressionParser:
         if not found or not found.lastgroup:
             raise self._fault(f"invalid {or_else}operand format")
         digits, base = found[found.lastgroup], int(found.lastgroup.removeprefix("base"))
-        value = from_decimal(digits) if base == 10 else int(digits, base)
+        value = from_decimal(digits) if base == 10 else int(digits or b"0", base)
         self._terms.append(-value if found[0].startswith(b"-") else value)
         self._at = found.end()
         return _Operand(*found.span(), None)
@@ -96,7 +97,7 @@ class ExpressionParser:
         if not symbol:
             return left
         if symbol not in _OPERATORS:
-            raise Malformed(f"unsupported operation '{as_text(symbol)}'", self._at)
+            raise BadValue(f"unsupported operation '{as_text(symbol)}'", self._at)
         self._at += 1
         if not self._peek():
             raise self._fault("missing operand in expression")
@@ -115,14 +116,14 @@ class ExpressionParser:
                 for side, format in ((left, left.format), (right, right.format))
             )
             message = f"implicit format conflict between {one} and {other}, need an explicit format specifier"
-            self.conflicts.append((message, start, end))
+            self.conflicts.append((message, start))
             return _Operand(start, end, _CONFLICTING)
         return _Operand(start, end, left.format or right.format)
 
     def _descend(self) -> None:
         self._depth += 1
         if self._depth > MAX_NESTING:
-            raise Malformed(f"expression nested more than {MAX_NESTING} deep", self._at)
+            raise BadValue(f"expression nested more than {MAX_NESTING} deep", self._at)
 
     def _parenthesized(self) -> _Operand:
         self._descend()
@@ -138,7 +139,7 @@ class ExpressionParser:
 
     def _call(self, name: bytes, start: int) -> _Operand:
         if name not in FUNCTIONS:
-            raise Malformed(f"call to undefined function '{name.decode()}'", start, start + len(name))
+            raise BadValue(f"call to undefined function '{name.decode()}'", start)
         self._descend()
         arguments = []
         while self._peek() not in (b"", b")"):
@@ -154,6 +155,6 @@ class ExpressionParser:
             raise self._fault("missing ')' at end of call expression")
         if len(arguments) != 2:
             message = f"function '{name.decode()}' takes 2 arguments but {len(arguments)} given"
-            raise Malformed(message, start, start + len(name))
+            raise BadValue(message, start)
         self._depth -= 1
         return self._apply(FUNCTIONS[name], arguments[0], arguments[1], self._at, self._end)

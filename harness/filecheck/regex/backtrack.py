@@ -41,14 +41,7 @@ class Backtracker:
             following = len(self._steps) - 1
         return following
 
-    def first_match(self, starts: int) -> list[int] | None:
-        """`starts` holds every position at which a match may begin."""
-        for start, bit in enumerate(reversed(f"{starts:b}")):
-            if bit == "1" and (slots := self._longest(start)):
-                return slots
-        return None
-
-    def _longest(self, start: int) -> list[int] | None:
+    def longest(self, start: int) -> list[int] | None:
         best: list[int] | None = None
         limit = self._window.forward(self._regex.nodes, 1 << start).bit_length() - 1
         pending: list[tuple[int, int, _Slots]] = [(self._first, start, (-1,) * (2 * self._regex.groups + 2))]

@@ -3,6 +3,7 @@
 from harness.filecheck.regex.backtrack import Backtracker
 from harness.filecheck.regex.lines import first_line_with
 from harness.filecheck.regex.nodes import Mark, Nodes, Regex
+from harness.filecheck.regex.starts import candidate_starts
 from harness.filecheck.regex.window import Window
 
 _FIRST_REACH, _WIDEST_REACH = 64, 1 << 16
@@ -41,12 +42,12 @@ def _may_go_on(regex: Regex, window: Window, start: int) -> bool:
 
 
 def _leftmost(regex: Regex, window: Window, exact: bytes, is_last: bool) -> list[int] | None:
-    starts = window.backward(regex.nodes, window.everywhere)
-    if not starts:
-        return None
+    starts = candidate_starts(regex.nodes, window)
     if regex.referenced:
-        return Backtracker(regex, window, exact, is_last).first_match(starts)
-    start = (starts & -starts).bit_length() - 1
+        return next(filter(None, map(Backtracker(regex, window, exact, is_last).longest, starts)), None)
+    start = next(starts, None)
+    if start is None:
+        return None
     end = window.forward(regex.nodes, 1 << start).bit_length() - 1
     slots = [start, end, *[start] * (2 * regex.groups)]
     _divide(regex.nodes, window, slots)

@@ -31,6 +31,10 @@ def _digit_table(members: bytes) -> bytes:
 _SINGLE = [b"%c" % code for code in range(256)]
 
 
+class Traceless(Run):
+    """One byte, whose reading does not count for `Window.reached`."""
+
+
 class Window:
     """Both ends of `text` count as ends of lines."""
 
@@ -38,7 +42,7 @@ class Window:
         self.text, self.size = text, len(text)
         self.everywhere = (2 << self.size) - 1
         self.reached = 0
-        """Every position that a forward pass has come to, even on a path that failed."""
+        """Every position that a forward pass has come to by reading a byte, even on a path that failed."""
         self._reversed = text[::-1]
         self._masks: dict[bytes, int] = {}
 
@@ -106,15 +110,19 @@ class Window:
 
     def _past_run(self, run: Run, places: int) -> int:
         mask = self._mask(run.members)
+        if isinstance(run, Traceless):
+            return (places & mask) << 1
         for _ in range(run.least):
             places = (places & mask) << 1
             self.reached |= places
         if run.most - run.least >= self.size:
             places |= ((places & mask) + mask) ^ mask  # The carry ripples to the end of each run of members.
-        else:
-            for _ in range(run.most - run.least):
-                places |= (places & mask) << 1
-        self.reached |= places
+            self.reached |= (places & mask) << 1
+            return places
+        for _ in range(run.most - run.least):
+            further = (places & mask) << 1
+            self.reached |= further
+            places |= further
         return places
 
     def _before_run(self, run: Run, places: int) -> int:

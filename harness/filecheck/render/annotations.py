@@ -59,13 +59,14 @@ def annotate(checks: CheckFile, shown: Sequence[tuple[Event, int | None]], verbo
         marks += [(directive, style, start, end, note) for note, start, end in notes]
         if intended is not None:
             marks.append((directive, _INTENDED, intended, intended, ""))
-    totals = Counter(mark[0] for mark in marks)
-    seen: Counter[Directive] = Counter()
+    totals = Counter((mark[0].source, mark[0].offset) for mark in marks)
+    seen: Counter[object] = Counter()
     annotations = []
     for directive, style, start, end, note in marks:
         kind = "count" if directive.times > 1 else "check" if directive.kind is Kind.PLAIN else directive.kind.name
         place = implicit.get(directive.source) or checks.source.line(directive.offset)
-        ordinal = f"'{seen[directive]}" if totals[directive] > 1 else ""
-        seen[directive] += 1
+        key = directive.source, directive.offset
+        ordinal = f"'{seen[key]}" if totals[key] > 1 else ""
+        seen[key] += 1
         annotations.append(Annotation(f"{kind.lower()}:{place}{ordinal}", style, start, end, note))
     return annotations

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from harness.filecheck.arguments import Arguments
 from harness.filecheck.render.annotations import GOOD_MATCH, Annotation
-from harness.filecheck.render.snippet import BLACK, CYAN, RESET, ansi, paint
+from harness.filecheck.render.snippet import BLACK, BOLD, CYAN, RESET, ansi, paint
 from harness.filecheck.source import Source, as_bytes
 
 UNMATCHED = ansi(CYAN, background=True)
@@ -17,7 +17,8 @@ _Mark = tuple[Annotation, int, int, bool]
 
 
 def render_dump(source: Source, annotations: Sequence[Annotation], arguments: Arguments, color: bool) -> bytes:
-    return b"Input was:\n<<<<<<\n%s>>>>>>\n" % b"".join(_Dump(source, annotations, arguments, color).rows())
+    rows = b"".join(_Dump(source, annotations, arguments, color).rows())
+    return b"Input was:\n<<<<<<\n%s%s>>>>>>\n" % (paint(b"", BOLD, color), rows)
 
 
 class _Dump:
@@ -69,13 +70,13 @@ class _Dump:
     def _annotated_line(self, number: int) -> bytes:
         text, marks = self._lines[number - 1], self._marks.get(number, [])
         label = paint(b"%*d: " % (self._width, number), ansi(BLACK), self._color)
-        shown = self._highlighted(text, marks) if self._color else text
+        shown = paint(self._highlighted(text, marks), BOLD, True) if self._color else text
         return b"".join([label, shown, b"\n", *(self._mark_row(mark, len(text)) for mark in marks)])
 
     def _highlighted(self, text: bytes, marks: Sequence[_Mark]) -> bytes:
         """With `-v`, what no check matched stands out."""
         if not self._arguments.verbosity:
-            return text + RESET
+            return text
         matched = bytearray(len(text) + 1)
         for annotation, start, end, _ in marks:
             if annotation.style is GOOD_MATCH:
@@ -85,7 +86,7 @@ class _Dump:
             if matched[column] != matched[column - 1]:
                 shown += RESET if matched[column] else UNMATCHED
             shown.append(code)
-        return bytes(shown + RESET)
+        return bytes(shown)
 
     def _mark_row(self, mark: _Mark, line_width: int) -> bytes:
         (label, style, first, last, note), start, end, is_first = mark

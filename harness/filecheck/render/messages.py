@@ -39,7 +39,7 @@ def render_event(result: Result, event: Event, intended: int | None, color: bool
     if intended is not None:
         notes.append(("possible intended match here", intended, intended))
     if event.faults:
-        head, notes = render_complaints(event.faults), notes[1:]
+        head, notes = render_complaints(event.faults, color), notes[1:]
     else:
         severity = "error" if event.outcome in FAILURES else "remark"
         head = snippet(severity, headline, directive.source, directive.offset, directive.offset, color)

@@ -41,6 +41,7 @@ def snippet(severity: str, message: str, source: Source, start: int, end: int, c
 
 def render_complaints(complaints: Iterable[Complaint], color: bool = False) -> bytes:
     return b"".join(
-        snippet("error", message, source, start, end, color) if source else as_bytes(message) + b"\n"
-        for message, source, start, end in complaints
+        (snippet("error", message, source, start, start, color) if source else as_bytes(message))
+        + b"\n" * (spaced or not source)
+        for message, source, start, spaced in complaints
     )
