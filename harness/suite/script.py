@@ -77,10 +77,10 @@ def read_stand_in(test: SuiteTest, path: str) -> Script | NotRunnable:
         return NotRunnable("UNRESOLVED", f"{test.path}: {error}")
 
 
-def script_of(test: SuiteTest, command: str) -> Script | NotRunnable:
+def script_of(test: SuiteTest, command: str, stand_in: str | None = None) -> Script | NotRunnable:
     """One command, read as if it were the test's only RUN line."""
     try:
-        return _script(test, [TestRunner.CommandDirective(0, 0, "RUN:", command)])
+        return _script(test, [TestRunner.CommandDirective(0, 0, "RUN:", command)], stand_in)
     except ValueError as error:
         return NotRunnable("UNRESOLVED", str(error))
 

@@ -25,6 +25,7 @@ from harness.runner.verdict import Plan
 from harness.suite.membership import only_tests
 from harness.suite.options import suite_options
 from harness.suite.test import SuiteTest
+from harness.tools.toolbox import Toolbox
 from litcheck.cli import INTERRUPTED
 from litcheck.version import VERSION
 
@@ -127,7 +128,7 @@ def _run_and_show(
 ) -> bool:
     """Says whether the user interrupted."""
     workers = min(len(selected), flags.workers)
-    plan = Plan(frozenset(flags.targets), explain)
+    plan = Plan(frozenset(flags.targets), explain, _update_checks)
     interrupted, stopped_by = False, "warning: reached timeout"
     try:
         live.start(discovered, workers)
@@ -144,6 +145,12 @@ def _run_and_show(
     if len(live.finished) < len(selected):
         print(f"{stopped_by}, skipping remaining tests", file=sys.stderr)
     return interrupted
+
+
+def _update_checks(test: SuiteTest, toolbox: Toolbox) -> str | None:
+    from update_checks.update import update_failed_test  # Most runs never need the updaters.
+
+    return update_failed_test(test, toolbox)
 
 
 def _page(path: str, live: LiveReport, banner: str, notes: Sequence[str], elapsed: float) -> RenderedReport:

@@ -31,6 +31,8 @@ class Run:
     tool: tuple[str, ...]
     """The command that printed the output."""
     checker: tuple[str, ...]
+    commands: tuple[str, ...]
+    """The words of all commands that led to the output."""
 
     def has_flag(self, name: str) -> bool:
         return any(word.startswith("-") and word.lstrip("-") in (name, f"{name}=true") for word in self.checker)

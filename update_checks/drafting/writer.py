@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from update_checks.drafting.coverage import SECTIONS, Coverage, checks, coverage
+from update_checks.drafting.coverage import SECTIONS, Coverage, checks, coverage, defined_name
 from update_checks.drafting.defines import DefineWalk, lay_out_at_end
 from update_checks.drafting.layout import Layout, Site
 from update_checks.drafting.ordering import common_orders, longest_rising
@@ -21,6 +21,8 @@ class Writer(ABC):
 
     cares: Sequence[Care] = (Care.ESCAPED, Care.REPAIRED, Care.STRICT)
     """In the order in which they are tried."""
+    fills_gaps = False
+    """True where no script of LLVM's leaves gaps that must be kept for the sake of its bytes."""
     tidies_source = False
     separator: str | None = None
     """The line between two blocks of a function, where blocks do not end with one."""
@@ -80,7 +82,7 @@ class Writer(ABC):
             run: [name for name in dict.fromkeys([*names, *self.sections(run)]) if not checks(self.written, run, name)]
             for run, names in self.printed_by.items()
         }
-        stranded = [run for run in unchecked if self.task.repairs and any(self._owed(run, n) for n in unchecked[run])]
+        stranded = [run for run in unchecked if self.task.repairs and any(self.is_owed(run, n) for n in unchecked[run])]
         used = {prefix for prefix, names in self.written.items() if self.counts_as_used(names)}
         lines = self.layout.filled(self.insertions)
         return Draft(lines, frozenset(used), unchecked, stranded, self.layout.dropped, self.warnings)
@@ -171,18 +173,26 @@ class Writer(ABC):
 
     def _is_due(self, name: str, sites: Collection[Key]) -> bool:
         everything = self.options.include_generated_funcs
-        return everything or (name, 0) in sites or any(self._owed(run, name) for run in self.task.runs)
+        return everything or (name, 0) in sites or any(self.is_owed(run, name) for run in self.task.runs)
 
-    def _owed(self, run: Run, name: str) -> bool:
-        if name in SECTIONS:
+    def is_owed(self, run: Run, name: str) -> bool:
+        """Whether to leave this function or section without new checks is to lose something."""
+        if name in SECTIONS and (self.task.repairs or self.task.fill_gaps):
             return True
-        had = checks(self._coverage_before, run, name) or (self.task.fill_gaps and name in self.fillable)
+        had = checks(self._coverage_before, run, name) or (
+            (self.task.fill_gaps or self.fills_gaps) and name in self.fillable
+        )
         return had and not checks(self._coverage_kept, run, name)
 
     @cached_property
     def fillable(self) -> Collection[str]:
         """The functions that are meant to have checks, whether or not they had any."""
-        return self.printed_names if self.options.include_generated_funcs else {s.name for s in self.layout.sites}
+        if self.options.include_generated_funcs:
+            return self.printed_names
+        lines = zip(self.task.source.lines, self.task.source.options_at, strict=True)
+        defined = ((defined_name(line), options) for line, options in lines if options.enabled)
+        names = {name for name, options in defined if name and options.function in (None, name)}
+        return names | {site.name for site in self.layout.sites if not site.frozen}
 
     @cached_property
     def _coverage_before(self) -> Coverage:

@@ -43,9 +43,7 @@ _SHARED = (
     Flag("--prefix-filecheck-ir-name", "prefix_filecheck_ir_name", "put this before names such as %%tmp1", "word"),
     Flag("--global-value-regex", "global_value_regex", "check only the globals that match", "regexes"),
     Flag("--global-hex-value-regex", "global_hex_value_regex", "write these globals' integers in hex", "regexes"),
-    Flag(
-        "--no-generate-body-for-unused-prefixes", "list_unused_prefixes", "do not list unused prefixes", value=False
-    ),
+    Flag("--no-generate-body-for-unused-prefixes", "list_unused_prefixes", "do not list unused prefixes", value=False),
     Flag("--version", "version", "the format of the checks, 1 to 7 (5 for a new test)", "number"),
 )
 

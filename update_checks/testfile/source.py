@@ -44,10 +44,12 @@ def read_source(path: str, lines: Sequence[str], kind: str, given: Changes, *, a
         # Another generator's flags may mean nothing here.
         noted = read_flags(kind, old_note.arguments) if old_note and (as_upstream or old_note.kind == kind) else {}
     except BadFlags as error:
-        return Problem(f"in {note.ARGUMENTS} {error}", path, old_note and old_note.line)
+        return Problem(f"in {note.ARGUMENTS} {error}", path, old_note.line if old_note else None)
     options = options.changed(noted)
     if options.version > NEWEST_VERSION and not as_upstream:
-        return Problem(f"--version {options.version} is newer than {NEWEST_VERSION}, the last that litcheck knows", path)
+        return Problem(
+            f"--version {options.version} is newer than {NEWEST_VERSION}, the last that litcheck knows", path
+        )
     sign = _comment_sign(path, lines, kind)
     # A recorded --function would limit every later update.
     new_note = note.write_note(kind, sign, options if as_upstream else replace(options, function=noted.get("function")))
@@ -78,7 +80,9 @@ def _comment_sign(path: str, lines: Sequence[str], kind: str) -> str:
 
 def _without_trailer(lines: list[tuple[int, str]], as_upstream: bool) -> list[tuple[int, str]]:
     start = next((position for position, (_, line) in enumerate(lines) if note.TRAILER in line), len(lines))
-    below = [entry for entry in lines[start:] if note.TRAILER not in entry[1] and not _TRAILER_ENTRY.fullmatch(entry[1])]
+    below = [
+        entry for entry in lines[start:] if note.TRAILER not in entry[1] and not _TRAILER_ENTRY.fullmatch(entry[1])
+    ]
     worth_keeping = not as_upstream and any(line.strip(" \t;") for _, line in below)
     return lines[:start] + (below if worth_keeping else [])
 

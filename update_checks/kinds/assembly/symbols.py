@@ -13,7 +13,8 @@ _TYPED = re.compile(r'\.type\s+("[^"\n]*"|[^\s,]+), ?[@%#]function')
 _PTX_HEADER = re.compile(r"^(?:\.\w+\s+)*\.(?:func|entry)\s+(?:\([^)]*\)\s*)?([^(\s]+)\([^)]*\)(?![^{]*;\n)", re.M)
 _SPIRV_FUNCTION = re.compile(r"^[ \t]*(%\d+) = OpFunction [\s\S]*?OpFunctionEnd", re.MULTILINE)
 _RUN_UP = re.compile(
-    r"(?:(?:\.?L(?:func_begin\d+|\S+\$local):|[ \t]*\.(?:cfi_(?:startproc|personality|lsda)|seh_proc|fnstart|type)\b).*\n)*"
+    r"(?:(?:\.?L(?:func_begin\d+|\S+\$local):"
+    r"|[ \t]*\.(?:cfi_(?:startproc|personality|lsda)|seh_proc|fnstart|type)\b).*\n)*"
 )
 _END = re.compile(
     r"^[ \t]*(?:(?:\.?L|\$)func_end\d+:|\.(?:cfi_endproc|seh_endproc|fnend|size|end|subsections_via_symbols)\b"
@@ -36,7 +37,9 @@ def symbols(output: str, defined: Collection[str]) -> list[Symbol]:
     if "OpFunctionEnd" in output:
         names = dict(re.findall(r'OpName (%\d+) "([^"\n]+)"', output))
         found = [function for function in _SPIRV_FUNCTION.finditer(output) if "OpLabel" in function[0]]
-        return [Symbol(names[f[1]], f"Begin function {names[f[1]]}", f.start(), f.start()) for f in found if f[1] in names]
+        return [
+            Symbol(names[f[1]], f"Begin function {names[f[1]]}", f.start(), f.start()) for f in found if f[1] in names
+        ]
     if ".address_size" in output:
         headers = _PTX_HEADER.finditer(output)
         return [Symbol(h[1], f"{h[1]}(", output.find("\n", h.end()) + 1, h.start()) for h in headers]

@@ -87,7 +87,9 @@ class AssemblyWriter(Writer):
             if syntax and found is not None and not any(line.partition(":")[0] + ":" in labels for line in found):
                 label, body = symbol.name + syntax.label_end, found
             if self.task.care is Care.STRICT:
-                label = ("{{^}}" if symbol.label.endswith(":") else "{{ }}" if label.endswith("(") else "") + symbol.label
+                label = (
+                    "{{^}}" if symbol.label.endswith(":") else "{{ }}" if label.endswith("(") else ""
+                ) + symbol.label
             yield self._function(symbol.name, label, body, syntax)
 
     def _function(self, name: str, label: str, lines: Sequence[str], syntax: Syntax | None) -> Function:
@@ -110,7 +112,9 @@ class AssemblyWriter(Writer):
         triple = named_triple(run, self.task.source.lines)
         march = next(option_values(run.tool, "march"), self.options.default_march)
         if march and not triple:
-            triple = next((name for name in _ARCHITECTURES if march.startswith(name)), march if self.task.repairs else "x86")
+            triple = next(
+                (name for name in _ARCHITECTURES if march.startswith(name)), march if self.task.repairs else "x86"
+            )
         syntax = syntax_for(triple or "")
         if self.task.care is Care.UPSTREAM and not syntax:
             raise CannotWrite(f"Triple '{triple}' is not supported" if triple else "no triple and no -march")

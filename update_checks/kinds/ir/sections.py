@@ -32,7 +32,11 @@ TRAILING = (
 
 class Sections:
     def __init__(
-        self, task: Task, checks: GlobalChecks, definitions: Definitions, variables: Callable[[Run, str], GlobalVariables]
+        self,
+        task: Task,
+        checks: GlobalChecks,
+        definitions: Definitions,
+        variables: Callable[[Run, str], GlobalVariables],
     ) -> None:
         self._task, self._checks, self._definitions, self._variables = task, checks, definitions, variables
         self.due: defaultdict[Run, list[str]] = defaultdict(list)

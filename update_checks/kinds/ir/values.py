@@ -8,7 +8,7 @@ from update_checks.drafting.renaming import HOLE
 LOCAL, BLOCK, BLOCK_USE = "%", ":", "label %"
 """The three forms in which a local appears."""
 
-NAMED_GLOBAL = r'[a-zA-Z0-9_$\"\\.-]*[a-zA-Z_$\"\\.-][a-zA-Z0-9_$\"\\.-]*'
+NAMED_GLOBAL = r"[a-zA-Z0-9_$\"\\.-]*[a-zA-Z_$\"\\.-][a-zA-Z0-9_$\"\\.-]*"
 ATTACHMENT_STEMS = {
     "!dbg ": "DBG",
     "!DIAssignID ": "DIASSIGNID",

@@ -12,7 +12,7 @@ from update_checks.drafting.prefixes import Choice
 from update_checks.drafting.task import Care, Function, Run, Task
 from update_checks.drafting.text import collapse_gaps, filter_lines, scrub_keeping_indent, split_lines
 from update_checks.drafting.writer import Writer
-from update_checks.kinds.ir import functions
+from update_checks.kinds.ir import finding
 from update_checks.kinds.ir.comments import prepared, without_comment
 from update_checks.kinds.ir.global_lines import GlobalChecks
 from update_checks.kinds.ir.old_checks import OldChecks
@@ -45,13 +45,13 @@ class IrWriter(Writer):
         checks = GlobalChecks(task, self.literals, bracket_ends_value)
         self._sections = Sections(task, checks, self._definitions, self._global_variables)
         self._access_types = cache(access_types)
-        self._called_early = cache(functions.called_before_defined)
+        self._called_early = cache(finding.called_before_defined)
 
     def printed(self, run: Run) -> list[str]:
-        return [self._name(name) for name in functions.names(run.output)]
+        return [self._name(name) for name in finding.names(run.output)]
 
     def functions(self, run: Run) -> list[Function]:
-        find = functions.definitions if self.task.repairs else functions.definitions_as_upstream
+        find = finding.definitions if self.task.repairs else finding.definitions_as_upstream
         return [self._function(definition) for definition in find(run.output)]
 
     def sections(self, run: Run) -> Collection[str]:
@@ -72,7 +72,9 @@ class IrWriter(Writer):
         for prefix, subject in self._sections.written:
             self.written[prefix].add(subject)
         if self.task.care is Care.UPSTREAM:
-            self.warnings += [f"Found conflicting asm under the same prefix: {p!r}!" for p in self._sections.conflicts()]
+            self.warnings += [
+                f"Found conflicting asm under the same prefix: {p!r}!" for p in self._sections.conflicts()
+            ]
 
     def reconcile(self, held: Function, new: Function) -> Function | None:
         if held.head[:3] == new.head[:3] and self._without_arguments(held) == self._without_arguments(new):
@@ -108,7 +110,7 @@ class IrWriter(Writer):
             return unquote(printed)
         return replace_in_name(unquote(printed), self.options.replace_value_regex)
 
-    def _function(self, found: functions.Definition) -> Function:
+    def _function(self, found: finding.Definition) -> Function:
         options, escape = self.options, self.literals.escape
         lines = filter_lines(split_lines(found.body), options)
         body = scrub_keeping_indent(lines, drop_attributes=options.scrub_attributes)

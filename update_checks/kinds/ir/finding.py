@@ -40,7 +40,9 @@ def definitions_as_upstream(output: str) -> Iterator[Definition]:
     position = 0
     while start := _LOOSE_START.search(output, position):
         signature = _NO_ARGUMENTS.match(output, start.end()) or _LOOSE_SIGNATURE_END.search(output, start.end())
-        end = (output + "\n" if output.endswith("}") else output).find("\n}\n", signature.end() - 1) if signature else -1
+        end = (
+            (output + "\n" if output.endswith("}") else output).find("\n}\n", signature.end() - 1) if signature else -1
+        )
         if not signature or end < 0:
             return
         attributes = _attributes(output, start.start())

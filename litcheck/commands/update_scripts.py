@@ -1,0 +1,81 @@
+"""LLVM's four update scripts, as `litcheck shims` provides them: their flags, their habits and their bytes."""
+
+import argparse
+import glob
+import os
+import re
+import shutil
+import sys
+from collections.abc import Sequence
+
+from harness.execution.session import open_session
+from harness.problem import Problem
+from harness.suite.options import SuiteOptions
+from harness.workers.pool import Lost
+from litcheck.cli import INTERRUPTED
+from update_checks.as_upstream import Answer, ScriptCall, update_as_upstream
+from update_checks.kinds.registry import KINDS, Kind
+from update_checks.testfile.flags import FLAGS, add_flags, changes_in
+from update_checks.testfile.note import SCRIPTS
+from update_checks.update import Edit
+
+
+def main(script_name: str, arguments: Sequence[str]) -> int:
+    kind = next(KINDS[name] for name, script in SCRIPTS.items() if script == script_name)
+    flags = _parser(script_name, kind).parse_args(arguments)
+    tool = getattr(flags, "tool", None) or kind.tool or ""
+    name = os.path.basename(flags.binary)
+    expected = rf"{re.escape(tool)}(-\d+)?(\.exe)?" if kind.name == "ir" else "opt" if kind.name == "analysis" else ".*"
+    if name and not re.fullmatch(expected, name):
+        print(f"ERROR: Unexpected {'tool' if kind.name == 'ir' else 'opt'} name: {name}", file=sys.stderr)
+        return 1
+    paths = []
+    for pattern in flags.tests:
+        if not (found := glob.glob(pattern)):
+            _warn(f"Test file pattern '{pattern}' was not found. Ignoring it.")
+        paths += found
+    binaries = {tool: os.path.abspath(shutil.which(flags.binary) or flags.binary)} if flags.binary else {}
+    call = ScriptCall(kind, changes_in(flags), flags.update_only, flags.force_update)
+    try:
+        return _update(list(dict.fromkeys(paths)), SuiteOptions(binaries=binaries), call, flags.verbose)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _update(paths: Sequence[str], options: SuiteOptions, call: ScriptCall, verbose: bool) -> int:
+    status = 0
+    with open_session(options) as session:
+        assert not isinstance(session, Problem), "only --llvm and --build-dir can be at fault"
+        tests = {session.finder.lone_test(path): path for path in paths}
+        workers = max(1, min(len(tests), os.cpu_count() or 1))
+        for test, answer in session.map(
+            lambda test, toolbox: update_as_upstream(test, tests[test], toolbox, call), list(tests), workers
+        ):
+            if isinstance(answer, Lost):
+                answer = Answer((), Problem(answer.reason, tests[test]))
+            for warning in answer.warnings:
+                _warn(warning)
+            if problem := answer.result.apply() if isinstance(answer.result, Edit) else answer.result:
+                print(f"Error: Failed to update test {tests[test]}\n{problem}", file=sys.stderr)
+                status = 1
+            elif verbose:
+                print(f"{'Wrote' if answer.result else 'No change to'} {tests[test]}", file=sys.stderr)
+    return status
+
+
+def _warn(message: str) -> None:
+    print(f"WARNING: {message}", file=sys.stderr)
+
+
+def _parser(script_name: str, kind: Kind) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog=script_name, description="Writes the bytes of LLVM's script of this name. `litcheck update` is safer."
+    )
+    parser.add_argument("tests", nargs="+", help="files, or glob patterns")
+    names = [f"--{kind.tool}-binary", *(["--tool-binary"] if kind.name == "ir" else [])]
+    parser.add_argument(*names, dest="binary", metavar="PATH", default="", help="the program to run")
+    parser.add_argument("-v", "--verbose", action="store_true", help="name each test")
+    parser.add_argument("-u", "--update-only", action="store_true", help="skip tests that are not generated yet")
+    parser.add_argument("--force-update", action="store_true", help="take over a test of another script")
+    add_flags(parser, (flag for flag in FLAGS[kind.name] if (kind.name, flag.field) != ("mir", "function")))
+    return parser

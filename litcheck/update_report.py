@@ -1,0 +1,111 @@
+"""What `litcheck update` prints: a line or a diff for each test as it is done, and a closing count."""
+
+import difflib
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+from harness.problem import Problem
+from harness.reports.annotations import Annotation
+from harness.reports.layout import Line, Style
+from harness.reports.screen import Screen, is_terminal
+from harness.reports.text import one_line, visible
+from update_checks.selection import Selected
+from update_checks.testfile.saved import SavedTest
+from update_checks.update import Edit, Regenerated, Skipped
+
+_UPDATED, _CURRENT, _REFUSED = "updated", "up to date", "refused"
+_FAILING, _STALE = "failing", "passing but out of date"
+_DIFF_STYLES: dict[str, Style] = {"-": "expected", "+": "actual", "@": "faint"}
+
+
+class UpdateReport:
+    def __init__(self, total: int, *, only_checking: bool, verbose: bool) -> None:
+        self._only_checking, self._verbose = only_checking, verbose
+        self._screen = Screen(total, with_progress=False)
+        if is_terminal():
+            from harness.reports.terminal import Terminal
+
+            self._screen = Terminal(total, with_progress=total > 1, interval=0)
+        self._counts: Counter[str] = Counter()
+        self._skipped: Counter[str] = Counter()
+        self._warned: set[str] = set()
+        self.annotations: list[Annotation] = []
+
+    @property
+    def has_failure(self) -> bool:
+        return any(self._counts[group] for group in (_REFUSED, _FAILING, _STALE))
+
+    def add(self, entry: Selected, result: Regenerated | Skipped | Problem) -> None:
+        if entry.warning and entry.warning not in self._warned:
+            self._warned.add(entry.warning)
+            self._to_stderr(f"litcheck: warning: {entry.warning}")
+        if isinstance(result, Problem):
+            self.refuse(result)
+        elif isinstance(result, Skipped):
+            self._skipped[result.group] += 1
+            if self._verbose or (entry.named and result.reason):
+                self._say(f"{entry.path}: skipped: {result.reason or result.group}")
+        else:
+            self._add_regenerated(entry.path, result)
+        self._screen.show_progress(self._counts.total() + self._skipped.total(), self._counts[_REFUSED], entry.path)
+
+    def refuse(self, problem: Problem) -> None:
+        self._counts[_REFUSED] += 1
+        self._to_stderr(str(problem))
+        if problem.path:
+            self.annotations.append(Annotation(problem.path, problem.line, "litcheck update", problem.message))
+
+    def close(self) -> None:
+        groups = (_UPDATED, _FAILING, _STALE, _CURRENT, _REFUSED)
+        parts = [f"{self._counts[group]} {group}" for group in groups if self._counts[group]]
+        if self._skipped:
+            parts.append(f"skipped: {', '.join(f'{count} {group}' for group, count in sorted(self._skipped.items()))}")
+        self._say("; ".join(parts) or "no generated tests")
+
+    def _add_regenerated(self, path: str, result: Regenerated) -> None:
+        for warning in result.warnings:
+            self._to_stderr(f"{path}: warning: {warning}")
+        if not result.edit:
+            self._counts[_CURRENT] += 1
+            if self._verbose:
+                self._say(f"{path}: {_CURRENT}")
+            return
+        if self._only_checking:
+            fails = result.edit.old_checks_fail
+            self._counts[_FAILING if fails else _STALE] += 1
+            verdict = "fails, and `litcheck update` would mend it" if fails else "passes, but would be rewritten"
+            self._say(f"{path}: {verdict}")
+            self._screen.print_lines(_diff(path, result.edit))
+            self.annotations.append(
+                Annotation(path, _first_change(result.edit), "litcheck update", f"This test {verdict}.")
+            )
+        else:
+            self._counts[_UPDATED] += 1
+            self._say(f"{path}: {_UPDATED}")
+        for notice in result.notices:
+            self._say(f"{path}: note: {notice}")
+
+    def _say(self, text: str) -> None:
+        self._screen.hide_progress()
+        print(one_line(text))
+
+    def _to_stderr(self, text: str) -> None:
+        self._screen.hide_progress()
+        sys.stdout.flush()
+        print(visible(text), file=sys.stderr)
+
+
+def _new_lines(edit: Edit) -> list[str]:
+    return SavedTest(edit.saved.path, edit.content).lines
+
+
+def _diff(path: str, edit: Edit) -> Iterator[Line]:
+    lines = list(difflib.unified_diff(edit.saved.lines, _new_lines(edit), path, path, lineterm=""))
+    for line in lines or ["(only line ends change)"]:
+        yield [(_DIFF_STYLES.get(line[:1], "plain"), one_line(line))]
+
+
+def _first_change(edit: Edit) -> int:
+    pairs = enumerate(zip(edit.saved.lines, _new_lines(edit), strict=False), 1)
+    return next((number for number, (old, new) in pairs if old != new), len(edit.saved.lines))
