@@ -61,6 +61,10 @@ def copy(destination: Address, source: Address, size: int) -> None:
     ctypes.memmove(destination, source, size)
 
 
+def set_program_name(name: str) -> None:
+    ctypes.c_size_t.in_dll(ctypes.CDLL(None), "program_invocation_short_name").value = store(name.encode())
+
+
 def c_text(address: Address) -> str:
     return os.fsdecode(ctypes.string_at(address))
 

@@ -41,9 +41,10 @@ class _Attributes:
         self.llvm.call("LLVMAddAttributeAtIndex", function, _FUNCTION_INDEX, self.make(name, value))
 
 
-def apply(llvm: Library, flags: Flags, context: Address, module: Address) -> None:
+def apply(llvm: Library, flags: Flags, context: Address, module: Address, *, name_processor: bool = True) -> None:
     attributes = _Attributes(llvm, context)
-    defaults, overrides, features = _defaults(llvm, flags), _overrides(flags), target.features(llvm, flags)
+    cpu, features = (target.cpu(llvm, flags), target.features(llvm, flags)) if name_processor else ("", "")
+    defaults, overrides = _defaults(flags, cpu), _overrides(flags)
     if defaults or overrides or features:
         for function in _walk(llvm, "Function", module):
             for name, value in defaults.items():
@@ -60,10 +61,10 @@ def apply(llvm: Library, flags: Flags, context: Address, module: Address) -> Non
             llvm.call("LLVMAddCallSiteAttribute", call, _FUNCTION_INDEX, handler)
 
 
-def _defaults(llvm: Library, flags: Flags) -> dict[str, str]:
+def _defaults(flags: Flags, cpu: str) -> dict[str, str]:
     """For the functions that do not say otherwise."""
     defaults = {name: f"{flags.text(name)},{flags.text(name)}" for name in _DENORMAL_FLAGS if name in flags}
-    if cpu := target.cpu(llvm, flags):
+    if cpu:
         defaults["target-cpu"] = cpu
     if "frame-pointer" in flags:
         defaults["frame-pointer"] = flags.text("frame-pointer")

@@ -1,12 +1,11 @@
-"""What LLVM reports while it works: `llc`'s diagnostics, and the fatal errors of both tools."""
+"""The errors, warnings and remarks that LLVM reports while `llc` works."""
 
 from harness.llvm.native import cxx
 from harness.llvm.native.layout import CONSTANT, OFFSET, SLOT
 from harness.llvm.native.library import Address
-from harness.llvm.tools.process import CannotHonour, ToolProcess
+from harness.llvm.tools.process import ToolProcess
 
 _SEVERITIES = ("error", "warning", "remark", "note")
-_NO_ASSEMBLY_PARSER = "we don't have an asm parser for this target"
 
 
 class Diagnostics:
@@ -16,6 +15,15 @@ class Diagnostics:
         self._tool = tool
         self.has_errors = False
         tool.llvm.call("LLVMContext::setDiagnosticHandlerCallBack", context, tool.callback(self._print, 1), 0, False)
+
+    def watch_machine_code(self, context: Address) -> None:
+        """For the errors of an MCContext before the passes run, when they start to come through the LLVMContext."""
+
+        def report(_functor: Address, diagnostic: Address) -> None:
+            self._tool.say(f"llc: error: {cxx.read_string(diagnostic + OFFSET['SMDiagnostic::Message'])}\n")
+            self.has_errors = True
+
+        self._tool.construct_function(context + OFFSET["MCContext::DiagHandler"], report, 2)
 
     def _print(self, info: Address) -> None:
         tool, llvm = self._tool, self._tool.llvm
@@ -33,16 +41,3 @@ class Diagnostics:
             or cxx.call_virtual(info, SLOT["DiagnosticInfoOptimizationBase::isEnabled"]) & 0xFF
         ):
             tool.say(f"{severity}: {cxx.c_text(llvm.call('LLVMGetDiagInfoDescription', info))}\n")
-
-
-def watch_fatal_errors(tool: ToolProcess) -> None:
-    """A fatal error that is due to a part missing from this LLVM must not pass for the tool's own crash."""
-
-    def report(reason: Address) -> None:
-        message = cxx.c_text(reason)
-        if _NO_ASSEMBLY_PARSER in message:
-            raise CannotHonour("read inline assembly for this target: it has an assembly parser for x86 only")
-        tool.say(f"LLVM ERROR: {message}\n")
-
-    tool.llvm.call("LLVMInstallFatalErrorHandler", tool.callback(report, 1))
-    tool.llvm.call("LLVMEnablePrettyStackTrace")

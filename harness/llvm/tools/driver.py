@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from harness.llvm.native import cxx
 from harness.llvm.native.library import Library
 from harness.llvm.tools import command_line, legacy_passes, llc, opt, usage
 from harness.llvm.tools.command_line import Grammar
-from harness.llvm.tools.diagnostics import watch_fatal_errors
 from harness.llvm.tools.process import ToolProcess
 
 
@@ -30,7 +30,9 @@ class Driver:
         if any(word in ("-h", "-help", "--help") for word in arguments):
             tool.write(self._llvm.call("outs"), usage.help_text(name, list(grammar.own)))
             return tool.finish(lambda: 0)
-        watch_fatal_errors(tool)
+        # A crash then names the pass and the function, and a failed assertion the tool rather than Python.
+        self._llvm.call("LLVMEnablePrettyStackTrace")
+        cxx.set_program_name(name)
         return tool.finish(lambda: main(tool, command_line.parse(tool, grammar, arguments)))
 
     def _is_pass(self, name: str) -> bool:

@@ -86,7 +86,8 @@ def open_remarks(tool: ToolProcess, flags: Flags, context: Address) -> OutputFil
     )
     if cxx.read(result + 2 * cxx.WORD, 1) & 1:  # Expected::HasError
         message = cxx.c_text(tool.llvm.call("LLVMGetErrorMessage", cxx.read(result)))
-        raise tool.error(message) if tool.name == "llc" else Failure(f"{message}\n")
+        place = f"'{flags.text('pass-remarks-output')}': " if flags.text("pass-remarks-output") else ""
+        raise tool.error(place + message) if tool.name == "llc" else Failure(f"{message}\n")
     if not cxx.read(result):
         return None
     remarks = OutputFile(tool, cxx.read(result))
@@ -110,10 +111,9 @@ def read_module(
             cxx.string(chosen, at=result)
         return result
 
-    # ParserCallbacks starts with an optional std::function: two words of state, a manager, an invoker, "engaged".
+    # ParserCallbacks starts with an optional std::function.
     callbacks = cxx.allocate(SIZE["ParserCallbacks"])
-    cxx.write_int(callbacks + 2 * cxx.WORD, tool.callback(lambda: 0, 0))
-    cxx.write_int(callbacks + 3 * cxx.WORD, tool.callback(invoke, 4))
+    tool.construct_function(callbacks, invoke, 4)
     cxx.write_int(callbacks + 4 * cxx.WORD, True, 1)
     module, diagnostic = cxx.allocate(cxx.WORD), _empty_diagnostic()
     tool.llvm.call("parseIRFile", module, cxx.string_ref(path), diagnostic, context, callbacks, 0)

@@ -45,7 +45,7 @@ class _TargetChoice:
             name = cxx.read_string(default)
         triple = Triple.parse(llvm, name)
         try:
-            found = target.look_up(flags, triple)
+            found = target.look_up(self.tool, flags, triple)
         except target.NoSuchTarget as error:
             raise self.tool.error(str(error)) from None
         options = _options(self.tool, flags, triple)
@@ -75,7 +75,7 @@ def main(tool: ToolProcess, flags: Flags) -> int:
     if files.is_broken(tool, flags, module):
         raise tool.error(f"'{'<stdin>' if flags.input == '-' else flags.input}': input module cannot be verified")
     attributes.apply(llvm, flags, context, module)
-    if flags.on("mc-relax-all") and flags.text("filetype") != "obj":
+    if "mc-relax-all" in flags and flags.text("filetype") != "obj":
         tool.say("llc: warning: : warning: ignoring -mc-relax-all because filetype != obj")
     triple = Triple.of_module(llvm, module)
     job = Job(tool, flags, context, module, triple, choice.machine, target.library_info(flags, triple))
@@ -149,11 +149,13 @@ def _generate(job: Job, output: files.OutputFile, split: files.OutputFile | None
     manager = legacy_passes.create_manager(job, target.options_of(job.machine))
     info = cxx.allocate(SIZE["MachineModuleInfoWrapperPass"])
     llvm.call("MachineModuleInfoWrapperPass", info, job.machine)
+    machine_code = info + OFFSET["MachineModuleInfoWrapperPass::MMI.Context"]
+    diagnostics.watch_machine_code(machine_code)
     arguments = (stream, split.stream if split else 0, flags.number("filetype"), flags.on("disable-verify"), info)
-    if cxx.call_virtual(job.machine, SLOT["TargetMachine::addPassesToEmitFile"], manager, *arguments) & 0xFF:
+    failed = cxx.call_virtual(job.machine, SLOT["TargetMachine::addPassesToEmitFile"], manager, *arguments) & 0xFF
+    if failed and not diagnostics.has_errors:
         raise tool.error("target does not support generation of this file type")
     lowering = cxx.call_virtual(job.machine, SLOT["TargetMachine::getObjFileLowering"])
-    machine_code = info + OFFSET["MachineModuleInfoWrapperPass::MMI.Context"]
     cxx.call_virtual(lowering, SLOT["TargetLoweringObjectFile::Initialize"], machine_code, job.machine)
     llvm.call("legacy::PassManager::run", manager, job.module)
     cxx.delete(manager)  # The assembly printer holds text back until it is destroyed.

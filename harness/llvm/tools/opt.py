@@ -45,7 +45,7 @@ def main(tool: ToolProcess, flags: Flags) -> int:
     output = _open_output(tool, flags)
     triple = Triple.of_module(llvm, module)
     machine = _machine(tool, flags, Triple.of_module(llvm, module))
-    attributes.apply(llvm, flags, context, module)
+    attributes.apply(llvm, flags, context, module, name_processor=triple.arch != "unknown")
     stream = output.stream if output else None
     if output and output.path == "-" and not flags.on("S") and not flags.on("f") and os.isatty(1):
         tool.say(_BITCODE_TO_TERMINAL)
@@ -105,7 +105,7 @@ def _machine(tool: ToolProcess, flags: Flags, triple: Triple) -> Address:
             raise Failure(f"opt: unrecognized architecture '{arch}' provided.\n")
         return 0
     try:
-        found = target.look_up(flags, triple)
+        found = target.look_up(tool, flags, triple)
     except target.NoSuchTarget as error:
         tool.say(f"opt: WARNING: failed to create target machine for '{name}': {error}\n")
         return 0

@@ -28,7 +28,7 @@ def run(job: Job, output: Address | None) -> None:
     flags, llvm = job.flags, job.tool.llvm
     text = _pipeline_text(flags)
     writes_bitcode = output is not None and not flags.on("S")
-    watchers = [name for name in (*_WATCHERS, "debug-pass-manager") if name in flags or name in flags.library]
+    watchers = [name for name in _WATCHERS if name in flags.library]
     if writes_bitcode and watchers:
         raise CannotHonour(f"honour '-{watchers[0]}' while it writes bitcode: add -S or -disable-output")
     builder = PassBuilder(job)
@@ -53,6 +53,8 @@ def run(job: Job, output: Address | None) -> None:
     preserved = cxx.allocate(SIZE["PreservedAnalyses"])
     llvm.call("ModulePassManager::run", preserved, passes, job.module, builder.module_analyses)
     if output is not None and writes_bitcode:
+        if "debug-pass-manager" in flags:
+            job.tool.say("Running pass: BitcodeWriterPass on [module]\n")
         options = bytes([True, flags.on("module-summary"), flags.on("module-hash")])
         writer = cxx.store(output.to_bytes(cxx.WORD, "little") + options)
         llvm.call("BitcodeWriterPass::run", preserved, writer, job.module, builder.module_analyses)

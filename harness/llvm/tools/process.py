@@ -72,6 +72,11 @@ class ToolProcess:
         self._callbacks.append(pointer)
         return ctypes.cast(pointer, ctypes.c_void_p).value or 0
 
+    def construct_function(self, at: Address, invoker: Callable[..., int | None], words: int) -> None:
+        """Makes a std::function with no state, whose manager therefore has nothing to copy or destroy."""
+        cxx.write_int(at + 2 * cxx.WORD, self.callback(lambda: 0, 0))
+        cxx.write_int(at + 3 * cxx.WORD, self.callback(invoker, words))
+
     def _exit_with(self, error: BaseException) -> NoReturn:
         def fail() -> int:
             raise error

@@ -5,7 +5,7 @@ from harness.llvm.native.layout import OFFSET, SIZE
 from harness.llvm.native.library import Address, Argument, Library, call_address
 from harness.llvm.tools import target_options
 from harness.llvm.tools.command_line import FlagKinds, Flags, Kind
-from harness.llvm.tools.process import CannotHonour
+from harness.llvm.tools.process import CannotHonour, ToolProcess
 from harness.llvm.tools.target_options import choices
 from harness.llvm.tools.triple import Triple
 
@@ -19,6 +19,8 @@ FLAGS: FlagKinds = {
 }
 _EXPERIMENTAL = ("arc", "csky", "dxil", "m68k", "xtensa")
 """Back ends that some builds of LLVM have, and this one has not."""
+_NEVER_PARSED = ("NVPTX", "SPIRV", "XCore")
+"""Back ends that have no assembly parser in any build."""
 
 
 class NoSuchTarget(Exception):
@@ -35,14 +37,27 @@ def features(llvm: Library, flags: Flags) -> str:
     return ",".join((feature if feature[0] in "+-" else f"+{feature}").lower() for feature in named)
 
 
-def look_up(flags: Flags, triple: Triple) -> Address:
+def look_up(tool: ToolProcess, flags: Flags, triple: Triple) -> Address:
     """The llvm::Target. As in LLVM, -march rewrites the triple."""
     complaint, march = cxx.string(), flags.text("march")
     if target := triple.llvm.call("TargetRegistry::lookupTarget", cxx.string_ref(march), triple.address, complaint):
+        _refuse_to_parse_assembly(tool, target)
         return target
     if (arch := march or triple.arch) in _EXPERIMENTAL:
         raise CannotHonour(f"compile for '{arch}': it has no such back end")
     raise NoSuchTarget(cxx.read_string(complaint))
+
+
+def _refuse_to_parse_assembly(tool: ToolProcess, target: Address) -> None:
+    """Without a parser LLVM would crash or leave something out, where the real tool does neither."""
+    back_end = cxx.c_text(cxx.read(target + OFFSET["Target::BackendName"]))
+
+    def refuse() -> None:
+        raise CannotHonour(f"read inline assembly for {back_end}: it has an assembly parser for x86 only")
+
+    parser = target + OFFSET["Target::MCAsmParserCtorFn"]
+    if not cxx.read(parser) and back_end not in _NEVER_PARSED:
+        cxx.write_int(parser, tool.callback(refuse, 0))
 
 
 def create_machine(flags: Flags, target: Address, triple: Triple, options: Address, level: int) -> Address:
