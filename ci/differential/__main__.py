@@ -23,7 +23,8 @@ def main() -> int:
             case = generate(seed)
             ours, theirs = both_replies(case, reference, Path(folder))
             statuses[theirs.status] += 1
-            if ours != theirs:
+            # LLVM overflows its stack on some back-references, and so gives no verdict to compare with.
+            if ours != theirs and theirs.status >= 0:
                 differences += 1
                 print(f"seed {seed}: exit {ours.status}, LLVM {theirs.status}: {case}")
                 lines = ([repr(line) for line in reply.stderr.split(b"\n")] for reply in (theirs, ours))

@@ -82,7 +82,7 @@ class _Generator:
         if self._chance(0.05):
             return choice(("^", "$", "$", "[[:<:]]", "[[:>:]]")), ""
         if self._chance(0.01):
-            return choice(("(a|b+)\\1", "(.)(.*)\\2\\1", "(a*)b\\g{1}", "()", "(a)?\\1*")), choice(("aa", "bb", "aba"))
+            return choice(("(a|b+)\\1", "(.)(.*)\\2\\1", "(a*)b\\1", "()", "(a)?\\1*")), choice(("aa", "bb", "aba"))
         if depth < 2 and self._chance(0.12):
             inner, text = self._regex(depth + 1)
             atom, texts = f"({inner})", [text]

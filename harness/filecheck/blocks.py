@@ -104,7 +104,7 @@ def _numeric_block(text: bytes, start: int, names: Names, line: int, ignore_case
 
 def _regex_block(regex: bytes, offset: int, ignore_case: bool, defines: bytes | None = None) -> Block:
     try:
-        nodes, groups, _, _ = parse_regex(regex, ignore_case)
+        nodes, groups, *_ = parse_regex(regex, ignore_case)
     except BadRegex as reason:
         raise BadBlockRegex(f"invalid regex: {reason}", offset) from None
     from_line_start, to_line_end = nodes[0] == Anchor(LINE_START), nodes[-1] == Anchor(LINE_END)
@@ -117,8 +117,8 @@ def _regex_block(regex: bytes, offset: int, ignore_case: bool, defines: bytes | 
             literals.append(b"")
         elif not isinstance(node, Mark):
             return Block(regex, groups, None, defines)
-    # The text after the block may complete a `{` or `\g` at its end.
-    if regex.rstrip(b"0123456789").endswith((b"{", b"\\g")):
+    # The text after the block may complete a `{` at its end.
+    if regex.rstrip(b"0123456789").endswith(b"{"):
         return Block(regex, groups, None, defines)
     return Block(regex, groups, Shape(tuple(literals), tuple(runs), from_line_start, to_line_end), defines)
 

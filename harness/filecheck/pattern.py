@@ -137,7 +137,7 @@ class Pattern:
             if block.uses in captures and not block.expression and not captures[block.uses][0]:
                 group = captures[block.uses][1]
                 references.append((start, group))
-                inside = b"\\%d" % group if group < 10 else b"\\g{%d}" % group
+                inside = b"\\%d" % group
             parts += [b"(", inside, b")"] if enclosed else [inside]
             parts.append(escape(self.pieces[2 * index + 2]))
         parts.append(b"" if self.edges is None else self.edges + b"$")

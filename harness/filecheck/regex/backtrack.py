@@ -43,7 +43,7 @@ class Backtracker:
 
     def longest(self, start: int) -> list[int] | None:
         best: list[int] | None = None
-        limit = self._window.forward(self._regex.nodes, 1 << start).bit_length() - 1
+        ends = self._window.forward(self._regex.nodes, 1 << start)
         pending: list[tuple[int, int, _Slots]] = [(self._first, start, (-1,) * (2 * self._regex.groups + 2))]
         tried = set()
         while pending:
@@ -52,9 +52,9 @@ class Backtracker:
             if state in tried:
                 continue
             tried.add(state)
-            if step == _ACCEPT and place <= limit and (best is None or place > best[1]):
+            if step == _ACCEPT and ends >> place & 1 and (best is None or place > best[1]):
                 best = [start, place, *slots[2:]]
-                if place == limit:
+                if ends >> place == 1:
                     break
             node, followers = self._steps[step]
             if isinstance(node, Mark):

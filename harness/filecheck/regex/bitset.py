@@ -3,6 +3,7 @@
 from harness.filecheck.regex.backtrack import Backtracker
 from harness.filecheck.regex.lines import first_line_with
 from harness.filecheck.regex.nodes import Mark, Nodes, Regex
+from harness.filecheck.regex.stacked_anchors import StackedAnchorWindow
 from harness.filecheck.regex.starts import candidate_starts
 from harness.filecheck.regex.window import Window
 
@@ -23,7 +24,7 @@ def search(regex: Regex, text: bytes, exact: bytes, start: int, end: int) -> lis
             return None
         stop = text.find(b"\n", start + reach, end)
         stop = end if stop < 0 else stop
-        window = Window(text[start:stop])
+        window = StackedAnchorWindow(text[start:stop], regex) if regex.may_stack_anchors else Window(text[start:stop])
         slots = _leftmost(regex, window, exact[start:stop], is_last=stop == end)
         if slots and not (regex.spans_lines and stop < end and _may_go_on(regex, window, slots[0])):
             return [start + slot for slot in slots]

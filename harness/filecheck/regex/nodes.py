@@ -64,6 +64,12 @@ class Regex(NamedTuple):
     groups: int
     referenced: frozenset[int]
     spans_lines: bool
+    states: int
+    """The size of LLVM's automaton for it."""
+    anchors: str
+    """The kind of each anchor in its text."""
+    may_stack_anchors: bool
+    """Whether it has a word anchor beside others, or an anchor that is repeated."""
 
 
 def fresh_copy(nodes: Nodes) -> Nodes:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from harness.filecheck.limits import MAX_NESTING, MAX_REFERENCE, MAX_REGEX_COPIES
+from harness.filecheck.limits import MAX_NESTING, MAX_REGEX_COPIES
 from harness.filecheck.regex.brackets import parse_bracket
 from harness.filecheck.regex.nodes import (
     ANY_IN_LINE,
@@ -45,7 +45,16 @@ def parse_regex(text: bytes, ignore_case: bool) -> Regex:
     """Raises BadRegex. With `ignore_case` the result is for matching against lower-case input."""
     parser = _Parser(text, ignore_case)
     nodes = parser.alternatives(depth=0)
-    return Regex(nodes, parser.groups, frozenset(parser.referenced), parser.spans_lines or b"\n" in text)
+    anchors = parser.anchors
+    return Regex(
+        nodes,
+        parser.groups,
+        frozenset(parser.referenced),
+        spans_lines=parser.spans_lines or b"\n" in text,
+        states=parser.states,
+        anchors=anchors,
+        may_stack_anchors=bool(anchors) and (parser.copied > 0 or (len(anchors) > 1 and bool(anchors.strip("^$")))),
+    )
 
 
 class _Parser:
@@ -55,27 +64,28 @@ class _Parser:
         self.referenced: set[int] = set()
         self.spans_lines = False
         self._closed: dict[int, tuple[Nodes, int]] = {}
-        self._copied = 0
+        self.anchors = ""
+        self.states = 2
+        self.copied = 0
 
     def alternatives(self, depth: int) -> Nodes:
         branches = [self._sequence(depth)]
         while self._take(b"|"):
             branches.append(self._sequence(depth))
-        return branches[0] if len(branches) == 1 else (Choice(tuple(branches)),)
+        if len(branches) == 1:
+            return branches[0]
+        self.states += 2 * len(branches)
+        return (Choice(tuple(branches)),)
 
     def _take(self, expected: bytes) -> bool:
         found = self.text.startswith(expected, self.at)
         self.at += found * len(expected)
         return found
 
-    def _size(self) -> int:
-        """Of the regex so far, with its counted groups and back-references written out."""
-        return self.at + self._copied
-
     def _copy(self, nodes: Nodes, size: int) -> Nodes:
-        self._copied += size
-        if self._copied > MAX_REGEX_COPIES:
-            raise BadRegex(f"repetitions expand to more than {MAX_REGEX_COPIES} bytes")
+        self.copied += size
+        if self.copied > MAX_REGEX_COPIES:
+            raise BadRegex(f"repetitions expand to more than {MAX_REGEX_COPIES} steps")
         return fresh_copy(nodes)
 
     def _sequence(self, depth: int) -> Nodes:
@@ -101,17 +111,19 @@ class _Parser:
             return self._literal(plain[0])
         if _REPEAT.match(self.text, self.at):
             raise BadRegex(_BAD_REPEAT)
-        before = self._size()
+        before = self.states
         atom = self._atom(depth)
         repeat = _REPEAT.match(self.text, self.at)
         if not repeat:
             return atom
         if atom == (Anchor("^"),):
             raise BadRegex(_BAD_REPEAT)
-        size = self._size() - before
-        return self._repeated(atom, size, *self._counts(repeat))
+        size, (least, most) = self.states - before, self._counts(repeat)
+        self.states = before + (size + 4 if repeat[0] == b"*" else _repeated_size(size, least, most))
+        return self._repeated(atom, size, least, most)
 
     def _literal(self, text: bytes) -> Nodes:
+        self.states += len(text)
         return (text.lower() if self.ignore_case else text,)
 
     def _atom(self, depth: int) -> Nodes:
@@ -123,8 +135,9 @@ class _Parser:
             case b")":
                 raise BadRegex(_BAD_PARENTHESES)
             case b"^" | b"$":
-                return (Anchor(first.decode()),)
+                return (self._anchor(first.decode()),)
             case b".":
+                self.states += 1
                 return (Run(ANY_IN_LINE),)
             case b"[":
                 return (self._bracket(),)
@@ -132,10 +145,16 @@ class _Parser:
                 return self._escaped()
         return self._literal(first)
 
+    def _anchor(self, kind: str) -> Anchor:
+        self.states += 1
+        self.anchors += kind
+        return Anchor(kind)
+
     def _bracket(self) -> Node:
         for kind in "<>":
             if self._take(f"[:{kind}:]]".encode()):
-                return Anchor(kind)
+                return self._anchor(kind)
+        self.states += 1
         members, self.at = parse_bracket(self.text, self.at, self.ignore_case)
         self.spans_lines |= b"\n" in members
         return members if len(members) == 1 else Run(members)
@@ -146,11 +165,12 @@ class _Parser:
         if self.at == len(self.text):
             raise BadRegex(_BAD_PARENTHESES)
         self.groups += 1
-        group, before = self.groups, self._size()
+        group, before = self.groups, self.states
         body = () if self.text.startswith(b")", self.at) else self.alternatives(depth)
         if not self._take(b")"):
             raise BadRegex(_BAD_PARENTHESES)
-        self._closed[group] = body, self._size() - before
+        self._closed[group] = body, self.states - before
+        self.states += 2
         return (Mark(2 * group), *body, Mark(2 * group + 1))
 
     def _escaped(self) -> Nodes:
@@ -158,16 +178,14 @@ class _Parser:
         if not escaped:
             raise BadRegex("trailing backslash (\\)")
         self.at += 1
-        if escaped in b"123456789":
-            group = int(escaped)
-        elif escaped == b"g" and (braced := re.compile(rb"\{(\d{1,9})\}").match(self.text, self.at)):
-            group, self.at = int(braced[1]), braced.end()
-        else:
+        if escaped not in b"123456789":
             return self._literal(escaped)
-        if group not in self._closed or group > MAX_REFERENCE:
+        if (group := int(escaped)) not in self._closed:
             raise BadRegex(_BAD_REFERENCE)
         self.referenced.add(group)
-        return (Reference(group, self._copy(*self._closed[group])),)
+        shape, size = self._closed[group]
+        self.states += size + 2
+        return (Reference(group, self._copy(shape, size + 2)),)
 
     def _counts(self, repeat: re.Match[bytes]) -> tuple[int, int]:
         self.at = repeat.end()
@@ -194,6 +212,12 @@ class _Parser:
         if most == UNBOUNDED:
             return (*required, Loop(atom))
         return (*required, *(Choice((self._copy(atom, size), ())) for _ in range(most - least)), *atom)
+
+
+def _repeated_size(size: int, least: int, most: int) -> int:
+    if least == 0:
+        return _repeated_size(size, 1, most) + 4 if most else 0
+    return least * size + 2 if most == UNBOUNDED else most * size + 4 * (most - least)
 
 
 def _count(digits: bytes) -> int:

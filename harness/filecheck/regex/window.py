@@ -64,10 +64,8 @@ class Window:
         for node in nodes if forward else reversed(nodes):
             if not places:
                 break
-            if isinstance(node, bytes):
-                places = self._past_text(node, places) if forward else self._before_text(node, places)
-            elif isinstance(node, Run):
-                places = self._past_run(node, places) if forward else self._before_run(node, places)
+            if isinstance(node, (bytes, Run)):
+                places = self._read(node, places, forward)
             elif isinstance(node, Choice):
                 entries, places = places, 0
                 for branch in node.branches:
@@ -80,10 +78,18 @@ class Window:
                     entries = self._pass(node.body, entries, forward, looped)
                     places |= entries
             elif isinstance(node, Anchor):
-                places &= self.anchored(node.kind)
+                places = self._pass_anchor(node.kind, places, forward)
             elif isinstance(node, Reference):
                 places = self._pass(node.shape, places, forward, looped)
         return places
+
+    def _read(self, node: bytes | Run, places: int, forward: bool) -> int:
+        if isinstance(node, bytes):
+            return self._past_text(node, places) if forward else self._before_text(node, places)
+        return self._past_run(node, places) if forward else self._before_run(node, places)
+
+    def _pass_anchor(self, kind: str, places: int, forward: bool) -> int:
+        return places & self.anchored(kind)
 
     def anchored(self, kind: str) -> int:
         if kind == LINE_START:
