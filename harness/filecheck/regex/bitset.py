@@ -59,11 +59,8 @@ def _divide(nodes: Nodes, window: Window, slots: list[int]) -> None:
     """Gives each node in turn the longest text that lets the rest reach the end of the match."""
     if not any(isinstance(node, Mark) for node in nodes):
         return
-    viable = [1 << slots[1]]
-    for node in reversed(nodes[1:]):
-        viable.append(window.backward((node,), viable[-1]))
     place = slots[0]
-    for node, ends in zip(nodes, reversed(viable), strict=True):
+    for node, ends in zip(nodes, window.tails(nodes, 1 << slots[1]), strict=True):
         if isinstance(node, Mark):
             slots[node.slot] = place
         elif isinstance(node, bytes):

@@ -30,6 +30,9 @@ class StackedAnchorWindow(Window):
     def backward(self, nodes: Nodes, ends: int) -> int:
         return self._merged(super().backward(nodes, ends))
 
+    def tails(self, nodes: Nodes, ends: int) -> list[int]:
+        return [self._merged(tail) for tail in super().tails(nodes, ends)]
+
     def _merged(self, layered: int) -> int:
         places = 0
         while layered:

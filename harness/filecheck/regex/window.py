@@ -54,6 +54,13 @@ class Window:
         """Where the matches of `nodes` that end in `ends` begin."""
         return self._pass(nodes, ends, False, {})
 
+    def tails(self, nodes: Nodes, ends: int) -> list[int]:
+        """For each node, where the matches of the nodes after it that end in `ends` begin."""
+        tails = [ends]
+        for node in reversed(nodes[1:]):
+            tails.append(self._pass((node,), tails[-1], False, {}))
+        return tails[::-1]
+
     def _mask(self, members: bytes) -> int:
         mask = self._masks.get(members)
         if mask is None:
