@@ -1,5 +1,6 @@
 """Counts results by target."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -37,7 +38,7 @@ def table_lines(counts: Mapping[str, Counter[str]]) -> Iterator[Line]:
     named = sorted(set(counts) - {NO_TARGET}, key=lambda name: (-counts[name]["failed"], -counts[name].total(), name))
     if not named:
         return
-    rows = {one_line(name): counts[name] for name in sorted(named[:MAX_TARGETS], key=lambda name: (len(name), name))}
+    rows = {one_line(name): counts[name] for name in sorted(named[:MAX_TARGETS], key=_natural)}
     if others := named[MAX_TARGETS:]:
         rows[f"({len(others)} more)"] = sum((counts[name] for name in others), Counter())
     if NO_TARGET in counts:
@@ -49,3 +50,8 @@ def table_lines(counts: Mapping[str, Counter[str]]) -> Iterator[Line]:
     for name, row in rows.items():
         cells: Line = [(_COLUMNS[column] if row[column] else "faint", f"{row[column]:>9}") for column in columns]
         yield [("plain", f"{name:{width}}"), *cells]
+
+
+def _natural(name: str) -> str:
+    """Puts GFX9 before GFX10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)

@@ -120,3 +120,27 @@ def test_unused_it_collects_nothing_and_loads_nothing(run_pytest, suite, tmp_pat
         "    assert 'litcheck.pytest_plugin' in ours\n"
     )
     assert run_pytest().results == {"test_it": "PASSED"}
+
+
+def test_the_fixture_takes_strings_bytes_files_and_flags(filecheck, tmp_path):
+    filecheck("é = 1\nuse é\n", "CHECK: [[V:.+]] = 1\nCHECK-NEXT: use [[V]]")
+    (tmp_path / "checks").write_bytes(b"A: \xff[[N]]")
+    filecheck(b"\xff7", tmp_path / "checks", "--check-prefix=A", "-DN=7")
+    filecheck("", "CHECK-NOT: x", "--allow-empty")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["ret i32 1", "\nCHECK: ret i32 2"], "<checks>:2: CHECK: expected string not found in input\n  2 - ret i32 2"),
+        (["x", "no directive"], "no check strings found"),
+        (["", "CHECK-NOT: x"], "the text is empty"),
+        (["x y", "CHECK: x", "--implicit-check-not=y"], "excluded string found"),
+        (["x", "CHECK: x", "--implicit-check-not={{"], "no end '}}'"),
+        (["x", "CHECK: x", "--no-such-flag"], "--no-such-flag"),
+        (["x", "CHECK: x", "CHECK: y"], "cannot name a file"),
+    ],
+)
+def test_the_fixture_fails_rather_than_check_nothing(filecheck, arguments, message):
+    with pytest.raises(AssertionError, match=re.escape(message)):
+        filecheck(*arguments)

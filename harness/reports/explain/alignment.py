@@ -6,31 +6,30 @@ Two instructions of one shape are then told apart by their operands, and a renam
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from harness.reports.explain.bindings import Bindings, Slot, variable_named_after
 
 _MAX_EDITS_AT_ONCE = 300
 """After so many the search settles for its best path and goes on from there, which keeps the time linear."""
 
-Values = Mapping[str, str]
 Pair = tuple[int, int]
-
-
-class Slot(NamedTuple):
-    variable: str
-    defines: bool
 
 
 class Expected(NamedTuple):
     slots: Sequence[Slot]
     fits: Mapping[int, Sequence[str]]
-    """The actual lines that have its shape, each with what it has in the slots."""
+    """The actual lines that have its shape, each with what it has in the slots. Lines of one shape share this."""
 
 
-@dataclass(frozen=True)
-class Alignment:
+class Alignment(NamedTuple):
     pairs: list[Pair]
-    values: Values
+    values: Mapping[str, str]
+
+    @property
+    def score(self) -> int:
+        """A value that kept its name counts too, but less than the lines that would differ if it had not."""
+        return 2 * len(self.pairs) + sum(name == variable_named_after(value) for name, value in self.values.items())
 
 
 class _Trail(NamedTuple):
@@ -41,25 +40,41 @@ class _Trail(NamedTuple):
 class _Path(NamedTuple):
     expected: int
     actual: int
-    values: Values
+    bindings: Bindings
     trail: _Trail | None
     length: int
 
 
-def align(expected: Sequence[Expected], known: Values) -> Alignment:
-    """`known` has the values of the variables that earlier functions defined."""
-    best = _search(expected, known)
-    if len(best.pairs) == sum(1 for line in expected if line.fits):
-        return best
-    # Of several like definitions, `alloca i32` say, only the later uses tell which is the new one.
-    by_shape = _search([Expected((), dict.fromkeys(line.fits, ())) if line.slots else line for line in expected], {})
-    if len(by_shape.pairs) <= len(best.pairs):
-        return best
-    other = _search(expected, {**dict(_votes_of_uses(expected, by_shape.pairs)), **known})
-    return other if len(other.pairs) > len(best.pairs) else best
+def align(expected: Sequence[Expected], known: Mapping[str, str]) -> Alignment:
+    """`known` has the values of the variables that earlier functions defined.
+
+    The search binds a variable at the first line that fits. Of several like definitions, `alloca i32` say, only their
+    names or their later uses tell which is the new one, so it is also tried with each of those as a start.
+    """
+    first = _search(expected, known)
+    if not any(line.slots for line in expected):
+        return first
+    by_shape = _search([Expected((), line.fits) for line in expected], {})
+    guesses = [dict(_by_names(expected)), dict(_by_uses(expected, by_shape.pairs))]
+    others = (_search(expected, guess | dict(known)) for guess in guesses if not guess.items() <= first.values.items())
+    return max((first, *others), key=lambda alignment: alignment.score)
 
 
-def _votes_of_uses(expected: Sequence[Expected], pairs: Sequence[Pair]) -> Iterator[tuple[str, str]]:
+def _by_names(expected: Sequence[Expected]) -> Iterator[tuple[str, str]]:
+    shapes = {id(line.fits): line.fits for line in expected}
+    names = {
+        (shape, position, variable_named_after(value)): value
+        for shape, fits in shapes.items()
+        for found in fits.values()
+        for position, value in enumerate(found)
+    }
+    for line in expected:
+        for position, slot in enumerate(line.slots):
+            if value := names.get((id(line.fits), position, slot.variable)):
+                yield slot.variable, value
+
+
+def _by_uses(expected: Sequence[Expected], pairs: Sequence[Pair]) -> Iterator[tuple[str, str]]:
     votes = Counter(
         (slot.variable, value)
         for position, actual in pairs
@@ -74,23 +89,23 @@ def _votes_of_uses(expected: Sequence[Expected], pairs: Sequence[Pair]) -> Itera
             yield variable, value
 
 
-def _search(expected: Sequence[Expected], values: Values) -> Alignment:
+def _search(expected: Sequence[Expected], values: Mapping[str, str]) -> Alignment:
     # Lines that fit nothing on the other side are differences whatever happens, so the search need not see them.
     positions = [position for position, line in enumerate(expected) if line.fits]
     actual = sorted(set().union(*{id(line.fits): line.fits for line in expected}.values()))
 
     def slide(path: _Path) -> _Path:
-        x, y, bound, trail, length = path
+        x, y, bindings, trail, length = path
         while x < len(positions) and y < len(actual):
-            line = expected[positions[x]]
-            found = line.fits.get(actual[y])
-            new = None if found is None else _new_values(line.slots, found, bound)
+            slots, fits = expected[positions[x]]
+            new = bindings.needed_for(slots, fits[actual[y]]) if actual[y] in fits else None
             if new is None:
                 break
             if new:
-                bound = {**bound, **new} if bound is path.values else _updated(bound, new)
+                bindings = bindings.copy() if bindings is path.bindings else bindings
+                bindings.add(new)
             x, y, trail, length = x + 1, y + 1, _Trail((positions[x], actual[y]), trail), length + 1
-        return path if x == path.expected else _Path(x, y, bound, trail, length)
+        return path if x == path.expected else _Path(x, y, bindings, trail, length)
 
     def is_complete(path: _Path) -> bool:
         return path.expected == len(positions) and path.actual == len(actual)
@@ -100,40 +115,19 @@ def _search(expected: Sequence[Expected], values: Values) -> Alignment:
         left = (len(positions) - path.expected) - (len(actual) - path.actual)
         return path.length, path.expected + path.actual, -abs(left)
 
-    front, edits = [slide(_Path(0, 0, values, None, 0))], 0
+    front, edits = [slide(_Path(0, 0, Bindings.of(values), None, 0))], 0
     while not (done := next(filter(is_complete, front), None)):
         edits += 1
         if edits % _MAX_EDITS_AT_ONCE == 0:
             front = [max(front, key=progress)]
         by_diagonal: dict[int, _Path] = {}
-        for x, y, bound, trail, length in front:
+        for x, y, bindings, trail, length in front:
             for next_x, next_y in ((x + 1, y), (x, y + 1)):
                 rival = by_diagonal.get(next_x - next_y)
                 if next_x <= len(positions) and next_y <= len(actual) and (not rival or rival.expected < next_x):
-                    by_diagonal[next_x - next_y] = _Path(next_x, next_y, bound, trail, length)
+                    by_diagonal[next_x - next_y] = _Path(next_x, next_y, bindings, trail, length)
         front = [slide(path) for path in by_diagonal.values()]
-    return Alignment(list(_unwound(done.trail))[::-1], done.values)
-
-
-def _new_values(slots: Sequence[Slot], found: Sequence[str], bound: Values) -> dict[str, str] | None:
-    """None if the line contradicts what is bound."""
-    new: dict[str, str] = {}
-    for (variable, defines), value in zip(slots, found, strict=True):
-        held = bound.get(variable, new.get(variable))
-        if held is None:
-            # The definition has changed or gone. Its users then name the value, but cannot take another variable's.
-            if not defines and value in bound.values():
-                return None
-            new[variable] = value
-        elif held != value:
-            return None
-    return new
-
-
-def _updated(own: Values, new: Values) -> Values:
-    assert isinstance(own, dict)
-    own.update(new)
-    return own
+    return Alignment(list(_unwound(done.trail))[::-1], done.bindings.values)
 
 
 def _unwound(trail: _Trail | None) -> Iterator[Pair]:

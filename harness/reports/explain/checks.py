@@ -2,7 +2,6 @@
 
 import os
 import re
-from contextlib import suppress
 
 from harness.filecheck import CheckFile, Refusal, Result, match, parse_arguments, parse_checks
 from harness.reports.explain.generated import explain_functions
@@ -52,6 +51,12 @@ def check_findings(path: str, result: Result) -> tuple[Finding, ...]:
 
 
 def _diffs(checks: CheckFile, result: Result) -> tuple[Finding, ...]:
-    with suppress(TimeIsUp), Deadline(SECONDS_FOR_DIFFS):
-        return tuple(explain_functions(checks, result.input))
-    return ()
+    findings: list[Finding] = []
+    try:
+        with Deadline(SECONDS_FOR_DIFFS):
+            findings.extend(explain_functions(checks, result.input))
+    except TimeIsUp:
+        path, reached = checks.source.name, max((finding.line or 0 for finding in findings), default=0)
+        findings.append(Finding(path, None, f"the diffs took over {SECONDS_FOR_DIFFS} s; the rest is FileCheck's view"))
+        findings += (finding for finding in check_findings(path, result) if (finding.line or 0) > reached)
+    return tuple(findings)

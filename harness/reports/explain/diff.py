@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from harness.reports.explain.alignment import Alignment, Pair
+from harness.reports.explain.bindings import Bindings
 from harness.reports.explain.likeness import counterparts, differences, names_for_variables, nearest
 from harness.reports.explain.templates import Template
 from harness.reports.findings import Row, Span
@@ -25,13 +26,13 @@ class _Change(NamedTuple):
 def diff_rows(expected: Sequence[Template], actual: Sequence[str], alignment: Alignment) -> list[Row]:
     """Empty if nothing differs."""
     actual = [line.strip() for line in actual]
-    values = dict(alignment.values)
-    texts = [line.spell(values) for line in expected]
+    bindings = Bindings.of(alignment.values)
+    texts = [line.spell(bindings.values) for line in expected]
     end = next((index for index, line in enumerate(actual) if _END_OF_CODE.match(line)), len(actual))
     rows: list[Row] = []
     for before, after in pairwise([(-1, -1), *alignment.pairs, (len(expected), len(actual))]):
         for change in _changes(expected, texts, actual, before, after, end):
-            rows += _changed_rows([expected[n] for n in change.gone], [actual[n] for n in change.come], values)
+            rows += _changed_rows([expected[n] for n in change.gone], [actual[n] for n in change.come], bindings)
         if after[0] < len(expected):
             rows.append(Row("context", actual[after[1]], expected[after[0]].line))
     return _near_changes(rows)
@@ -66,7 +67,10 @@ def _changes(
         else:
             last = first if found is None else min(limit, first + len(run))
         cursor = max(cursor, last)
-        yield _Change(run, [index for index in range(first, last) if actual[index] or last - first == 1 == len(run)])
+        yield _Change(
+            run,
+            [index for index in range(first, last) if actual[index] or (tied_to_next and first == index == last - 1)],
+        )
 
 
 def _runs(expected: Sequence[Template], positions: range) -> list[range]:
@@ -75,12 +79,15 @@ def _runs(expected: Sequence[Template], positions: range) -> list[range]:
     return [range(*bounds) for bounds in pairwise([*starts, positions.stop])]
 
 
-def _changed_rows(gone: Sequence[Template], come: Sequence[str], values: dict[str, str]) -> list[Row]:
+def _changed_rows(gone: Sequence[Template], come: Sequence[str], bindings: Bindings) -> list[Row]:
+    values = bindings.values
     pairs = list(counterparts([line.spell(values) for line in gone], come))
     for old, new in pairs:
         # An instruction that changed along with all its users has no name yet.
         if any(slot.variable not in values for slot in gone[old].slots):
-            values.update(list(names_for_variables(gone[old].spell(values), come[new], values.values())))
+            for variable, name in names_for_variables(gone[old].spell(values), come[new]):
+                if variable not in values and bindings.is_free(name, variable):
+                    bindings.add({variable: name})
     texts = [line.spell(values) for line in gone]
     old_marks: dict[int, tuple[Span, ...]] = {}
     new_marks: dict[int, tuple[Span, ...]] = {}

@@ -9,19 +9,22 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from harness.filecheck import CheckFile, Kind
+from harness.filecheck import CheckFile, Directive, Kind
 from harness.filecheck.check_file import Step
 from harness.filecheck.pattern_reader import NEVER
 from harness.filecheck.searcher import Searcher
 from harness.filecheck.source import as_text
 
 OUTSIDE_FUNCTIONS = "the text outside functions"
+_ATTRIBUTES = b"Function Attrs:"
 _SYMBOL = rb'@(?:"[^"]*"|[-\w.$]+)'
-_NAME_IN_LABEL = re.compile(rb"(%s)\(|(%s)|name: (\S+)|'([^']+)'|^(\S+):" % (_SYMBOL, _SYMBOL))
+_NAME_IN_LABEL = re.compile(rb"(%s)\(|(%s)|name: (\S+)|'([^']+)'|^(\S+)[:(]" % (_SYMBOL, _SYMBOL))
 
 
 class Function(NamedTuple):
     name: str
+    label: Directive
+    """Or its first check, if it has no label."""
     steps: list[Step]
     span: tuple[int, int] | None
     """Its whole lines in the output. None if it is not there."""
@@ -32,22 +35,28 @@ class Function(NamedTuple):
 def split_functions(checks: CheckFile, text: bytes) -> Iterator[Function]:
     steps = checks.steps
     labels = [index for index, step in enumerate(steps) if step[0].kind is Kind.LABEL]
-    places = list(_find_labels(checks, [steps[index] for index in labels], text))
+    # A function's attributes are printed, and checked, on the line before its label.
+    firsts = [index - (index > 0 and _ATTRIBUTES in steps[index - 1][0].text) for index in labels]
+    places = [_with_attributes(text, place) for place in _find_labels(checks, [steps[index] for index in labels], text)]
     starts = [*sorted(place for place in places if place is not None), len(text)]
-    if (first := labels[0] if labels else len(steps)) or steps[0][2]:
-        yield Function(OUTSIDE_FUNCTIONS if labels else "the output", _steps_between(steps, 0, first), (0, starts[0]))
+    if leading := _steps_between(steps, 0, firsts[0] if firsts else len(steps)):
+        yield Function(OUTSIDE_FUNCTIONS if labels else "the output", leading[0][0], leading, (0, starts[0]))
     previous: Function | None = None
-    for (first, stop), place in zip(pairwise([*labels, len(steps)]), places, strict=True):
+    for index, (first, stop), place in zip(labels, pairwise([*firsts, len(steps)]), places, strict=True):
+        label = steps[index][0]
         span = None if place is None else (place, starts[min(bisect_right(starts, place), len(starts) - 1)])
         swapped = previous.name if previous and previous.span and span and span < previous.span else None
-        middle = _start_of_globals(checks, first, stop)
-        function = Function(_name(steps[first][0].text), _steps_between(steps, first, middle), span, swapped)
+        middle = _start_of_globals(checks, index, stop)
+        function = Function(_name(label.text), label, _steps_between(steps, first, middle), span, swapped)
         yield function
         previous = function if span else previous
         if middle < stop:
             start, end = span or (starts[-2] if len(starts) > 1 else 0, len(text))
             yield Function(
-                OUTSIDE_FUNCTIONS, steps[middle:stop], (max(text.find(b"\n}\n", start, end) + 1, start), end)
+                OUTSIDE_FUNCTIONS,
+                steps[middle][0],
+                _steps_between(steps, middle, stop),
+                (max(text.find(b"\n}\n", start, end) + 1, start), end),
             )
 
 
@@ -64,6 +73,13 @@ def _find_labels(checks: CheckFile, labels: Sequence[Step], text: bytes) -> Iter
             taken.add(place)
             at = text.find(b"\n", place) + 1 or len(text)
         yield place
+
+
+def _with_attributes(text: bytes, place: int | None) -> int | None:
+    if not place:
+        return place
+    before = text.rfind(b"\n", 0, place - 1) + 1
+    return before if _ATTRIBUTES in text[before:place] else place
 
 
 def _definition(name: str, text: bytes, taken: Container[int]) -> int | None:

@@ -6,6 +6,7 @@ from harness.filecheck import CheckFile, Kind, Outcome, Result, Source, Trace, m
 from harness.filecheck.check_file import Step
 from harness.filecheck.source import as_bytes, as_text
 from harness.reports.explain.alignment import align
+from harness.reports.explain.bindings import written_name
 from harness.reports.explain.diff import diff_rows
 from harness.reports.explain.functions import Function, split_functions
 from harness.reports.explain.handwritten import explain_failure
@@ -21,9 +22,9 @@ def explain_functions(checks: CheckFile, output: Source) -> Iterator[Finding]:
     }
     values = dict(checks.strings)
     for function in split_functions(checks, output.text):
-        line = function.steps[0][0].line
+        line = function.label.line
         if function.span is None:
-            label = Row("expected", as_text(function.steps[0][0].text), line)
+            label = Row("expected", as_text(function.label.text), line)
             yield Finding(path, line, f"{function.name} is missing from the output", (label,))
             continue
         if function.comes_before:
@@ -50,7 +51,7 @@ def diff_function(
         find_fits(templates, text, checks.options.ignore_case),
         {as_text(name): as_text(value) for name, value in known.items()},
     )
-    values = {as_bytes(name.partition("'")[0]): as_bytes(value) for name, value in alignment.values.items()}
+    values = {as_bytes(written_name(name)): as_bytes(value) for name, value in alignment.values.items()}
     return diff_rows(templates, as_text(text).removesuffix("\n").split("\n"), alignment), values
 
 

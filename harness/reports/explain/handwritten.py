@@ -66,7 +66,7 @@ def _nearest_line(result: Result, event: Event, check: str) -> tuple[int, str, b
     if kind in (Kind.NEXT, Kind.EMPTY):
         return first, "the output where it should be:", True
     lines = as_text(source.text[event.start : event.end]).split("\n", _MAX_LINES_COMPARED)[:_MAX_LINES_COMPARED]
-    if (found := nearest(check, lines, range(len(lines)))) is not None:
+    if (found := nearest(check, lines, range(len(lines)), within=True)) is not None:
         return source.line(event.start) + found, "the nearest output:", True
     if (offset := result.intended_match(event)) is not None:
         return min(source.line(offset), last), "the nearest output:", True

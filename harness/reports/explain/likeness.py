@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from harness.reports.findings import Span
 
@@ -17,16 +18,27 @@ _MAX_WORDS = 600
 """Marking the words that differ takes quadratic time."""
 
 
-def nearest(text: str, lines: Sequence[str], among: Sequence[int]) -> int | None:
-    """The first of the lines most like the text, if any is much like it."""
-    words = Counter(_WORD.findall(text))
+def nearest(text: str, lines: Sequence[str], among: Sequence[int], within: bool = False) -> int | None:
+    """The first of the lines most like the text, if any is much like it. `within` is as for `differences`."""
+    words = Counter(word for word in _WORD.findall(text) if not word.endswith(("}}", "]]")))
+    size = words.total()
+    head, equals, _ = text.partition(" = ")
 
     def likeness(index: int) -> float:
-        others = Counter(_WORD.findall(lines[index]))
-        return 2 * (words & others).total() / max(words.total() + others.total(), 1)
+        others = _words(lines[index])
+        shared = sum(min(count, others[word]) for word, count in words.items() if word in others)
+        # What else a line has hardly counts against a check that stands for only part of it.
+        weight = 0.1 if within else 0.5
+        share = shared / max((1 - weight) * size + weight * others.total(), 1)
+        return share + bool(equals and lines[index].startswith(head + equals))
 
     best = max(among, key=likeness, default=None)
     return best if best is not None and likeness(best) >= _ALIKE else None
+
+
+@lru_cache(maxsize=4 * _LINES_AHEAD)
+def _words(line: str) -> Counter[str]:
+    return Counter(_WORD.findall(line))
 
 
 def counterparts(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[int, int]]:
@@ -44,11 +56,11 @@ def counterparts(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[
             start = found + 1
 
 
-def names_for_variables(before: str, after: str, taken: Container[str]) -> Iterator[tuple[str, str]]:
+def names_for_variables(before: str, after: str) -> Iterator[tuple[str, str]]:
     """For each `[[VARIABLE]]` left in a line, the name that stands in its place in what the line became."""
     old, new = _WORD.findall(before)[:_MAX_WORDS], _WORD.findall(after)[:_MAX_WORDS]
     old_keys = ["" if _UNNAMED.fullmatch(word) else word for word in old]
-    new_keys = ["" if _VALUE.fullmatch(word) and word not in taken and word not in old else word for word in new]
+    new_keys = ["" if _VALUE.fullmatch(word) and word not in old else word for word in new]
     for start, new_start, size in SequenceMatcher(None, old_keys, new_keys, autojunk=False).get_matching_blocks():
         for word, name in zip(old[start : start + size], new[new_start : new_start + size], strict=True):
             if variable := _UNNAMED.fullmatch(word):

@@ -12,12 +12,16 @@ from harness.filecheck.names import Names
 from harness.filecheck.pattern import Pattern
 from harness.filecheck.searcher import Searcher
 from harness.filecheck.source import as_text
-from harness.reports.explain.alignment import Expected, Slot
+from harness.reports.explain.alignment import Expected
+from harness.reports.explain.bindings import Slot
 
 # Generated checks define a value as `%.*`. As a stand-in for its uses, that would swallow the operands after it.
 _ANYTHING = re.compile(rb"(?<!\\)\.[*+]")
 _NAME = rb"[^][ ,()<>{}]+"
 _NAME_OR_QUOTED = rb'("[^"]*"|[^][ ,()<>{}]+)'
+_BLANK_LINE_OF_MIR = b"{{ $}}"
+_FOR_UNUSED_PREFIX = b"{{.*}}"
+_BLOCK_LABEL = re.compile(rb"\[\[[^]]*(\]\]:|:\]\])")
 _MANY_LINES = 2000
 
 
@@ -51,14 +55,18 @@ class Template(NamedTuple):
 
 
 def templates_of(steps: Sequence[Step], regexes: Mapping[bytes, bytes]) -> list[Template]:
-    """`regexes` has one for each variable. A variable that is defined again counts as another, called `NAME'`."""
+    """`regexes` is for the variables that other functions define."""
     templates: list[Template] = []
     definitions: Counter[bytes] = Counter()
+    own_regexes: dict[bytes, bytes] = {}
     for directive, pattern, _ in steps:
-        if directive.kind is Kind.EOF:
+        if directive.kind is Kind.EOF or directive.text == _FOR_UNUSED_PREFIX:
             continue
         parts: list[str | Slot] = [as_text(piece) for piece in pattern.pieces]
         shape = list(pattern.pieces)
+        if directive.kind is Kind.EMPTY or directive.text == _BLANK_LINE_OF_MIR:
+            templates.append(Template(directive, (), (b"",), None))
+            continue
         for position, block in zip(range(1, len(shape), 2), pattern.blocks, strict=False):
             if block.format:
                 shape[position] = b"{" + block.format.regex()
@@ -66,9 +74,12 @@ def templates_of(steps: Sequence[Step], regexes: Mapping[bytes, bytes]) -> list[
                 definitions[name] += bool(block.defines)
                 again = f"'{definitions[name]}" if definitions[name] > 1 else ""
                 parts[position] = Slot(as_text(name) + again, bool(block.defines))
-                shape[position] = b":" + (block.regex or regexes.get(name) or b".*")
+                own_regexes[name] = block.regex or own_regexes.get(name) or regexes.get(name) or b".*"
+                shape[position] = b":" + own_regexes[name]
             else:
                 shape[position] = b"{" + block.regex
+        if _BLOCK_LABEL.fullmatch(directive.text):
+            shape = [b"", b"{^", *shape]  # Or any word before a colon would pass for the name of a basic block.
         if directive.kind is Kind.SAME and templates:
             first = templates.pop()
             blank = "" if first.directive.text.endswith(b"(") or directive.text.startswith(b"(") else " "
@@ -94,14 +105,14 @@ class _FitFinder:
         self._name = _NAME_OR_QUOTED if re.search(rb'[%@]"|":', text) else _NAME
         self._blocks: dict[bytes, Block] = {}
         self._by_text: dict[bytes, list[int]] = {}
-        for index, line in enumerate(text.split(b"\n")):
+        for index, line in enumerate(text.removesuffix(b"\n").split(b"\n")):
             self._by_text.setdefault(line.strip(), []).append(index)
 
     def lines_for(self, template: Template) -> Iterator[tuple[int, Sequence[str]]]:
         text = self._source.text
         same = self._by_text.get(template.shape[0], []) if len(template.shape) == 1 else []
         # Searching a long function once for each of its lines would take quadratic time.
-        if template.directive.kind is Kind.EMPTY or (same and len(self._by_text) > _MANY_LINES):
+        if template.shape == (b"",) or (same and len(self._by_text) > _MANY_LINES):
             yield from ((index, ()) for index in same)
             return
         blocks = [self._block(number, spelt) for number, spelt in enumerate(template.shape[1::2])]
