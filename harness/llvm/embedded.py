@@ -1,10 +1,8 @@
 """The way in to the embedded LLVM. Importing this module loads nothing."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+from typing import Protocol
 
 LLVM_VERSION = "22.1.0"
 REGISTERED_TARGETS = (
@@ -20,13 +18,13 @@ class Unavailable:
     reason: str
 
 
-@dataclass(frozen=True)
-class EmbeddedLlvm:
-    main: "Callable[[str, Sequence[str]], int]"
-    """Runs `opt` or `llc` with these arguments on descriptors 0, 1 and 2, and gives its exit status.
+class EmbeddedLlvm(Protocol):
+    def main(self, name: str, arguments: Sequence[str], note_refusal: Callable[[str], object]) -> int:
+        """Runs `opt` or `llc` on descriptors 0, 1 and 2, and gives its exit status.
 
-    LLVM's options are global and a fatal error ends the process, so a process may call this only once.
-    """
+        LLVM's options are global and a fatal error ends the process, so a process may call this only once.
+        The reason for CANNOT_HONOUR also goes to `note_refusal`, since a RUN line may send stderr anywhere.
+        """
 
 
 def load() -> EmbeddedLlvm | Unavailable:
@@ -35,6 +33,6 @@ def load() -> EmbeddedLlvm | Unavailable:
     from harness.llvm.tools.driver import Driver
 
     try:
-        return EmbeddedLlvm(Driver(Library.open(LLVM_VERSION)).main)
+        return Driver(Library.open(LLVM_VERSION))
     except (WrongLibrary, OSError) as error:
         return Unavailable(f"the embedded LLVM is not available: {error}; name an installed LLVM with --llvm=DIR")

@@ -1,5 +1,6 @@
 """Starts the processes of one worker, each in the fastest way that behaves the same."""
 
+import mmap
 import os
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,11 +17,14 @@ from harness.workers.process_tree import kill_descendants
 class _EmbeddedProcess:
     tool: str
     child: Process
+    refusal: mmap.mmap
+    """Memory shared with the child, where it says what it could not do."""
 
     def wait(self) -> int:
         status = self.child.wait()
         if status == CANNOT_HONOUR:
-            raise ProcessLost(f"the embedded {self.tool} cannot run this command; name a full LLVM with --llvm=DIR")
+            reason = os.fsdecode(self.refusal[:].rstrip(b"\0")) or f"the embedded {self.tool} cannot run this command"
+            raise ProcessLost(f"{reason}; name a full LLVM with --llvm=DIR")
         return status
 
 
@@ -43,7 +47,9 @@ class Toolbox:
         llvm = self._llvm
         if isinstance(llvm, embedded.Unavailable):
             raise ProcessLost(llvm.reason)
-        return _EmbeddedProcess(tool, fork(launch, partial(llvm.main, tool, list(launch.argv[1:]))))
+        refusal = mmap.mmap(-1, mmap.PAGESIZE)
+        main = partial(llvm.main, tool, launch.argv[1:], lambda text: refusal.write(os.fsencode(text)[: len(refusal)]))
+        return _EmbeddedProcess(tool, fork(launch, main), refusal)
 
     def take_notices(self) -> list[str]:
         return [notice for servers in self._servers.values() for notice in servers.take_notices()]

@@ -17,4 +17,4 @@ def become(tool: str, arguments: list[str]) -> NoReturn:
     for number in (signal.SIGINT, signal.SIGPIPE):
         signal.signal(number, signal.SIG_DFL)
     # LLVM's static destructors would call back into an interpreter that has gone.
-    os._exit(llvm.main(tool, arguments))
+    os._exit(llvm.main(tool, arguments, note_refusal=lambda _: None))

@@ -103,6 +103,6 @@ def test_bad_input_to_llvm_costs_its_own_test(write, run):
     assert [name for name, code in sorted(done.codes.items()) if code == "PASS"] == ["good.ll", "unknown-cpu.ll"]
     assert "<stdin>:7:7: error" in done.outputs["malformed.ll"]
     assert "unknown pass name 'absent'" in done.outputs["unknown-pass.ll"]
-    assert "the embedded llc cannot run this command" in done.outputs["beyond.mir"]
+    assert "the embedded llc cannot honour '-run-pass=none'" in done.outputs["beyond.mir"]
     assert "'gfx1' is not a recognized processor" in done.stdout
     assert "byte-order mark" in done.stdout

@@ -41,6 +41,10 @@ def store(data: bytes) -> Address:
     return address
 
 
+def words(*values: int) -> bytes:
+    return b"".join(value.to_bytes(WORD, "little") for value in values)
+
+
 def read(address: Address, size: int = WORD) -> int:
     return int.from_bytes(ctypes.string_at(address, size), "little")
 

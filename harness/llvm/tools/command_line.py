@@ -150,7 +150,7 @@ def _requires_value(option: Address) -> bool:
 
 
 def _set_library_options(tool: ToolProcess, words: Sequence[str]) -> None:
-    argv = cxx.store(b"".join(cxx.store(os.fsencode(word)).to_bytes(cxx.WORD, "little") for word in words))
+    argv = cxx.store(cxx.words(*(cxx.store(os.fsencode(word)) for word in words)))
     overview, errors = cxx.string_ref(""), tool.llvm.call("errs")
     if not tool.llvm.test("cl::ParseCommandLineOptions", len(words), argv, overview, errors, 0, 0, False):
         raise Failure("")

@@ -1,6 +1,6 @@
 """Prepares LLVM once, and then runs one of the tools."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from harness.llvm.native import cxx
 from harness.llvm.native.library import Library
@@ -24,9 +24,9 @@ class Driver:
             "llc": (llc.main, Grammar(llc.FLAGS, options, llc.ALIASES, lambda _: False)),
         }
 
-    def main(self, name: str, arguments: Sequence[str]) -> int:
+    def main(self, name: str, arguments: Sequence[str], note_refusal: Callable[[str], object]) -> int:
         main, grammar = self._tools[name]
-        tool = ToolProcess(self._llvm, name)
+        tool = ToolProcess(self._llvm, name, note_refusal)
         if any(word in ("-h", "-help", "--help") for word in arguments):
             tool.write(self._llvm.call("outs"), usage.help_text(name, list(grammar.own)))
             return tool.finish(lambda: 0)

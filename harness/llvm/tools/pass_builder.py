@@ -40,13 +40,13 @@ class PassBuilder:
         self._llvm.call("PassBuilder::crossRegisterProxies", self.address, *reversed(self._analyses.values()), 0)
         self._configure_analyses()
 
-    def add(self, passes: Address, text: str) -> None:
+    def add(self, passes: Address, text: str, complaint: str = "opt") -> None:
         if error := self._job.tool.take_error(
             "PassBuilder::parsePassPipeline", self.address, passes, cxx.string_ref(text)
         ):
             if polly := re.search(r"'((?:print<|require<)?polly[^']*)'", error):
                 raise CannotHonour(f"run the pass '{polly[1]}': it has no Polly")
-            raise Failure(f"opt: {error}\n")
+            raise Failure(f"{complaint}: {error}\n")
 
     def close(self) -> None:
         """Timers and some analyses print their report as they are destroyed."""

@@ -24,6 +24,7 @@ class CannotHonour(Exception):
 class ToolProcess:
     llvm: Library
     name: str
+    note_refusal: Callable[[str], object]
     cleanups: list[Callable[[], None]] = field(default_factory=list)
     """Run last to first, however the tool ends short of a crash."""
     _callbacks: list[object] = field(default_factory=list)
@@ -95,4 +96,5 @@ class ToolProcess:
             return 1
         except CannotHonour as refusal:
             self.say(f"{self.name}: error: the embedded LLVM cannot {refusal}\n")
+            self.note_refusal(f"the embedded {self.name} cannot {refusal}")
             return CANNOT_HONOUR

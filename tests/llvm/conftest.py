@@ -1,0 +1,32 @@
+import os
+import subprocess
+import tempfile
+
+import pytest
+
+from harness.llvm.embedded import Unavailable, load
+from harness.tools.launch import Launch
+from harness.tools.spawn import fork
+
+
+@pytest.fixture(scope="session")
+def embedded():
+    """Runs an embedded tool as a worker does, which saves loading LLVM for each test. Its output is a pipe."""
+    llvm = load()
+    if isinstance(llvm, Unavailable):
+        pytest.skip(llvm.reason)
+
+    def run(tool, arguments, folder, text=b""):
+        with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stderr:
+            os.pwrite(stdin.fileno(), text, 0)
+            reader, writer = os.pipe()
+            launch = Launch(tool, [tool], str(folder), dict(os.environ), stdin.fileno(), writer, stderr.fileno())
+            child = fork(launch, lambda: llvm.main(tool, arguments, lambda _: None))
+            os.close(writer)
+            with open(reader, "rb") as stdout:
+                output = stdout.read()
+            status = child.wait()
+            stderr.seek(0)
+            return subprocess.CompletedProcess(arguments, status, output, stderr.read())
+
+    return run
