@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.audit.functions import Functions, find_functions
-from harness.audit.misplaced import misplaced_checks, pinned_nots
+from harness.audit.misplaced import misplaced_checks
 from harness.audit.mutations import Mutation, code_lines, draw_mutations
 from harness.audit.outputs import CheckedOutput, checked_outputs
+from harness.audit.pinned_nots import pinned_nots
 from harness.audit.results import Audit, Finding, Guard, Kind, OutputAudit, Survivor
 from harness.audit.unchecked import is_generated, unchecked_functions
 from harness.audit.without_passes import without_passes

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Language = Literal["ir", "assembly", "mir", "mlir", "analysis"]
@@ -16,8 +16,9 @@ _ASSEMBLY = re.compile(rf"(?:[^:]*-- Begin function |\s*\.type\s+(?=.*[@%#]funct
 _ASSEMBLY_END = re.compile(r"[^:]*-- End function|\s*\.size\s|\s*\.end\s|\s*end_function")
 _BODY_END = re.compile(r"\.?\$?L?_*func_end\d+:|\s*\.(?:section|amdhsa_kernel)\b")
 _ANALYSIS = re.compile(
-    r"(?:^Function:|\b(?:for|in|on) [Ff]unction:?|\bfor:|Checking a loop in) +['\"]?@?(?P<name>[-\w$.]*[\w$])"
+    r"(?:^Function:|\b(?:for|in|on) [Ff]unction:?|\bfor:(?= @)|Checking a loop in) ['\"]?@?(?P<name>[-\w$.]*[\w$])"
 )
+_DIAGNOSTIC = re.compile(r"\d+\.\s|.*?\b(?:error|ERROR|warning|remark):")
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,8 @@ def find_functions(lines: Sequence[str], analysed: Collection[str] = ()) -> Func
     """`analysed` are the names that the heading of an analysis may have; such headings have no fixed form."""
     found = list(_scan(lines, analysed))
     if any(function.language == "mir" for function in found):
-        # MIR starts with the IR that it came from, indented.
-        found = [f for f in found if f.language != "ir" or lines[f.lines.start].startswith("define")]
+        # MIR starts with the IR that it came from. Checks may look there, but it is not the code under test.
+        found = [replace(f, body=f.body[:0]) if f.language == "ir" else f for f in found]
     return Functions(found)
 
 
@@ -125,7 +126,7 @@ def _analysis_at(lines: Sequence[str], at: int, analysed: Collection[str]) -> Fu
 
 def _analysis_heading(line: str, analysed: Collection[str]) -> str | None:
     found = _ANALYSIS.search(line) if analysed and not line.startswith((" ", "\t")) else None
-    return found["name"] if found and found["name"] in analysed else None
+    return found["name"] if found and found["name"] in analysed and not _DIAGNOSTIC.match(line) else None
 
 
 def _ends_analysis(line: str, name: str, analysed: Collection[str]) -> bool:

@@ -26,6 +26,7 @@ class Hit:
     check_line: int
     """From 1, in the check file; 0 for `--implicit-check-not`."""
     kind: Kind
+    pattern: bytes
     lines: range
     """From 0, in the output."""
     is_blank: bool
@@ -62,7 +63,8 @@ class Checker:
 def _hit(event: Event, output: Source) -> Hit:
     lines = output.lines(event.start, event.end)
     is_blank = event.outcome is Outcome.ABSENT and not output.text[event.start : event.end].strip()
-    return Hit(event.directive.line, event.directive.kind, range(lines.start - 1, lines.stop - 1), is_blank)
+    check = event.directive
+    return Hit(check.line, check.kind, check.text, range(lines.start - 1, lines.stop - 1), is_blank)
 
 
 def load_checker(call: CheckCall) -> Checker | str:

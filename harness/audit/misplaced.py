@@ -1,7 +1,7 @@
 """Checks that look at the wrong part of the output: a match in another function, and a -NOT with nothing to guard."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from harness.audit.functions import Function, Functions
 from harness.audit.matching import Hit
@@ -13,9 +13,9 @@ def misplaced_checks(output: CheckedOutput, hits: Sequence[Hit], source: Functio
     """`source` is the file that the checks are written in."""
     reported: set[tuple[str, str]] = set()
     for hit, homes in _homes(output, hits, source):
-        if not homes or not all(home in output.functions.names for home in homes):
-            continue
         home = homes[0]
+        if home not in output.functions.names:
+            continue  # It was inlined or deleted, and its code may be anywhere.
         if hit.forbids:
             own = (function for function in output.functions.all if function.name in homes)
             if not any(_overlap(hit.lines, function.lines) for function in own):
@@ -31,7 +31,7 @@ def misplaced_checks(output: CheckedOutput, hits: Sequence[Hit], source: Functio
 
 
 def _homes(output: CheckedOutput, hits: Sequence[Hit], source: Functions) -> Iterator[tuple[Hit, tuple[str, ...]]]:
-    """With each hit, the functions that its check may be written for; none if there is no telling."""
+    """With each hit, the functions that its check may be written for, the likeliest first."""
     named: Function | None = None
     named_near: Function | None = None
     for hit in sorted(hits, key=lambda hit: hit.check_line):
@@ -43,7 +43,9 @@ def _homes(output: CheckedOutput, hits: Sequence[Hit], source: Functions) -> Ite
         if found and _names(hit, found, output.lines):
             named, named_near = found, inside or after
         elif named and (named_near is (inside or after) or (named_near is before and not inside)):
-            yield hit, (named.name, *((after.name,) if after and not inside and named_near is before else ()))
+            # Between two functions, checks may follow the one or precede the other.
+            beside = () if inside else (before, after if named_near is before else None)
+            yield hit, (named.name, *(function.name for function in beside if function))
         elif inside:
             yield hit, (inside.name,)
         elif before and after:
@@ -52,20 +54,11 @@ def _homes(output: CheckedOutput, hits: Sequence[Hit], source: Functions) -> Ite
 
 def _names(hit: Hit, function: Function, lines: Sequence[str]) -> bool:
     """Whether the check says that the ones after it are about this function."""
-    return hit.lines[0] < function.body.start or function.name in lines[hit.lines[0]].partition("(")[0]
+    if hit.lines[0] < function.body.start:
+        return True
+    mention = rf"[@' ]{re.escape(function.name)}\b"
+    return function.language == "analysis" and re.search(mention, lines[hit.lines[0]]) is not None
 
 
 def _overlap(first: range, second: range) -> bool:
     return max(first.start, second.start) < min(first.stop, second.stop)
-
-
-def pinned_nots(output: CheckedOutput, hits: Sequence[Hit]) -> Iterator[Finding]:
-    """A -NOT over an empty range is still a guard if something could come to stand there. Before a -NEXT it cannot."""
-    written = sorted((hit for hit in hits if hit.check_line), key=lambda hit: hit.check_line)
-    is_pinned = False
-    for following, hit in pairwise(reversed(written)):
-        is_pinned = is_pinned if following.forbids else following.is_next_line
-        if hit.forbids and hit.is_blank and is_pinned:
-            function = output.functions.at(hit.lines.start)
-            message = f"this -NOT searches an empty range under {output.label}: the next check must match the next line"
-            yield output.finding(Kind.IDLE_NOT, hit.check_line, message, function.name if function else None)

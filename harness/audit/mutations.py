@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from harness.audit.functions import Functions, Language
@@ -18,10 +19,12 @@ _COMMENTS: dict[Language | None, re.Pattern[str]] = {
 }
 _NO_CODE = re.compile(r"\s*(?:[{}\])]*\s*$|\S+:\s*$)")
 _PREAMBLE = re.compile(r"; ModuleID|source_filename|target (?:triple|datalayout)|\s*\.file\s")
+_STACK_FRAME = re.compile(r"\s*#?\d+ +(?:\S+ +)?0x[0-9a-f]{16} ")
 _OPCODE = re.compile(r"\s*(?:\S[^=]*? = )?\"?([A-Za-z][\w.]*)")
-_VALUE = re.compile(r"(?<![\w.$])(?:[%$][-\w.]+|[a-z]\d{1,3}\b(?!\.\d))")
-_TYPE = re.compile(r"[ifsp]\d+")
+_VALUE = re.compile(r"(?P<sort>label %|(?<![\w.])[%$])[-\w.]+")
+_REGISTER = re.compile(r"(?<![\w.])(?P<sort>%[xyz]mm|%|[a-z](?=\d{1,3}\b))\w+")
 _NUMBER = re.compile(r"(?<![\w.%!@^])(?<![\w.]-)(?:0x[0-9A-Fa-f]{1,32}|\d{1,40})(?!\w)")
+_MOST_OPERANDS = 8  # A phi may have thousands.
 _ATTRIBUTE_GROUP = re.compile(r"(?<=#)\d+")
 
 
@@ -44,7 +47,7 @@ def code_lines(lines: Sequence[str], functions: Functions) -> dict[int, str]:
         for at in body:
             text = comment.split(lines[at], 1)[0] if comment else lines[at]
             is_directive = language == "assembly" and text.lstrip().startswith(".")
-            if not (_NO_CODE.match(text) or is_directive or _PREAMBLE.match(text)):
+            if not (_NO_CODE.match(text) or is_directive or _PREAMBLE.match(text) or _STACK_FRAME.match(text)):
                 code[at] = text
     return code
 
@@ -76,14 +79,16 @@ def _opcodes(code: str) -> list[tuple[int, int, str]]:
 
 def _operands(code: str, nearby: Sequence[str], language: Language | None) -> list[tuple[int, int, str]]:
     """Another value of the function takes a use's place. A new name for a definition would be no damage."""
-
-    def values(text: str, start: int = 0) -> Iterator[re.Match[str]]:
-        found = _VALUE.finditer(text, start)
-        return (value for value in found if language == "assembly" or value[0][0] in "%$")
-
-    others = sorted({value[0] for text in nearby for value in values(text) if not _TYPE.fullmatch(value[0])})
-    uses = values(code, max(code.find(" = "), 0))
-    return [(*use.span(), other) for use in uses for other in others if other != use[0] and other[0] == use[0][0]]
+    pattern = _REGISTER if language == "assembly" else _VALUE
+    defined = max(code.find(" = "), 0)
+    others = {(value["sort"], value[0]) for text in nearby for value in pattern.finditer(text)}
+    others -= {(value["sort"], value[0]) for value in pattern.finditer(code, 0, defined)}
+    return [
+        (*use.span(), other)
+        for use in islice(pattern.finditer(code, defined), _MOST_OPERANDS)
+        for sort, other in sorted(others)
+        if sort == use["sort"] and other != use[0]
+    ]
 
 
 def _constants(code: str, language: Language | None) -> list[tuple[int, int, str]]:

@@ -26,7 +26,7 @@ def is_generated(text: str) -> bool:
 def unchecked_functions(outputs: Sequence[CheckedOutput], source: Functions, text: str) -> Iterator[Finding]:
     all_meant = is_generated(text) and not _PARTLY_GENERATED.search(text)
     depths = [_depths(output, all_meant) for output in outputs]
-    places = {function.name: function.lines.start + 1 for function in reversed(source.all)}
+    places = {function.name: function.lines.start + 1 for function in source.all}
     for output, own in zip(outputs, depths, strict=True):
         if not any(own.values()) and output.matched and not all_meant:
             continue  # This RUN line is about something other than functions, such as a remark or a section.

@@ -54,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--fail-under", metavar="PERCENT", type=_percent, help="fail if a smaller share of the mutations is caught")
     add("--generated-only", action="store_true", help="pass over the tests whose checks are written by hand")
-    add("--mutations", metavar="N", type=positive, default=10, help="how many for each output (default: %(default)s)")
+    add("--mutations", metavar="N", type=positive, default=20, help="how many for each output (default: %(default)s)")
     add("--seed", default="0", help="draws other mutations")
     add("--json", action="store_true", help="print the data, instead of the text")
     add("--html", metavar="FILE", type=_new_file, help="write a page with each output's guarded lines coloured")
