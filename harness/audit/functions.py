@@ -56,6 +56,11 @@ def find_functions(lines: Sequence[str], analysed: Collection[str] = ()) -> Func
     return Functions(found)
 
 
+def is_diagnostic(line: str) -> bool:
+    """Under `2>&1`, such a line may land in the middle of any function."""
+    return _DIAGNOSTIC.match(line) is not None
+
+
 def _scan(lines: Sequence[str], analysed: Collection[str]) -> Iterator[Function]:
     at = 0
     while at < len(lines):
@@ -118,18 +123,20 @@ def _analysis_at(lines: Sequence[str], at: int, analysed: Collection[str]) -> Fu
     name = _analysis_heading(lines[at], analysed)
     if name is None:
         return None
-    end = at + 1
-    while end < len(lines) and not _ends_analysis(lines[end], name, analysed):
+    end, opening = at + 1, lines[at][: lines[at].rfind(name)]
+    while end < len(lines) and not _ends_analysis(lines[end], name, opening, analysed):
         end += 1
     return Function(name, "analysis", range(at, end), range(at + 1, end))
 
 
 def _analysis_heading(line: str, analysed: Collection[str]) -> str | None:
     found = _ANALYSIS.search(line) if analysed and not line.startswith((" ", "\t")) else None
-    return found["name"] if found and found["name"] in analysed and not _DIAGNOSTIC.match(line) else None
+    return found["name"] if found and found["name"] in analysed and not is_diagnostic(line) else None
 
 
-def _ends_analysis(line: str, name: str, analysed: Collection[str]) -> bool:
+def _ends_analysis(line: str, name: str, opening: str, analysed: Collection[str]) -> bool:
+    if line.startswith(opening):
+        return _analysis_heading(line, analysed) != name  # The next may be that of a mere declaration.
     if line.startswith(("; ModuleID", "===")) or "-- Begin function" in line:
         return True
     if line.startswith("define ") and (found := _IR.match(line)):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness.audit.functions import Function, Functions
+from harness.audit.functions import Function, Functions, is_diagnostic
 from harness.audit.matching import Hit
 from harness.audit.outputs import CheckedOutput
 from harness.audit.results import Finding, Kind
@@ -23,8 +23,10 @@ def misplaced_checks(output: CheckedOutput, hits: Sequence[Hit], source: Functio
                 yield output.finding(Kind.IDLE_NOT, hit.check_line, message, home)
             continue
         found = output.functions.at(hit.lines[-1])
+        if found is None or is_diagnostic(output.lines[hit.lines[-1]]):
+            continue
         # A function that the compiler made, by outlining for instance, has no place of its own for checks.
-        if found and found.name not in homes and found.name in source.names and (home, found.name) not in reported:
+        if found.name not in homes and found.name in source.names and (home, found.name) not in reported:
             reported.add((home, found.name))
             message = f"this check is written for '{home}', but under {output.label} it matches in '{found.name}'"
             yield output.finding(Kind.STRAY_MATCH, hit.check_line, message, home)

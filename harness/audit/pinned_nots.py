@@ -30,5 +30,5 @@ def _forbids_a_line(hit: Hit, output: CheckedOutput) -> bool:
     if start is None or start["result"]:
         return start is not None
     tails = (_UP_TO_OPCODE.sub("", line, count=1) for line in output.lines if start[0] in line)
-    word = re.compile(rf"\s{re.escape(start[0])}")
+    word = re.compile(rf"\b{re.escape(start[0])}")
     return start[0] not in _TRAILING_WORDS and not any(map(word.search, tails))

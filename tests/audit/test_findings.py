@@ -84,6 +84,17 @@ def test_matches_in_another_function(audit):
     assert done.returncode == 1
 
 
+def test_diagnostics_and_declarations_are_no_part_of_a_function(audit):
+    outputs = {
+        "error": "define void @g() {\nerror: in function f: bad\n}\ndefine void @f() {\n}\n",
+        "graph": "Node for function: 'f'\n  a\nNode for function: 'g'\n  b\nNode for function: 'declared'\n  bad\n",
+    }
+    test = "; RUN: cat %s.out | FileCheck %s\ndefine void @f() {\n; CHECK: bad\n}\ndefine void @g() {\n}\n"
+    files = {f"{name}.ll": test for name in outputs}
+    done = audit({**files, **{f"{name}.ll.out": text for name, text in outputs.items()}}, "--json", *files)
+    assert done.found == {"error.ll": [], "graph.ll": []}
+
+
 def test_nots_that_guard_nothing(audit):
     files = {
         "pinned.ll": two_functions(in_f="; CHECK: add i32 %x, 1\n; CHECK-NOT: store\n; CHECK-NEXT: ret"),
