@@ -1,6 +1,6 @@
 ; REQUIRES: polly
 ; RUN: opt -disable-output -passes='polly-custom<ast>' -polly-process-unprofitable -polly-use-llvm-names -polly-print-ast %s | FileCheck %s
-; RUN: opt -S -passes='polly-custom<codegen>' %s | FileCheck %s --check-prefix=SKIPPED --implicit-check-not=polly.
+; RUN: opt -S -passes='polly-custom<codegen>' %s | FileCheck %s --check-prefix=DEFAULT --implicit-check-not=polly.
 
 ; Protects: adding a scalar to a [1,784] array is too small for Polly unless -polly-process-unprofitable asks for it.
 
@@ -8,7 +8,7 @@
 ; CHECK:       for (int c1 = 0; c1 <= 783; c1 += 1)
 ; CHECK-NEXT:    Stmt_column(0, c1);
 
-; SKIPPED: define void @"add[shape=1x784,scalar=true].v1"(
+; DEFAULT: define void @"add[shape=1x784,scalar=true].v1"(
 define void @"add[shape=1x784,scalar=true].v1"(ptr noalias %out, ptr noalias %in, ptr noalias %scalar) {
 entry:
   br label %row
