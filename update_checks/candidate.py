@@ -1,10 +1,10 @@
 """One attempt at a test's new text, and what it leaves unchecked."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from update_checks.drafting.coverage import SECTIONS, checks
+from update_checks.drafting.coverage import SECTIONS, Coverage, checks
 from update_checks.drafting.task import Care, Draft, Run
 from update_checks.drafting.writer import Writer
 from update_checks.testfile import note
@@ -22,9 +22,8 @@ class Candidate:
     @cached_property
     def gaps(self) -> dict[Run, list[str]]:
         """For each run, what it prints that the new text does not check."""
-        unchecked = {run: names for run, names in self.draft.unchecked.items() if names}
-        covered = self.writer.coverage(self.draft.lines) if unchecked else {}
-        gaps = {run: [name for name in names if not checks(covered, run, name)] for run, names in unchecked.items()}
+        unchecked = self.draft.unchecked.items()
+        gaps = {run: [name for name in names if not checks(self._coverage, run, name)] for run, names in unchecked}
         return {run: names for run, names in gaps.items() if names}
 
     @cached_property
@@ -33,17 +32,35 @@ class Candidate:
         lost = {run: [name for name in names if self.writer.is_owed(run, name)] for run, names in self.gaps.items()}
         return {run: names for run, names in lost.items() if names}
 
-    def gap_warnings(self) -> list[str]:
-        source = self.writer.task.source
-        if source.options.function or not all(options.enabled for options in source.options_at):
-            expected: Collection[str] = {
-                *SECTIONS,
-                *(site.name for site in self.writer.layout.sites if not site.frozen),
-            }
-        else:
-            expected = {*SECTIONS, *self.writer.printed_names}
-        gaps = {run: [name for name in names if name in expected] for run, names in self.gaps.items()}
-        return [f"RUN at line {run.line} does not check {listed(names)}" for run, names in gaps.items() if names]
+    def warnings(self) -> Iterator[str]:
+        writer, source = self.writer, self.writer.task.source
+        yield from (*source.warnings, *self.draft.warnings)
+        partial = source.options.function or not all(options.enabled for options in source.options_at)
+        for run, names in self.gaps.items():
+            if own := [name for name in names if name in writer.fillable or name in SECTIONS]:
+                yield f"RUN at line {run.line} does not check {listed(own)}; --fill-gaps adds the checks"
+            if not partial and (made := [name for name in names if name not in own]):
+                yield f"RUN at line {run.line} does not check {listed(made)}; --include-generated-funcs would"
+        for run in writer.task.runs:
+            if not writer.printed_by[run] and not _present(run.prefixes, self.draft.lines, source.sign):
+                yield f"RUN at line {run.line} checks nothing, since it prints no function of this kind"
+        if not writer.task.runs:
+            yield "no RUN line gives FileCheck output of this kind, so no checks were generated"
+
+    def removals(self) -> Iterator[str]:
+        """What the old text checked by hand, or of functions that are gone."""
+        kept = {line.strip() for line in self.lines} if self.draft.dropped else ()
+        if dropped := [line.strip() for line in self.draft.dropped if line.strip() not in kept]:
+            yield "".join(["these hand-written checks were removed:", *(f"\n    {line}" for line in dropped)])
+        writer = self.writer
+        for run, printed in writer.printed_by.items():
+            if absent := set(writer.fillable).difference(printed):
+                if gone := sorted(name for name in absent if writer.is_owed(run, name, fill_gaps=False)):
+                    yield f"RUN at line {run.line} no longer prints {listed(gone)}, so those checks were removed"
+
+    @cached_property
+    def _coverage(self) -> Coverage:
+        return self.writer.coverage(self.draft.lines)
 
 
 def listed(names: Sequence[str]) -> str:
@@ -57,14 +74,23 @@ def write_candidate(writer: Writer, kind: str, others: Sequence[Run]) -> Candida
     source, unused = task.source, set()
     if kind != "mir" and source.final_options.list_unused_prefixes:
         unused = set(task.prefixes - draft.used_prefixes)
-        if task.care > Care.UPSTREAM and (source.options.function or task.repairs):
-            unused -= _present(unused, draft.lines, source.sign)
     if task.care > Care.UPSTREAM:
+        unused -= _used_after_all(unused, writer, draft)
         unused |= _demanded([*others, *(task.runs if kind == "mir" else ())], draft.lines, source.sign)
     trailer = note.write_trailer(source.sign, unused)
     if trailer and kind == "mir" and any(note.TRAILER in line for line in draft.lines):
         trailer = trailer[1:]
     return Candidate(writer, draft, [*source.heading, *draft.lines, *trailer])
+
+
+def _used_after_all(unlabelled: set[str], writer: Writer, draft: Draft) -> set[str]:
+    """LLVM's scripts list every prefix that they wrote no label for. A test that has that list keeps to it."""
+    source = writer.task.source
+    if source.is_new or source.options.function or writer.task.repairs:
+        return _present(unlabelled, draft.lines, source.sign)
+    with_globals = {prefix for prefix in unlabelled - source.listed_as_unused if writer.written.get(prefix)}
+    before = writer.coverage(source.lines) if with_globals else {}
+    return {prefix for prefix in with_globals if prefix in before and set(before[prefix]) <= set(SECTIONS)}
 
 
 def _present(prefixes: Collection[str], lines: Sequence[str], sign: str) -> set[str]:

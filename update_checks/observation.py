@@ -88,6 +88,7 @@ class Bench:
                     warnings.append(f"RUN at line {line.line} cannot run here, so its checks were not verified")
                 else:
                     checked += _checked(branch, path)
+        warnings += [f"RUN at line {c.run.line}: {warning}" for c in checked for warning in c.target_warnings]
         checked.sort(key=lambda entry: entry.run.line)
         return Observation(checked, script, self._local_paths(script, path, checked), warnings)
 

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Collection, Sequence
 
+from update_checks.candidate import Candidate
 from update_checks.drafting.task import Run
 from update_checks.kinds.registry import KINDS, Kind, kind_of
 from update_checks.observation import Checked
 from update_checks.testfile.check_lines import CheckLine, OwnChecks
 
 _PLACEHOLDER = "{{.*}}"
+_MOST_UNASKED_TEXT_LINES = 300
 
 
 def checks_under(prefixes: Collection[str], lines: Sequence[str], sign: str = ";") -> list[CheckLine]:
@@ -55,3 +57,26 @@ def kind_for_new_test(commands: Sequence[Checked]) -> Kind | None:
     """That of the first output that has one. Plain text must be asked for, since it may be a slip such as no -S."""
     kinds = (kind_of(checked.run) for checked in commands if not checked.call.negated)
     return next((kind for kind in kinds if kind is not KINDS["text"]), None)
+
+
+def may_generate_beside(checked: Checked, lines: Sequence[str]) -> bool:
+    """Whether a command whose output is of another kind than the test's may have its failing checks regenerated."""
+    old = checks_under(checked.run.prefixes, lines)
+    if checked.call.negated:
+        return False
+    if kind_of(checked.run) is KINDS["text"]:
+        return not old and 0 < checked.run.output.count("\n") <= _MOST_UNASKED_TEXT_LINES
+    return are_replaceable(old)
+
+
+def better_left_alone(candidate: Candidate, commands: Sequence[Checked], lines: Sequence[str]) -> list[Checked]:
+    """Those whose output has nothing to check, where generating would cost them their checks or feign some."""
+    writer = candidate.writer
+    busy = {prefix for run, names in writer.printed_by.items() if names for prefix in run.prefixes}
+
+    def is_harmed(run: Run) -> bool:
+        before, after = (checks_under(set(run.prefixes) - busy, text) for text in (lines, candidate.lines))
+        return len(after) < len(before) or (writer.task.fill_gaps and not after and busy.isdisjoint(run.prefixes))
+
+    idle = [run for run, names in writer.printed_by.items() if not names and not writer.sections(run)]
+    return [checked for checked in commands if checked.run in idle and is_harmed(checked.run)]

@@ -8,9 +8,12 @@ from harness.suite.script import NotRunnable, read_script
 from harness.suite.test import SuiteTest
 from harness.tools.toolbox import Toolbox
 from update_checks import roles
+from update_checks.drafting.task import Care, Task
 from update_checks.kinds.registry import KINDS
 from update_checks.observation import Bench, Observation
-from update_checks.settling import Settler, State
+from update_checks.protecting import with_fences
+from update_checks.settling import Settler
+from update_checks.state import State, observe
 from update_checks.targets.adding import add_target
 from update_checks.targets.merging import merge_prefixes
 from update_checks.testfile import note
@@ -70,10 +73,14 @@ def regenerate(
     seen = bench.observe(saved.content)
     if isinstance(seen, Problem):
         return seen
-    settler = _settler(bench, seen, request)
-    if isinstance(settler, Problem):
-        return settler
-    state = _settle(settler, State(saved.lines, seen), request)
+    for fenced in (True, False):
+        settler = _settler(bench, seen, request)
+        if isinstance(settler, Problem):
+            return settler
+        start = _fenced(settler, State(saved.lines, seen)) if fenced else State(saved.lines, seen)
+        state = _settle(settler, start, request)
+        if start.lines == saved.lines or not isinstance(state, Problem):
+            break
     if isinstance(state, Problem):
         return state
     content, edit = saved.render(state.lines), None
@@ -102,9 +109,9 @@ def _reason_to_skip(test: SuiteTest, saved: SavedTest, request: Request, named: 
 
 def _settler(bench: Bench, seen: Observation, request: Request) -> Settler | Problem:
     lines, path = bench.saved.lines, bench.saved.path
-    if not seen.checked:
-        return Problem("no RUN line gives its output to FileCheck with this file as the checks", path)
     old_note = note.find_note(lines)
+    if not seen.checked and not (old_note and old_note.kind):
+        return Problem("no RUN line gives its output to FileCheck with this file as the checks", path)
     name = request.kind or (old_note and old_note.kind)
     kind = KINDS[name] if name else roles.kind_for_new_test(seen.checked)
     if kind is None:
@@ -115,6 +122,20 @@ def _settler(bench: Bench, seen: Observation, request: Request) -> Settler | Pro
     prefixes = {prefix for checked in seen.checked for prefix in checked.run.prefixes}
     is_blank = not old_note and not roles.checks_under(prefixes, lines)
     return Settler(bench, kind, request.given, request.fill_gaps or is_blank)
+
+
+def _fenced(settler: Settler, state: State) -> State:
+    """If the hand-written checks between functions turn out not to hold, the update is tried again without."""
+    task = settler.task(state, Care.ESCAPED) if settler.kind.name == "ir" and not note.find_note(state.lines) else None
+    if not isinstance(task, Task) or (lines := with_fences(state.lines, settler.kind.writer(task))) == state.lines:
+        return state
+    fenced = observe(settler.bench, lines)
+    if isinstance(fenced, Problem):
+        return state
+    settler.notices.append(
+        "hand-written checks between functions are kept, inside `UTC_ARGS: --disable` and `--enable`"
+    )
+    return fenced
 
 
 def _settle(settler: Settler, start: State, request: Request) -> State | Problem:

@@ -52,6 +52,10 @@ def named_in(label: str, names: Collection[str]) -> str | None:
     return next((name for match in found for name in spellings(match[match.lastindex or 0]) if name in names), None)
 
 
+def section_checked_by(pattern: str) -> str | None:
+    return next((section for section, shape in _SECTION_CHECKS.items() if shape.match(pattern)), None)
+
+
 def coverage(lines: Sequence[str], own: OwnChecks, names: Collection[str]) -> Coverage:
     covered: defaultdict[str, set[str]] = defaultdict(set)
     for prefix, subject in _subjects(lines, own, names):
@@ -73,7 +77,8 @@ def _subjects(lines: Sequence[str], own: OwnChecks, names: Collection[str]) -> I
                 if subject := named_in(check.text, names) or inside:
                     yield check.prefix, subject
             elif inside is None:
-                yield from ((check.prefix, name) for name, shape in _SECTION_CHECKS.items() if shape.match(check.text))
+                if section := section_checked_by(check.text):
+                    yield check.prefix, section
             elif check.prefix not in labelled and check.suffix != "NOT" and "Function Attrs:" not in line:
                 yield check.prefix, inside
         elif name := defined_name(line):

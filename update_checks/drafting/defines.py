@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from enum import Enum, auto
 
-from update_checks.drafting.coverage import DEFINE, named_in, unquote
+from update_checks.drafting.coverage import DEFINE, METADATA, named_in, section_checked_by, unquote
 from update_checks.drafting.layout import Layout, Site
 from update_checks.drafting.task import Care, Task
 from update_checks.testfile.check_lines import CheckLine, OwnChecks
@@ -50,11 +50,12 @@ class DefineWalk:
     def lay_out(self) -> Layout:
         lines, repairs = self._layout.lines, self._task.repairs
         for line, options in zip(self._task.source.lines, self._task.source.options_at, strict=True):
-            if not options.enabled:
-                lines.append(line)
-                continue
             text = line.lstrip()
             check = self._own.read(line) if text[:1] in ";#/" else None
+            if not options.enabled:
+                if not (repairs and self._tidy and self._is_old_section(text, check)):
+                    lines.append(line)
+                continue
             if self._region is _Region.HEAD:
                 if not line:
                     continue
@@ -113,15 +114,26 @@ class DefineWalk:
             self._in_generated_run = True
         elif not (check or text == ";"):
             self._in_generated_run = False
-        if task.repairs and self._in_generated_run:
+        if task.repairs and (self._in_generated_run or (check and self._is_regenerated_global(check))):
             return True
         if not self._tidy or task.care is Care.REPAIRED:
             return False
         if check and ("@" in line or "[[" in line or self._dropped_previous):
             if not self._in_generated_run:
                 self._layout.dropped.append(line)
+                self._layout.dropped_between_functions.append(line)
             return True
         return text == ";."
+
+    def _is_old_section(self, text: str, check: CheckLine | None) -> bool:
+        """The last global checks are written at the file's end even if that is disabled, and must go from there."""
+        self._in_generated_run = text == ";." or (self._in_generated_run and check is not None)
+        return self._in_generated_run or bool(check and check.text[:2] == "[[" and self._is_regenerated_global(check))
+
+    def _is_regenerated_global(self, check: CheckLine) -> bool:
+        checked = self._task.source.final_options.checked_globals if self._tidy and not check.suffix else "none"
+        section = section_checked_by(check.text)
+        return bool(section) and (checked == "all" or (checked == "smart" and section == METADATA))
 
     def _starts_block(self, check: CheckLine) -> bool:
         if check.suffix != "LABEL":

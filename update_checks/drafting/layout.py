@@ -26,6 +26,7 @@ class Layout:
     """Its `at` is the function's first line, whether or not it gets checks."""
     dropped: list[str] = field(default_factory=list)
     """Hand-written checks that were removed."""
+    dropped_between_functions: list[str] = field(default_factory=list)
 
     @property
     def top(self) -> int:

@@ -150,6 +150,8 @@ class Writer(ABC):
             for key, site, at_home in self._sites_in(order, places):
                 texts = {run: functions[run][key] for run in runs if key in functions[run]}
                 start = len(self.insertions[site.at])
+                if self.options.include_generated_funcs and any(self.written.values()):
+                    self.insertions[site.at].append(";")
                 self.write((Choice(*chosen) for chosen in exact_cover(texts, self.sharing, self.reconcile)), site)
                 if not at_home:
                     self.insertions[site.at][start:] = self.stray_lines(self.insertions[site.at][start:])
@@ -175,13 +177,12 @@ class Writer(ABC):
         everything = self.options.include_generated_funcs
         return everything or (name, 0) in sites or any(self.is_owed(run, name) for run in self.task.runs)
 
-    def is_owed(self, run: Run, name: str) -> bool:
+    def is_owed(self, run: Run, name: str, *, fill_gaps: bool = True) -> bool:
         """Whether to leave this function or section without new checks is to lose something."""
         if name in SECTIONS and (self.task.repairs or self.task.fill_gaps):
             return True
-        had = checks(self._coverage_before, run, name) or (
-            (self.task.fill_gaps or self.fills_gaps) and name in self.fillable
-        )
+        fills = fill_gaps and (self.task.fill_gaps or self.fills_gaps)
+        had = checks(self._coverage_before, run, name) or (fills and name in self.fillable)
         return had and not checks(self._coverage_kept, run, name)
 
     @cached_property

@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from harness.problem import Problem
 from harness.suite.script import RunLine
 from harness.suite.targets import assign_targets
-from update_checks.settling import Settler, State
+from update_checks.settling import Settler
+from update_checks.state import State, observe
 from update_checks.testfile.run_lines import as_prefix, free_prefix, with_prefixes
 
 
@@ -43,7 +44,7 @@ def add_target(settler: Settler, state: State, name: str) -> State | Problem:
                 text = with_prefixes(text, checked.ordinal, old, prefixes[old])
         added += text.split("\n")
     after = lines_of[model][-1].last_line
-    edited = settler.observe([*state.lines[:after], *added, *state.lines[after:]])
+    edited = observe(settler.bench, [*state.lines[:after], *added, *state.lines[after:]])
     if not isinstance(edited, Problem):
         if not any(name in assigned.names for assigned in assign_targets(edited.seen.script, targets)):
             return Problem(

@@ -7,7 +7,8 @@ from harness.problem import Problem
 from update_checks.drafting.prefixes import by_key, exact_cover, runs_by_prefix
 from update_checks.drafting.task import Care, Function, Run
 from update_checks.drafting.writer import Writer
-from update_checks.settling import Settler, State
+from update_checks.settling import Settler
+from update_checks.state import State, observe
 from update_checks.testfile.run_lines import free_prefix, set_prefixes
 
 Group = tuple[Run, ...]
@@ -36,7 +37,7 @@ def merge_prefixes(settler: Settler, state: State) -> State | Problem:
             # The first prefix that holds is the one that gets the checks.
             widest_first = sorted(lists[checked.run], key=lambda prefix: -len(sharing[prefix]))
             set_prefixes(lines, checked.run_line, checked.ordinal, checked.run.prefixes, widest_first)
-    return state if lines == state.lines else settler.observe(lines)
+    return state if lines == state.lines else observe(settler.bench, lines)
 
 
 def _groups_to_join(writer: Writer) -> Iterator[Group]:

@@ -9,7 +9,7 @@ from update_checks.testfile import note
 from update_checks.testfile.flags import ALL_FLAGS, FLAGS, BadFlags, read_flags
 from update_checks.testfile.options import NEW_FILE_VERSION, NEWEST_VERSION, Changes, Options
 
-_TRAILER_ENTRY = re.compile(r"\W*[\w-]+: \{\{\.\*\}\}")
+_TRAILER_ENTRY = re.compile(r"\W*([\w-]+): \{\{\.\*\}\}")
 _WORKS_FURTHER_DOWN = {
     *("enabled", "function", "preserve_names", "check_globals", "list_unused_prefixes", "function_signature"),
     *("global_value_regex", "global_hex_value_regex", "version"),
@@ -27,7 +27,10 @@ class Source:
     """What starts a comment in this file."""
     heading: Sequence[str]
     """The new NOTE line, after any line that must stay the first."""
-    warnings: Sequence[str] = ()
+    is_new: bool
+    """Whether it had no NOTE line."""
+    listed_as_unused: frozenset[str]
+    warnings: Sequence[str]
 
     @property
     def final_options(self) -> Options:
@@ -68,7 +71,9 @@ def read_source(path: str, lines: Sequence[str], kind: str, given: Changes, *, a
         return later
     warnings = () if as_upstream else tuple(_unheeded(given, noted, later, fields, kind))
     options_at = list(_options_at(options, [number for number, _ in kept], later, as_upstream and kind != "analysis"))
-    return Source(path, [line for _, line in kept], options, options_at, sign, [*lines[:first], new_note], warnings)
+    listed = frozenset(entry[1] for line in lines if "{{.*}}" in line and (entry := _TRAILER_ENTRY.fullmatch(line)))
+    heading = [*lines[:first], new_note]
+    return Source(path, [line for _, line in kept], options, options_at, sign, heading, not old_note, listed, warnings)
 
 
 def _comment_sign(path: str, lines: Sequence[str], kind: str) -> str:

@@ -4,6 +4,7 @@ import re
 
 from update_checks.drafting.task import Task
 
+_PREDECESSORS = re.compile(r"; (?:preds = |No predecessors!).*")
 _CODE = re.compile(r'(?:[^";]+|"[^"]*")*+(?=;)')
 
 
@@ -21,5 +22,5 @@ def prepared(line: str, task: Task, *, keep_comment: bool = False) -> str:
     if not task.repairs:
         line = line.replace("%.", "%dot")
     if keep_comment:
-        return line.partition("; preds = ")[0].rstrip()
+        return (_PREDECESSORS.sub("", line) if task.repairs else line.partition("; preds = ")[0]).rstrip()
     return without_comment(line, mind_strings=task.repairs)

@@ -118,6 +118,8 @@ class BlockVariables:
         if local in self._defined:
             return f"[[{name}]]" if alone else f"{before}[[{name}]]{after}"
         self._defined.add(local)
+        if form == BLOCK and self._task.care is Care.STRICT:
+            return "{{^}}" + (f"[[{name}:{self._wildcard}:]]" if alone else f"[[{name}:{self._wildcard}]]:")
         if alone:
             return f"[[{name}:{before}{self._wildcard}{after}]]"
         return f"{before}[[{name}:{self._wildcard}]]{after}"

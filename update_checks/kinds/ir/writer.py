@@ -13,7 +13,7 @@ from update_checks.drafting.task import Care, Function, Run, Task
 from update_checks.drafting.text import collapse_gaps, filter_lines, scrub_keeping_indent, split_lines
 from update_checks.drafting.writer import Writer
 from update_checks.kinds.ir import finding
-from update_checks.kinds.ir.comments import prepared, without_comment
+from update_checks.kinds.ir.comments import prepared
 from update_checks.kinds.ir.global_lines import GlobalChecks
 from update_checks.kinds.ir.old_checks import OldChecks
 from update_checks.kinds.ir.replacing import replace_in_name, replace_values
@@ -90,7 +90,9 @@ class IrWriter(Writer):
         signature = prepared(function.head[3], self.task)
         if self.options.checked_globals == "none":
             signature = _ATTACHMENTS.sub("{{.*}}", signature)
-        body = [prepared(line, self.task, keep_comment=self.options.check_inst_comments) for line in function.body]
+        # A variable at the end of a line would swallow a comment that its check left out.
+        keep_comments = self.options.check_inst_comments or self.task.repairs
+        body = [prepared(line, self.task, keep_comment=keep_comments) for line in function.body]
         if not literal:
             signature = variables.spell([self._scanner.scan(signature)])[0]
             old = self._old.shapes(choice.run.prefixes if self.task.repairs else [prefix], function.name)
@@ -98,7 +100,7 @@ class IrWriter(Writer):
         if self.task.care is Care.UPSTREAM:
             self.warnings += map(_CLASH.format, variables.clashes)
         head = list(self._head(choice, signature, site.options))
-        return [*head, *self._body(prefix, body, function.body), ";"] if body else head
+        return [*head, *self._body(prefix, body), ";"] if body else head
 
     @cached_property
     def _old(self) -> OldChecks:
@@ -130,9 +132,7 @@ class IrWriter(Writer):
         signature = function.head[3]
         numbers = {name: f"%\0{number}" for number, name in enumerate(self._local.findall(signature))}
         arguments = numbers if self.task.repairs else dict.fromkeys(numbers, "")
-        lines = function.loose
-        if not (self.task.repairs and self.options.check_inst_comments):
-            lines = tuple(without_comment(line, mind_strings=self.task.repairs) for line in lines)
+        lines = [prepared(line, self.task, keep_comment=self.task.repairs) for line in function.loose]
         if self.task.repairs and self.options.preserve_names:
             return [signature, *lines]
         return [self._local.sub(lambda local: arguments.get(local[1], local[0]), line) for line in (signature, *lines)]
@@ -156,15 +156,15 @@ class IrWriter(Writer):
         runs = self.sharing[choice.prefix] if self.task.repairs else ()
         return any(choice.function.head[0] in self._called_early(run.output) for run in runs)
 
-    def _body(self, prefix: str, lines: Sequence[str], printed: Sequence[str]) -> Iterator[str]:
+    def _body(self, prefix: str, lines: Sequence[str]) -> Iterator[str]:
         options = self.options
         usual = f"; {prefix}:  " if options.filtered else f"; {prefix}-NEXT:  "
         lead = usual
-        for line, original in zip(lines, printed, strict=True):
+        for line in lines:
             if line.strip():
                 yield lead + line
                 lead = usual
-            elif options.version >= 7 and not (self.task.repairs and (original or options.filtered or lead != usual)):
+            elif options.version >= 7 and not (self.task.repairs and options.filtered):
                 yield f"; {prefix}-EMPTY:"
             else:
                 lead = f"; {prefix}:       "
