@@ -46,6 +46,7 @@ def test_the_stated_version_and_targets_are_the_librarys(embedded, tmp_path):
         ("opt -S -cspgo-kind=cspgo-instr-use-pipeline", "", "'-cspgo-kind'"),
         ("opt -S -mtriple=m68k", "", "'m68k': it has no such back end"),
         ("opt -mtriple=aarch64 -module-summary", ASSEMBLY, "inline assembly for AArch64"),
+        ("opt -S -print-options", "", "'-print-options'"),
         ("opt @flags", "", "'@flags'"),
         ("llc -run-pass=greedy", "", "'-run-pass=greedy': it has no MIR parser"),
         ("llc a.mir", "", "'a.mir': it has no MIR parser"),
@@ -75,6 +76,21 @@ def test_a_full_disk_is_an_error(embedded, tmp_path):
 def test_statistics_are_printed_at_the_end(embedded, tmp_path):
     done = embedded("opt", ["-disable-output", "-passes=instsimplify", "-stats"], tmp_path, IDENTITY.encode())
     assert b"1 instsimplify - Number of redundant instructions removed" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "report"),
+    [
+        ("opt -disable-output -passes=dce -time-passes", b"DCEPass"),
+        ("llc -filetype=null -time-passes", b"Pass execution timing report"),
+        ("opt -disable-output -passes=dce -debug-counter=dce-transform=1 -print-debug-counter", b"Counters and values"),
+        ("opt -disable-output -passes=instcombine -debug-only=instcombine", b"IC: Visiting"),
+    ],
+)
+def test_other_reports_are_printed(embedded, tmp_path, command, report):
+    tool, *arguments = command.split()
+    done = embedded(tool, arguments, tmp_path, IDENTITY.encode())
+    assert (done.returncode, report in done.stderr) == (0, True)
 
 
 def test_in_a_run_a_crash_can_be_expected_and_a_refusal_cannot(litcheck, tmp_path):

@@ -69,6 +69,11 @@ def set_program_name(name: str) -> None:
     ctypes.c_size_t.in_dll(ctypes.CDLL(None), "program_invocation_short_name").value = store(name.encode())
 
 
+def destroy_statics(dso_handle: Address) -> None:
+    """Does for one library what `exit` does for all."""
+    _runtime()["__cxa_finalize"](ctypes.c_size_t(dso_handle))
+
+
 def c_text(address: Address) -> str:
     return os.fsdecode(ctypes.string_at(address))
 

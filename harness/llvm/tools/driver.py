@@ -8,6 +8,9 @@ from harness.llvm.tools import command_line, legacy_passes, llc, opt, usage
 from harness.llvm.tools.command_line import Grammar
 from harness.llvm.tools.process import ToolProcess
 
+_NEED_THE_REAL_TOOL = ("print-options", "print-all-options", "debug-buffer-size")
+"""The library declares these, but leaves it to a tool's `main` to act on them."""
+
 
 class Driver:
     def __init__(self, llvm: Library) -> None:
@@ -19,6 +22,8 @@ class Driver:
         for initializer in llvm.names("initialize"):
             llvm.call(initializer, registry)
         options = command_line.library_options(llvm)
+        for name in _NEED_THE_REAL_TOOL:
+            del options[name]
         self._tools = {
             "opt": (opt.main, Grammar(opt.FLAGS, options, opt.ALIASES, self._is_pass)),
             "llc": (llc.main, Grammar(llc.FLAGS, options, llc.ALIASES, lambda _: False)),
@@ -33,7 +38,11 @@ class Driver:
         # A crash then names the pass and the function, and a failed assertion the tool rather than Python.
         self._llvm.call("LLVMEnablePrettyStackTrace")
         cxx.set_program_name(name)
-        return tool.finish(lambda: main(tool, command_line.parse(tool, grammar, arguments)))
+        status = tool.finish(lambda: main(tool, command_line.parse(tool, grammar, arguments)))
+        # Destroying all of LLVM's statics is slow, so it is done only where one of them has a report to print.
+        if status == 0 and any("print-debug-counter" in word for word in arguments):
+            cxx.destroy_statics(self._llvm.address("__dso_handle"))
+        return status
 
     def _is_pass(self, name: str) -> bool:
         return bool(legacy_passes.pass_info(self._llvm, name))

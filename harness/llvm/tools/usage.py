@@ -8,6 +8,7 @@ from harness.llvm.embedded import CANNOT_HONOUR, LLVM_VERSION
 _PURPOSES = {"opt": "optimiser and analysis printer", "llc": "code generator"}
 _REASONS = {
     r"(.*-)?polly.*": "it has no Polly",
+    r"print(-all)?-options|debug-buffer-size": "only the real tool acts on it",
     r"run-pass": "it has no MIR parser",
     r"load(-pass-plugin)?": "it cannot load plugins",
     r"enable-new-pm|passes|p|regalloc-npm": "its llc has only the legacy pass manager",

@@ -3,24 +3,64 @@
 ; RUN: opt -S -passes=slp-vectorizer -mtriple=amdgcn-amd-amdhsa -mcpu=fiji %s | FileCheck %s --check-prefix=GCN
 ; RUN: opt -S -passes=slp-vectorizer -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 %s | FileCheck %s --check-prefix=GCN
 
-; Protects: no target merges volatile accesses, however well they line up.
+; Protects: no target merges volatile accesses, where it does merge the same ones without volatile.
 
-define void @copy_2_volatile_shorts(ptr addrspace(3) %a, ptr addrspace(3) %out) {
-; GCN-LABEL: define void @copy_2_volatile_shorts(
+define void @copy_4_volatile_bytes(ptr addrspace(3) %a, ptr addrspace(3) %out) {
+; GCN-LABEL: define void @copy_4_volatile_bytes(
 ; GCN-SAME: ptr addrspace(3) [[A:%.*]], ptr addrspace(3) [[OUT:%.*]]) #[[ATTR0:[0-9]+]] {
-; GCN-NEXT:    [[A_1_PTR:%.*]] = getelementptr inbounds i16, ptr addrspace(3) [[A]], i32 1
-; GCN-NEXT:    [[OUT_1_PTR:%.*]] = getelementptr inbounds i16, ptr addrspace(3) [[OUT]], i32 1
-; GCN-NEXT:    [[A0:%.*]] = load volatile i16, ptr addrspace(3) [[A]], align 4
-; GCN-NEXT:    [[A1:%.*]] = load volatile i16, ptr addrspace(3) [[A_1_PTR]], align 2
-; GCN-NEXT:    store volatile i16 [[A0]], ptr addrspace(3) [[OUT]], align 4
-; GCN-NEXT:    store volatile i16 [[A1]], ptr addrspace(3) [[OUT_1_PTR]], align 2
+; GCN-NEXT:    [[A_1_PTR:%.*]] = getelementptr inbounds i8, ptr addrspace(3) [[A]], i32 1
+; GCN-NEXT:    [[A_2_PTR:%.*]] = getelementptr inbounds i8, ptr addrspace(3) [[A]], i32 2
+; GCN-NEXT:    [[A_3_PTR:%.*]] = getelementptr inbounds i8, ptr addrspace(3) [[A]], i32 3
+; GCN-NEXT:    [[OUT_1_PTR:%.*]] = getelementptr inbounds i8, ptr addrspace(3) [[OUT]], i32 1
+; GCN-NEXT:    [[OUT_2_PTR:%.*]] = getelementptr inbounds i8, ptr addrspace(3) [[OUT]], i32 2
+; GCN-NEXT:    [[OUT_3_PTR:%.*]] = getelementptr inbounds i8, ptr addrspace(3) [[OUT]], i32 3
+; GCN-NEXT:    [[A0:%.*]] = load volatile i8, ptr addrspace(3) [[A]], align 4
+; GCN-NEXT:    [[A1:%.*]] = load volatile i8, ptr addrspace(3) [[A_1_PTR]], align 1
+; GCN-NEXT:    [[A2:%.*]] = load volatile i8, ptr addrspace(3) [[A_2_PTR]], align 1
+; GCN-NEXT:    [[A3:%.*]] = load volatile i8, ptr addrspace(3) [[A_3_PTR]], align 1
+; GCN-NEXT:    store volatile i8 [[A0]], ptr addrspace(3) [[OUT]], align 4
+; GCN-NEXT:    store volatile i8 [[A1]], ptr addrspace(3) [[OUT_1_PTR]], align 1
+; GCN-NEXT:    store volatile i8 [[A2]], ptr addrspace(3) [[OUT_2_PTR]], align 1
+; GCN-NEXT:    store volatile i8 [[A3]], ptr addrspace(3) [[OUT_3_PTR]], align 1
 ; GCN-NEXT:    ret void
 ;
-  %a.1.ptr = getelementptr inbounds i16, ptr addrspace(3) %a, i32 1
-  %out.1.ptr = getelementptr inbounds i16, ptr addrspace(3) %out, i32 1
-  %a0 = load volatile i16, ptr addrspace(3) %a, align 4
-  %a1 = load volatile i16, ptr addrspace(3) %a.1.ptr, align 2
-  store volatile i16 %a0, ptr addrspace(3) %out, align 4
-  store volatile i16 %a1, ptr addrspace(3) %out.1.ptr, align 2
+  %a.1.ptr = getelementptr inbounds i8, ptr addrspace(3) %a, i32 1
+  %a.2.ptr = getelementptr inbounds i8, ptr addrspace(3) %a, i32 2
+  %a.3.ptr = getelementptr inbounds i8, ptr addrspace(3) %a, i32 3
+  %out.1.ptr = getelementptr inbounds i8, ptr addrspace(3) %out, i32 1
+  %out.2.ptr = getelementptr inbounds i8, ptr addrspace(3) %out, i32 2
+  %out.3.ptr = getelementptr inbounds i8, ptr addrspace(3) %out, i32 3
+  %a0 = load volatile i8, ptr addrspace(3) %a, align 4
+  %a1 = load volatile i8, ptr addrspace(3) %a.1.ptr, align 1
+  %a2 = load volatile i8, ptr addrspace(3) %a.2.ptr, align 1
+  %a3 = load volatile i8, ptr addrspace(3) %a.3.ptr, align 1
+  store volatile i8 %a0, ptr addrspace(3) %out, align 4
+  store volatile i8 %a1, ptr addrspace(3) %out.1.ptr, align 1
+  store volatile i8 %a2, ptr addrspace(3) %out.2.ptr, align 1
+  store volatile i8 %a3, ptr addrspace(3) %out.3.ptr, align 1
+  ret void
+}
+
+define void @copy_4_bytes(ptr addrspace(3) %a, ptr addrspace(3) %out) {
+; GCN-LABEL: define void @copy_4_bytes(
+; GCN-SAME: ptr addrspace(3) [[A:%.*]], ptr addrspace(3) [[OUT:%.*]]) #[[ATTR0]] {
+; GCN-NEXT:    [[TMP1:%.*]] = load <4 x i8>, ptr addrspace(3) [[A]], align 4
+; GCN-NEXT:    store <4 x i8> [[TMP1]], ptr addrspace(3) [[OUT]], align 4
+; GCN-NEXT:    ret void
+;
+  %a.1.ptr = getelementptr inbounds i8, ptr addrspace(3) %a, i32 1
+  %a.2.ptr = getelementptr inbounds i8, ptr addrspace(3) %a, i32 2
+  %a.3.ptr = getelementptr inbounds i8, ptr addrspace(3) %a, i32 3
+  %out.1.ptr = getelementptr inbounds i8, ptr addrspace(3) %out, i32 1
+  %out.2.ptr = getelementptr inbounds i8, ptr addrspace(3) %out, i32 2
+  %out.3.ptr = getelementptr inbounds i8, ptr addrspace(3) %out, i32 3
+  %a0 = load i8, ptr addrspace(3) %a, align 4
+  %a1 = load i8, ptr addrspace(3) %a.1.ptr, align 1
+  %a2 = load i8, ptr addrspace(3) %a.2.ptr, align 1
+  %a3 = load i8, ptr addrspace(3) %a.3.ptr, align 1
+  store i8 %a0, ptr addrspace(3) %out, align 4
+  store i8 %a1, ptr addrspace(3) %out.1.ptr, align 1
+  store i8 %a2, ptr addrspace(3) %out.2.ptr, align 1
+  store i8 %a3, ptr addrspace(3) %out.3.ptr, align 1
   ret void
 }
