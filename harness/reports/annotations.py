@@ -3,8 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Literal, TextIO
+from typing import Literal, NamedTuple, TextIO
 
 from harness.reports.text import one_line, visible
 
@@ -12,8 +11,7 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 
-@dataclass(frozen=True)
-class Annotation:
+class Annotation(NamedTuple):
     path: str
     line: int | None
     title: str

@@ -4,7 +4,7 @@ import argparse
 import os
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from harness.execution.transcript import Transcript
 from harness.reports.findings import Explanation, Failure, Finding, quoted
@@ -29,8 +29,7 @@ def explain(test: SuiteTest, transcript: Transcript) -> Explanation:
         return Explanation((Finding(test.path, None, f"litcheck could not explain this failure: {error!r}"),))
 
 
-@dataclass(frozen=True)
-class Advisor:
+class Advisor(NamedTuple):
     finder: Finder
     options: SuiteOptions
     run_flags: tuple[str, ...] = ()
@@ -40,10 +39,11 @@ class Advisor:
         explanation: Explanation = outcome.explanation or Explanation((_from_result(test, outcome),))
         path = short_path(self.finder.address(test))
         arguments = [*_suite_flags(self.options), os.path.join(os.curdir, path) if path[0] in "-@" else path]
+        was_updated = any(outcome.result.test_updater_outputs)
         return Failure(
             explanation.findings,
             reproduce=_command("run", "-v", *self.run_flags, *arguments),
-            accept=_command("update", *arguments) if explanation.can_be_accepted else None,
+            accept=_command("update", *arguments) if explanation.can_be_accepted and not was_updated else None,
         )
 
 

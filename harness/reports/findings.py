@@ -1,7 +1,6 @@
 """Why a test failed, as values. The terminal, the page, the annotations and pytest all show these."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 RowKind = Literal["context", "expected", "actual", "note", "gap"]
 Span = tuple[int, int]
@@ -11,8 +10,7 @@ MAX_ROWS = 400
 MAX_COLUMNS = 1000
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     kind: RowKind
     text: str = ""
     number: int | None = None
@@ -21,8 +19,7 @@ class Row:
     """The parts of the text that differ."""
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     path: str
     line: int | None
     headline: str
@@ -30,15 +27,13 @@ class Finding:
     targets: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Explanation:
+class Explanation(NamedTuple):
     findings: tuple[Finding, ...]
     can_be_accepted: bool = False
     """Whether regenerating the test's checks would cure it."""
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(NamedTuple):
     findings: tuple[Finding, ...]
     reproduce: str
     accept: str | None

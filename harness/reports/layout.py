@@ -21,7 +21,7 @@ def failure_lines(failure: Failure) -> Iterator[Line]:
 def finding_lines(findings: Iterable[Finding]) -> Iterator[Line]:
     for finding in findings:
         place = ":".join(str(part) for part in (short_path(finding.path), finding.line) if part)
-        yield [("headline", one_line(f"{place}: {headline(finding)}"))]
+        yield [("faint", f"{one_line(place)}: "), ("headline", one_line(headline(finding)))]
         yield from row_lines(finding)
 
 

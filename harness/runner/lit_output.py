@@ -15,6 +15,7 @@ from lit.formats.googletest import GoogleTest
 from lit.TestTimes import record_test_times
 
 from harness.problem import Problem
+from harness.reports.text import one_line
 from harness.runner.report_files import XunitReport
 from harness.suite.test import SuiteTest
 
@@ -49,7 +50,7 @@ class ResultLines:
     def next(self, test: SuiteTest) -> str:
         with redirect_stdout(io.StringIO()) as text:
             self._display.update(test.lit)
-        return text.getvalue()
+        return text.getvalue().replace(test.name, one_line(test.name))
 
 
 class DottedProgress:

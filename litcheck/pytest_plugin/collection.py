@@ -121,6 +121,8 @@ def _discover(session: Session, root: Path) -> list[SuiteTest]:
         _refuse(found)
     if errors := session.finder.lit_config.numErrors:
         _refuse(Problem(f"{errors} errors in the configuration", str(root)))
+    if root.exists() and (lost := next((test for test in found if not os.path.isfile(test.path)), None)):
+        _refuse(Problem(f"pytest cannot collect '{lost.name}', which is no file; use `litcheck run`", str(root)))
     # lit takes any file that it is given by name, but this one was meant for pytest.
     return [test for test in found if root.suffix != ".py" or ".py" in test.lit.config.suffixes]
 

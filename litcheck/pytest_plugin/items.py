@@ -38,11 +38,11 @@ class LitItem(pytest.Item):
 
     def runtest(self) -> None:
         outcome = self._runner.run(self._test)
-        for message in (*outcome.warnings, *outcome.notices):
+        for message in outcome.warnings:
             warnings.warn_explicit(one_line(message), UserWarning, str(self.path), 1)
         if outcome.code in ("UNSUPPORTED", "EXCLUDED", "SKIPPED"):
             pytest.skip(one_line(outcome.output))
-        self.add_report_section("call", "lit", visible(outcome.output))
+        self.add_report_section("call", "lit", visible("\n".join([outcome.output, *outcome.notices])))
         if outcome.code == "XFAIL":
             pytest.xfail("the test is marked XFAIL")
         if outcome.is_failure:

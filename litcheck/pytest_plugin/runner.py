@@ -1,5 +1,6 @@
 """Runs lit tests one at a time, in a worker that lasts for the pytest session."""
 
+import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 
@@ -31,7 +32,10 @@ class Runner:
             self._pool = self._worker.enter_context(self._session.pool(self._judge, workers=1))
         try:
             self._pool.submit(Job(self._positions[test]))
-            ((_, answer),) = self._pool.results()
+            with warnings.catch_warnings():
+                # Python warns of a fork beside xdist's thread, which holds no lock that the worker takes.
+                warnings.filterwarnings("ignore", ".*use of fork", DeprecationWarning)
+                ((_, answer),) = self._pool.results()
         except BaseException:
             # Ctrl-C, or another plugin's timeout: the next test must not wait for this one, or get its result.
             self._pool = None

@@ -138,7 +138,7 @@ def test_a_function_that_changed_throughout_is_cut_short(explain):
 
 def test_uses_tell_which_of_like_definitions_is_new(explain):
     before = "define void @f() {\n%0 = alloca i32\n%1 = alloca i32\nstore i8 0, ptr %0\nstore i9 0, ptr %1\n}"
-    after = "define void @f() {\n%0 = alloca i32\n%1 = alloca i32\n%2 = alloca i32\nstore i8 0, ptr %1\nstore i9 0, ptr %2\n}"
+    after = before.replace("%1", "%2").replace("%0", "%1").replace("{", "{\n%0 = alloca i32")
     assert explain(checks_for(before), after) == ["@f differs", "+ %0 = alloca i32"]
 
 

@@ -119,3 +119,23 @@ def test_the_command_reproduces_the_failure(litcheck, suite, tmp_path, name):
     again = paste(litcheck("run", ".", cwd=folder).stdout, "reproduce", folder)
     assert again.returncode == 1
     assert "-- Testing: 1 tests" in again.stdout
+
+
+def test_the_command_accepts_the_change(litcheck, suite, fresh_and_stale, tmp_path):
+    folder = suite({"it's stale.ll": fresh_and_stale["stale.ll"]})
+    assert paste(litcheck("run", folder).stdout, "accept", tmp_path).returncode == 0
+    assert litcheck("run", folder).returncode == 0
+
+
+def test_both_commands_work_under_a_site_configuration(litcheck, suite, fresh_and_stale, tmp_path):
+    suite({"a.ll": fresh_and_stale["stale.ll"].replace("RUN: opt", "RUN: %built")})
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/lit.site.cfg.py").write_text(
+        "import lit.formats\nconfig.name = 's'\nconfig.test_format = lit.formats.ShTest()\nconfig.suffixes = ['.ll']\n"
+        f"config.test_source_root = {str(tmp_path / 'suite')!r}\nconfig.substitutions.append(('%built', 'opt'))"
+    )
+    shown = litcheck("run", "out").stdout
+    assert "@twice differs" in paste(shown, "reproduce", tmp_path).stdout
+    accepted = paste(shown, "accept", tmp_path)
+    assert accepted.returncode == 0, accepted.stderr
+    assert paste(shown, "reproduce", tmp_path).returncode == 0

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from selenium import webdriver
@@ -139,3 +141,14 @@ def test_a_page_that_cannot_be_written_is_refused_before_the_run(litcheck, suite
     done = litcheck("run", "--html=absent/report.html", suite({"a.test": "RUN: true"}))
     assert (done.returncode, done.stdout) == (2, "")
     assert "'absent/report.html' is not the name of a file in a folder that exists" in done.stderr
+
+
+def test_a_cancelled_job_still_writes_its_page(suite, tmp_path):
+    folder = suite({"a.test": "RUN: true", "b.test": "RUN: sleep 100"})
+    command = [sys.executable, "-m", "litcheck", "run", "-j1", "--order=lexical", "--html=report.html", folder]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as job:
+        next(line for line in job.stdout if line.startswith("PASS"))
+        job.terminate()
+        job.communicate()
+    assert job.returncode == 130
+    assert ">The run stopped early</h1>" in (tmp_path / "report.html").read_text()

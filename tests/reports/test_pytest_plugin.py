@@ -110,6 +110,16 @@ def test_bad_input_is_a_usage_error(run_pytest, suite, settings, arguments, mess
     assert message in done.stderr
 
 
+def test_no_test_is_lost_behind_a_link_or_for_want_of_a_file(run_pytest, suite, tmp_path):
+    (tmp_path / "link").symlink_to(suite({"a.test": "RUN: true"}))
+    assert run_pytest("--litcheck", "link").results == {"a.test": "PASSED"}
+    (tmp_path / "suite/lit.cfg.py").write_text(
+        f"{LIT_CONFIG}import lit.Test\n"
+        "config.test_format.getTestsInDirectory = lambda s, p, l, c: [lit.Test.Test(s, ('virtual',), c)]"
+    )
+    assert "cannot collect 's :: virtual'" in run_pytest("--litcheck", "suite").stderr
+
+
 def test_unused_it_collects_nothing_and_loads_nothing(run_pytest, suite, tmp_path):
     suite({"a.test": "RUN: false"})
     (tmp_path / "test_it.py").write_text(

@@ -20,7 +20,7 @@ _MAX_WORDS = 600
 
 def nearest(text: str, lines: Sequence[str], among: Sequence[int], within: bool = False) -> int | None:
     """The first of the lines most like the text, if any is much like it. `within` is as for `differences`."""
-    words = Counter(word for word in _WORD.findall(text) if not word.endswith(("}}", "]]")))
+    words = Counter(word for word in _WORD.findall(text) if not _is_block(word))
     size = words.total()
     head, equals, _ = text.partition(" = ")
 
@@ -34,6 +34,10 @@ def nearest(text: str, lines: Sequence[str], among: Sequence[int], within: bool 
 
     best = max(among, key=likeness, default=None)
     return best if best is not None and likeness(best) >= _ALIKE else None
+
+
+def _is_block(word: str) -> bool:
+    return word.endswith(("}}", "]]"))
 
 
 @lru_cache(maxsize=4 * _LINES_AHEAD)
@@ -73,11 +77,15 @@ def differences(before: str, after: str, within: bool = False) -> tuple[tuple[Sp
     if max(len(old), len(new)) > _MAX_WORDS:
         same = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a[0] != b[0]), len(old))
         return tuple(word.span() for word in old[same : same + 1]), tuple(word.span() for word in new[same : same + 1])
+    if len(old) == len(new):
+        unlike = [(a, b) for a, b in zip(old, new, strict=True) if a[0] != b[0] and not _is_block(a[0])]
+        if len(unlike) <= 2:  # Such as swapped operands, which the longest match would show as one moved comma.
+            return tuple(a.span() for a, _ in unlike), tuple(b.span() for _, b in unlike)
     gone: list[Span] = []
     come: list[Span] = []
     matcher = SequenceMatcher(None, [word[0] for word in old], [word[0] for word in new], autojunk=False)
     for action, start, end, new_start, new_end in matcher.get_opcodes():
-        if action == "equal" or (end - start == 1 and old[start][0].endswith(("}}", "]]"))):
+        if action == "equal" or (end - start == 1 and _is_block(old[start][0])):
             continue
         if within and action == "insert" and start in (0, len(old)):
             continue

@@ -4,7 +4,6 @@ import os
 import shlex
 import signal
 from collections.abc import Iterable
-from dataclasses import replace
 
 from harness.execution.transcript import LineRecord, Transcript
 from harness.reports.explain.checks import explain_call
@@ -16,7 +15,7 @@ _LINES_OF_STDERR = 20
 
 def explain_transcript(path: str, transcript: Transcript) -> Explanation:
     parts = [(record, _explain_line(path, record)) for record in transcript.lines if record.failed]
-    findings = (replace(finding, targets=record.targets) for record, part in parts for finding in part.findings)
+    findings = (finding._replace(targets=record.targets) for record, part in parts for finding in part.findings)
     return Explanation(_merged(findings), all(part.can_be_accepted for _, part in parts))
 
 
@@ -30,8 +29,8 @@ def _explain_line(path: str, record: LineRecord) -> Explanation:
     broken = next((command for command in call.producers if command.status), None) if call else None
     if call and not broken and not call.negated and (explanation := explain_call(path, call)):
         # `--implicit-check-not` has no line of its own.
-        placed = (each if each.line else replace(each, path=path, line=line) for each in explanation.findings)
-        return replace(explanation, findings=tuple(placed))
+        placed = (each if each.line else each._replace(path=path, line=line) for each in explanation.findings)
+        return explanation._replace(findings=tuple(placed))
     return Explanation((_failed_command(path, line, broken or last),))
 
 
@@ -56,5 +55,5 @@ def _merged(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """Targets that fail the same checks in the same way share one finding."""
     targets: dict[Finding, dict[str, None]] = {}
     for finding in findings:
-        targets.setdefault(replace(finding, targets=()), {}).update(dict.fromkeys(finding.targets))
-    return tuple(replace(finding, targets=tuple(names)) for finding, names in targets.items())
+        targets.setdefault(finding._replace(targets=()), {}).update(dict.fromkeys(finding.targets))
+    return tuple(finding._replace(targets=tuple(names)) for finding, names in targets.items())

@@ -114,7 +114,7 @@ function searchAfresh(text) {
 function filterButton(filter, value, className, label) {
   const button = element("button", className, label);
   button.dataset.filter = filter;
-  button.value = value;
+  button.value = button.title = value;
   button.addEventListener("click", () => {
     chosen[filter] = chosen[filter] === value ? null : value;
     refresh();
