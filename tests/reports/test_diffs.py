@@ -239,3 +239,20 @@ def test_machine_ir_and_a_check_added_by_hand(explain):
         "- G_MUL",
         "+ G_MUL",
     ]
+
+
+def test_a_variable_is_called_undefined_only_if_no_function_defines_it(explain):
+    checks = """
+        ; CHECK-LABEL: @f(
+        ; CHECK-NEXT: call #[[ATTR0:[0-9]+]]
+        ; CHECK-LABEL: @g(
+        ; CHECK-NEXT: call #[[ATTR0]]
+        ; CHECK-LABEL: @h(
+        ; CHECK-NEXT: call #[[ATTR9]]
+    """
+    assert explain(checks, "@f(\n}\n@g(\ncall #1\n}\n@h(\ncall #2\n}\n") == [
+        "@f differs",
+        "- call #[[ATTR0]]",
+        "CHECK-NEXT: undefined variable: ATTR9",
+        "- call #[[ATTR9]]",
+    ]

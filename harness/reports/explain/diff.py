@@ -12,6 +12,8 @@ from harness.reports.explain.templates import Template
 from harness.reports.findings import Row, Span
 
 _CONTEXT = 2
+_NEVER_CHECKED = re.compile(r"$|\d+:")
+"""Blank lines, and the numbered labels that older generated checks leave out."""
 _END_OF_IR = ("}", "...")
 _END_OF_CODE = re.compile(r"\}$|\.\.\.$|\S*func_end\d+:|\.cfi_endproc|\.section\s|.*-- End function")
 
@@ -49,7 +51,7 @@ def _changes(
         # A new basic block breaks no check, but belongs in the diff of a function that fails anyway.
         in_body = before[0] >= 0 and expected[before[0]].is_adjacent and end < len(actual) and actual[end] in _END_OF_IR
         lines = range(start, stop if tied_to_next else min(stop, end) if in_body else start)
-        yield _Change(range(0), [index for index in lines if tied_to_next or actual[index]])
+        yield _Change(range(0), [index for index in lines if tied_to_next or not _NEVER_CHECKED.match(actual[index])])
         return
     starts: list[int | None] = []
     for run in runs:

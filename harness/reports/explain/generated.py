@@ -1,8 +1,8 @@
 """Explains generated checks: a diff for each function that fails."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
-from harness.filecheck import CheckFile, Kind, Outcome, Result, Source, Trace, match
+from harness.filecheck import CheckFile, Event, Kind, Outcome, Source, Trace, match
 from harness.filecheck.check_file import Step
 from harness.filecheck.source import as_bytes, as_text
 from harness.reports.explain.alignment import align
@@ -39,7 +39,9 @@ def explain_functions(checks: CheckFile, output: Source) -> Iterator[Finding]:
         values |= found
         if rows:
             yield Finding(path, _first_change(rows) or line, f"{function.name} differs", at_most(rows))
-        yield from _beyond_the_diff(result, bool(rows), output.line(function.span[0]) - 1, path)
+        for event in result.failures:
+            if _needs_telling(event, bool(rows), regexes.keys() | checks.strings.keys()):
+                yield explain_failure(path, result, event, lines_before=output.line(function.span[0]) - 1)
 
 
 def diff_function(
@@ -75,9 +77,8 @@ def _first_change(rows: Sequence[Row]) -> int | None:
     return line
 
 
-def _beyond_the_diff(result: Result, has_diff: bool, lines_before: int, path: str) -> Iterator[Finding]:
-    for event in result.failures:
-        is_in_diff = has_diff and event.directive.kind not in (Kind.NOT, Kind.DAG)
-        # A variable lacks a value here when the function that defines it has failed, which is reported there.
-        if not is_in_diff and event.outcome is not Outcome.INVALID:
-            yield explain_failure(path, result, event, lines_before)
+def _needs_telling(event: Event, has_diff: bool, defined: Container[bytes]) -> bool:
+    if event.outcome is Outcome.INVALID:
+        # A variable also lacks a value when the function that defines it has failed, which is reported there.
+        return any(block.uses not in defined for block in event.pattern.blocks if block.uses and not block.format)
+    return not has_diff or event.directive.kind in (Kind.NOT, Kind.DAG)

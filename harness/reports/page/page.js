@@ -17,7 +17,7 @@ function element(tag, className, ...children) {
   return made;
 }
 
-const number = (count) => count.toLocaleString("en");
+const number = new Intl.NumberFormat("en").format;
 const duration = (seconds) => (seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(2)} s`);
 const tone = (test) => (test.failed ? "failed" : test.code === "PASS" ? "passed" : "other");
 const resultFor = (test, target) => test.targets.find(([name]) => name === target)?.[1];
