@@ -47,4 +47,7 @@ def at_most(rows: list[Row], limit: int = MAX_ROWS) -> tuple[Row, ...]:
 
 def quoted(text: str, limit: int) -> tuple[Row, ...]:
     """The first lines of what a command or lit said."""
-    return at_most([Row("context", line[:MAX_COLUMNS]) for line in text.strip("\n").split("\n") if text.strip()], limit)
+    lines = text.strip("\n").split("\n") if text.strip() else []
+    shown = lines if len(lines) <= limit else lines[: limit - 1]
+    more = [Row("note", f"... and {len(lines) - len(shown)} more lines")] if len(shown) < len(lines) else []
+    return (*(Row("context", line[:MAX_COLUMNS]) for line in shown), *more)
