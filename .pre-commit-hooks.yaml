@@ -9,14 +9,14 @@
 - id: litcheck-check
   name: litcheck update --check
   description: Fail if the checks of a generated test are out of date.
-  entry: litcheck update --check --generated-only
+  entry: litcheck update --check --generated-only --only-tests
   language: python
   types: [text]
   require_serial: true
 - id: litcheck-update
   name: litcheck update
   description: Regenerate the checks of generated tests.
-  entry: litcheck update --generated-only
+  entry: litcheck update --generated-only --only-tests
   language: python
   types: [text]
   require_serial: true

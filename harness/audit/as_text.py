@@ -12,8 +12,6 @@ _FEW_TARGETS = 12
 def lines_for_test(path: str, audit: Audit, verbose: bool) -> Iterator[str]:
     if audit.skipped and (audit.is_broken or verbose):
         yield f"{path}: {'warning' if audit.is_broken else 'note'}: not audited: {audit.skipped}"
-    for finding in audit.findings:
-        yield f"{path}:{finding.line}: {finding.kind.level}: {finding.message} [{finding.kind}]"
     for output in audit.outputs:
         if output.survivors or verbose:
             yield f"{path}:{output.run_line}: note: mutations caught by {output.label}: {Score.of([output])}"
@@ -34,6 +32,11 @@ def _survivor(survivor: Survivor) -> Iterator[str]:
 
 
 def closing_lines(summary: Summary) -> Iterator[str]:
+    """The findings come last, where the survivors of a large suite do not bury them."""
+    for path, audit in summary.tests:
+        for finding in audit.findings:
+            yield f"{path}:{finding.line}: {finding.kind.level}: {finding.message} [{finding.kind}]"
+    yield ""
     broken = sum(audit.is_broken for _, audit in summary.tests)
     others = len(summary.skipped) - broken
     remarks = [f"{broken} failing" if broken else "", f"{others} skipped (-v says why)" if others else ""]

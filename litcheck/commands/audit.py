@@ -40,7 +40,7 @@ def main(arguments: Sequence[str]) -> int:
         banner = f"litcheck {VERSION}; {describe_tools(tests)}"
         _show([banner], flags)
         summary = Summary(banner, list(_audit(session, tests, flags)))
-    _show(["", *closing_lines(summary)], flags)
+    _show(list(closing_lines(summary)), flags)
     if under_github_actions(os.environ) and not flags.json:
         _annotate(summary)
     return _refuse([*problems, *_write_reports(summary, flags)]) or _verdict(summary, flags.fail_under)

@@ -14,6 +14,7 @@ from harness.execution.banner import describe_tools
 from harness.execution.session import Session, open_session
 from harness.problem import Problem
 from harness.reports.annotations import commands_suspended, under_github_actions
+from harness.suite.membership import only_tests
 from harness.suite.options import SuiteOptions, add_lit_flags, add_tool_flags, suite_options
 from harness.suite.test import SuiteTest
 from harness.tools.toolbox import Toolbox
@@ -41,6 +42,7 @@ def main(arguments: Sequence[str]) -> int:
             print(session, file=sys.stderr)
             return BAD_INPUT
         paths = [path for path in flags.paths if not (flags.update_only and _is_passed_over(path))]
+        paths = [path for path in paths if not flags.only_tests or only_tests([path], session.finder) != []]
         found = list(select(paths, session.finder, tools_are_named=options.names_tools))
         selected = [entry for entry in found if isinstance(entry, Selected)]
         problems = [entry for entry in found if isinstance(entry, Problem)]
@@ -122,6 +124,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--add-target", metavar="NAME", action="append", default=[], help="add RUN lines for a target of litcheck.yaml")
     add("--fill-gaps", action="store_true", help="also check the functions that were left unchecked before")
     add("-u", "--update-only", "--generated-only", action="store_true", help="pass over files that are not generated")
+    add("--only-tests", action="store_true", help="pass over the given files that are no tests")
     add("--force-update", action="store_true", help="take over a test of another generator")
     add("-j", "--workers", metavar="N", type=int, default=os.cpu_count() or 1, help="how many tests at once")
     add("-v", "--verbose", action="store_true", help="name every test, changed or not")
