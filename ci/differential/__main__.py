@@ -27,8 +27,8 @@ def main() -> int:
             if ours != theirs and theirs.status >= 0:
                 differences += 1
                 print(f"seed {seed}: exit {ours.status}, LLVM {theirs.status}: {case}")
-                lines = ([repr(line) for line in reply.stderr.split(b"\n")] for reply in (theirs, ours))
-                print(*list(difflib.unified_diff(*lines, n=1, lineterm=""))[2:14], sep="\n", flush=True)
+                wanted, got = ([repr(line) for line in reply.stderr.split(b"\n")] for reply in (theirs, ours))
+                print(*list(difflib.unified_diff(wanted, got, n=1, lineterm=""))[2:14], sep="\n", flush=True)
     print(f"{differences} of {flags.cases} cases differ; LLVM's exit statuses: {dict(sorted(statuses.items()))}")
     return int(differences > 0)
 

@@ -66,11 +66,12 @@ def _read_implicit(checks: CheckFile, reader: PatternReader) -> Refusal | None:
 def _read_directives(checks: CheckFile, reader: PatternReader) -> Refusal | None:
     source, options, directives, steps, implicit = checks[:5]
     unordered = implicit
+    comment, end_of_file, label, dag, not_ = Kind.COMMENT, Kind.EOF, Kind.LABEL, Kind.DAG, Kind.NOT
     for directive in scan(source, options.prefixes, options.comments, _keeps_blanks(options)):
         kind = directive.kind
-        if kind is Kind.COMMENT:
+        if kind is comment:
             continue
-        if kind is Kind.EOF:
+        if kind is end_of_file:
             if unordered:
                 steps.append((directive, NEVER, unordered))
             break
@@ -80,10 +81,10 @@ def _read_directives(checks: CheckFile, reader: PatternReader) -> Refusal | None
             pattern = reader.read(directive)
         except BadPattern as bad:
             return Refusal(tuple(bad.fault.complaints(source, directive.offset)), bad.fault.status)
-        if (kind is Kind.LABEL or not steps) and (message := _misplaced(directive, pattern)):
+        if (kind is label or not steps) and (message := _misplaced(directive, pattern)):
             return Refusal((Complaint(message, source, directive.start),))
         directives.append(directive)
-        if kind is Kind.DAG or kind is Kind.NOT:
+        if kind is dag or kind is not_:
             if unordered is implicit:
                 unordered = implicit.copy()
             unordered.append((directive, pattern))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from harness.filecheck.names import Names, required_name
 from harness.filecheck.numeric.expression import evaluate
-from harness.filecheck.source import Complaint, BadValue, Source, as_bytes, as_text
+from harness.filecheck.source import BadValue, Complaint, Source, as_bytes, as_text
 
 
 class Defines:

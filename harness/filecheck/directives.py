@@ -61,6 +61,7 @@ _KINDS = {b":": Kind.PLAIN} | {
     f"-{name}:".encode(): Kind[name] for name in ("NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL")
 }
 _PATTERN = re.compile(rb"[ \t]*([^\n\r]*)")
+_new = tuple.__new__  # Twice as fast as the constructor of a named tuple.
 _MAX_COUNT = 2**31 - 1
 
 
@@ -76,35 +77,42 @@ def scan(
     """
     text = source.text
     names = {prefix.encode(): prefix for prefix in (*prefixes, *comments) if prefix}
-    find = re.compile(b"(%s)([\\w-]*:?)" % b"|".join(map(re.escape, sorted(names, key=len, reverse=True)))).search
-    at, line, counted = 0, 1, 0
+    words = b"|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    find, rest_of_line = re.compile(b"(%s)([-\\w]*:?)" % words).search, _PATTERN.match
+    usual: dict[bytes, tuple[str, Kind]] = {}
+    at, line, counted, size = 0, 1, 0, len(text)
+    done = 0
     while found := find(text, at):
         start, at = found.span()
-        prefix, suffix = names[found[1]], found[2]
-        kind, times, literal = _KINDS.get(suffix), 1, False
-        if (start and text[start - 1] in _WORD_BYTES) or (prefix in comments and suffix != b":"):
-            kind = None
-        elif prefix in comments:
-            kind = Kind.COMMENT
-        elif kind is None and (rare := _rare_suffix(text, found.end(1))):
+        if start and text[start - 1] in _WORD_BYTES:
+            continue
+        if (meaning := usual.get(found[0])) is not None:
+            (prefix, kind), times, literal = meaning, 1, False
+        elif (prefix := names[found[1]]) in comments:
+            if found[2] != b":":
+                continue
+            kind, times, literal = Kind.COMMENT, 1, False
+        elif found[2] in _KINDS:
+            (prefix, kind), times, literal = usual.setdefault(found[0], (prefix, _KINDS[found[2]])), 1, False
+        elif rare := _rare_suffix(text, found.end(1)):
             kind, times, literal, at = rare
-        if kind is None:
-            at -= suffix.endswith(b":")
+        else:
             continue
         line += text.count(b"\n", counted, start)
         counted = start
-        if kind in (Kind.MISSPELLED, Kind.BAD_NOT, Kind.BAD_COUNT):
-            fault = at if at < len(text) or kind is Kind.MISSPELLED else found.end(1)
+        if meaning is None and kind in (Kind.MISSPELLED, Kind.BAD_NOT, Kind.BAD_COUNT):
+            fault = at if at < size or kind is Kind.MISSPELLED else found.end(1)
             yield Directive(kind, prefix, line, start, fault, b"", source)
             continue
-        if at == len(text):
-            at = found.end(1)  # LLVM takes a suffix that ends the file for the pattern.
-        rest = _PATTERN.match(text, at)
+        # LLVM takes a suffix that ends the file for the pattern.
+        rest = rest_of_line(text, at if at < size else found.end(1))
         assert rest
-        offset, pattern = (at, rest[0]) if keep_blanks else (rest.start(1), rest[1].rstrip(b" \t"))
-        yield Directive(kind, prefix, line, start, offset, pattern, source, times, literal)
-        at = rest.end()
-    yield Directive(Kind.EOF, "", line + text.count(b"\n", counted, at) + 1, at, at, b"", source)
+        offset, at = rest.span(not keep_blanks)
+        pattern = rest[0] if keep_blanks else rest[1].rstrip(b" \t")
+        done = at
+        yield _new(Directive, (kind, prefix, line, start, offset, pattern, source, times, literal))
+    at -= at > done and text.endswith(b":", 0, at)  # LLVM stops before the colon of a word that it skips.
+    yield Directive(Kind.EOF, "", line + text.count(b"\n", counted, at), at, at, b"", source)
 
 
 def _rare_suffix(text: bytes, at: int) -> tuple[Kind, int, bool, int] | None:

@@ -28,7 +28,8 @@ def line_breaks(text: bytes, start: int, end: int) -> list[int]:
 class _Matcher:
     def __init__(self, checks: CheckFile, text: bytes, trace: Trace) -> None:
         self._checks, self._text, self._trace = checks, text, trace
-        self._searcher = Searcher(text, checks.options.ignore_case, checks.strings, checks.numbers)
+        tracks_line = any(pattern.computes for _, pattern in checks.implicit)
+        self._searcher = Searcher(text, checks.options.ignore_case, checks.strings, checks.numbers, tracks_line)
         self._has_returns = b"\r" in text
         self.events: list[Event] = []
 
@@ -99,7 +100,7 @@ class _Matcher:
             if span := self._searcher.find(directive, pattern, start, end):
                 self._record(Outcome.EXCLUDED, directive, pattern, span)
                 absent = False
-            elif pattern.uses and self._searcher.faults(directive, pattern):
+            elif pattern.blocks and self._searcher.faults(directive, pattern):
                 self._record(Outcome.INVALID, directive, pattern, (start, end))
                 absent = False
             elif self._trace:
@@ -146,7 +147,7 @@ class _Matcher:
         return False
 
     def _values(self, pattern: Pattern) -> tuple[tuple[bytes, bytes], ...]:
-        if not pattern.uses:
+        if not pattern.blocks:
             return ()
         values = ((block.uses, self._searcher.value(block)) for block, _, _ in pattern.substitutions())
         return tuple((text, value) for text, value in values if text and value is not None)
@@ -184,7 +185,5 @@ class _Group:
 
 def _feeds_itself(pattern: Pattern) -> bool:
     """Whether one match of the pattern may change what the next looks for."""
-    if not pattern.uses:
-        return False
     defined = {block.defines for block in pattern.blocks if block.defines}
     return bool(defined) and any(block.expression or block.uses in defined for block in pattern.blocks)

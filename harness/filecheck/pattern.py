@@ -5,22 +5,8 @@ from typing import NamedTuple
 
 from harness.filecheck.blocks import Block
 from harness.filecheck.numeric.format import Format
-from harness.filecheck.regex.nodes import UNBOUNDED, Run
+from harness.filecheck.plan import make_plan
 from harness.filecheck.regex.parser import escape
-
-_BLANKS = Run(b" ", 0, UNBOUNDED)
-_NOTHING = Run(b"", 0, 0)
-
-
-class Plan(NamedTuple):
-    """A pattern for the flat engine. The literals are `%` templates, to be filled with the values of variables."""
-
-    literals: list[bytes]
-    runs: list[Run]
-    from_line_start: bool
-    to_line_end: bool
-    captures: list[tuple[bytes, Format | None, int, int, int, int]]
-    """A name and a format; a literal, and how far before its end the value starts; one, and how far into it it ends."""
 
 
 class Translation(NamedTuple):
@@ -37,7 +23,7 @@ class Translation(NamedTuple):
 class Pattern:
     """Directives with the same text share a pattern, so its offsets count from the start of that text."""
 
-    __slots__ = ("blocks", "computes", "edges", "fixed", "pieces", "plan", "uses")
+    __slots__ = ("blocks", "edges", "fixed", "pieces", "plan")
 
     def __init__(self, pieces: Sequence[bytes], blocks: Sequence[Block], edges: bytes | None = None) -> None:
         self.pieces, self.blocks = pieces, blocks
@@ -45,63 +31,16 @@ class Pattern:
         self.edges = edges
         """If the pattern must match whole lines, a regex for what may stand at either end."""
         self.fixed = pieces[0] if not blocks and edges is None else b""
-        self.uses = self.computes = False
-        """Whether it takes the value of an earlier variable, and whether of a numeric expression."""
-        self.plan = None if self.fixed else self._make_plan()
+        self.plan = None if self.fixed else make_plan(pieces, blocks, edges)
 
-    def _make_plan(self) -> Plan | None:
-        pieces = self.pieces
-        literals: list[bytes] = []
-        runs: list[Run] = []
-        captures: list[tuple[bytes, Format | None, int, int, int, int]] = []
-        literal = pieces[0].replace(b"%", b"%%")
-        from_line_start = to_line_end = False
-        is_flat = bool(pieces[0] or self.blocks)
-        defined = []
-        index = 0
-        for _, _, shape, defines, uses, format, expression in self.blocks:
-            index += 2
-            if uses:
-                if uses in defined and not expression:
-                    is_flat = False
-                else:
-                    self.uses = True
-                if expression:
-                    self.computes = True
-                    literal += b"%%(%d)s" % (index // 2 - 1)
-                    is_flat &= not defines
-                else:
-                    literal += b"%%(%s)s" % uses
-            elif shape:
-                inner, inner_runs, starts_line, ends_line = shape
-                if starts_line:
-                    from_line_start = True
-                    is_flat &= not (literal or runs or self.edges)
-                if ends_line:
-                    to_line_end = True
-                    is_flat &= index == len(pieces) - 1 and not (pieces[index] or self.edges)
-                if defines and not inner_runs:
-                    inner, inner_runs = (inner[0], b""), (_NOTHING,)
-                if defines:
-                    before, after = len(inner[0] % ()), len(inner[-1] % ())
-                    captures.append((defines, format, len(runs), before, len(runs) + len(inner_runs), after))
-                literal += inner[0]
-                if inner_runs:
-                    literals.append(literal)
-                    literals += inner[1:-1]
-                    runs += inner_runs
-                    literal = inner[-1]
-            else:
-                is_flat = False
-            if defines and not format:
-                defined.append(defines)
-            literal += pieces[index].replace(b"%", b"%%")
-        literals.append(literal)
-        if self.edges:
-            literals, runs = [b"", *literals, b""], [_BLANKS, *runs, _BLANKS]
-            captures = [(name, form, i + 1, before, j + 1, after) for name, form, i, before, j, after in captures]
-        whole = self.edges is not None
-        return Plan(literals, runs, from_line_start or whole, to_line_end or whole, captures) if is_flat else None
+    @property
+    def uses(self) -> bool:
+        """Whether it takes the value of an earlier variable, or of an expression."""
+        return any(self.substitutions())
+
+    @property
+    def computes(self) -> bool:
+        return any(block.expression for block in self.blocks)
 
     def placed_blocks(self) -> Iterator[tuple[Block, int, int]]:
         """Each block, where its text starts, and where it ends."""

@@ -11,6 +11,7 @@ from harness.filecheck.source import Malformed
 NEVER = Pattern([b""], [])
 """The empty regex, which LLVM never finds."""
 EMPTY_LINE = Pattern([b"", b"{{}}", b""], [Block(b"(\n$)", groups=1)])
+_EMPTY, _NOT = Kind.EMPTY, Kind.NOT  # Looking up a member is slow enough to matter for every line.
 
 
 class BadPattern(Exception):
@@ -30,40 +31,44 @@ class PatternReader:
     def read(self, directive: Directive) -> Pattern:
         """Raises BadPattern."""
         text, kind = directive.text, directive.kind
-        if (kind is Kind.EMPTY) == bool(text):
+        if (kind is _EMPTY) == bool(text):
             what = "non-empty check string for empty check" if text else "empty check string"
             raise BadPattern(Malformed(f"found {what} with prefix '{directive.prefix}:'", 0))
         if not text:
             return EMPTY_LINE
         if directive.literal:
             return Pattern([text], [])
-        edges = None if kind is Kind.NOT else self._edges
+        edges = None if kind is _NOT else self._edges
         pattern = self._patterns.get(text)
         return pattern if pattern and pattern.edges is edges else self._parse(text, directive.line, edges)
 
     def _parse(self, text: bytes, line: int, edges: bytes | None) -> Pattern:
         pieces = split_blocks(text)
-        blocks: list[Block] = []
-        reusable = True
-        for piece in pieces[1::2]:
-            block = self._blocks.get(piece)
-            if block is None:
-                try:
-                    block = parse_block(piece, self._names, line, self._ignore_case)
-                except Malformed as fault:
-                    raise _bad_block(fault, pieces, blocks) from None
-                if block.format:
-                    reusable = False
-                    self._forget_clashes(block)
-                else:
-                    self._blocks[piece] = block
-            blocks.append(block)
+        try:
+            blocks, reusable = [*map(self._blocks.__getitem__, pieces[1::2])], True
+        except KeyError:
+            blocks = self._parse_blocks(pieces, line)
+            reusable = not any(block.format for block in blocks)
         pattern = Pattern(pieces, blocks, edges)
         if blocks and not pattern.plan:
             _check_references(pattern)
         if reusable:
             self._patterns[text] = pattern
         return pattern
+
+    def _parse_blocks(self, pieces: list[bytes], line: int) -> list[Block]:
+        blocks: list[Block] = []
+        for piece in pieces[1::2]:
+            try:
+                block = self._blocks.get(piece) or parse_block(piece, self._names, line, self._ignore_case)
+            except Malformed as fault:
+                raise _bad_block(fault, pieces, blocks) from None
+            if block.format:
+                self._forget_clashes(block)
+            else:
+                self._blocks[piece] = block
+            blocks.append(block)
+        return blocks
 
     def _forget_clashes(self, block: Block) -> None:
         """Once a string variable's name is used as a number, defining that string again is a fault."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from harness.filecheck.blocks import Block
+from harness.filecheck.blocks import Block, expression_key
 from harness.filecheck.directives import Directive
 from harness.filecheck.names import LINE
 from harness.filecheck.numeric.expression import evaluate
@@ -19,44 +19,50 @@ _OVERFLOW = "unable to substitute variable or numeric expression: overflow error
 
 class Searcher:
     def __init__(
-        self, text: bytes, ignore_case: bool, strings: Mapping[bytes, bytes], numbers: Mapping[bytes, int]
+        self,
+        text: bytes,
+        ignore_case: bool,
+        strings: Mapping[bytes, bytes],
+        numbers: Mapping[bytes, int],
+        tracks_line: bool = False,
     ) -> None:
-        self._exact, self._ignore_case = text, ignore_case
+        self._exact, self._ignore_case, self._tracks_line = text, ignore_case, tracks_line
         self._text = text.lower() if ignore_case else text
         self._strings, self._numbers = dict(strings), dict(numbers)
+        self._kept: tuple[bytes, ...] = (b"$",)
         self.captured: dict[bytes, tuple[int, int]] = {}
         """Where in the input each variable was last defined."""
 
     def forget_local_variables(self) -> None:
         self._strings = {name: value for name, value in self._strings.items() if name.startswith(b"$")}
-        self._numbers = {name: value for name, value in self._numbers.items() if name.startswith(b"$")}
+        self._numbers = {name: value for name, value in self._numbers.items() if name.startswith(self._kept)}
+        self._kept = b"$", LINE  # LLVM forgets `@LINE` only once.
 
     def find(self, directive: Directive, pattern: Pattern, start: int, end: int) -> tuple[int, int] | None:
         """The first match, whose variables it defines. None also if the pattern has `faults`."""
         if fixed := pattern.fixed:
             found = self._text.find(fixed.lower() if self._ignore_case else fixed, start, end)
             return None if found < 0 else (found, found + len(fixed))
-        if pattern.uses and directive.line:
+        # `@LINE` keeps its value until a pattern with substitutions sets it, which only an implicit check can notice.
+        if directive.line and (not self._tracks_line or pattern.uses):
             self._numbers[LINE] = directive.line
-        if not pattern.plan:
+        if not (plan := pattern.plan):
             return self._find_empty_line(start, end) if pattern is EMPTY_LINE else self._find_regex(pattern, start, end)
-        templates, runs, from_line_start, to_line_end, captures = pattern.plan
-        strings = self._strings
-        if pattern.computes and not self._compute(pattern):
-            return None
+        template, runs, anchors, captures = plan
         try:
-            literals = [template % strings for template in templates]
+            filled = template % self._strings
         except KeyError:
-            return None
-        if self._ignore_case:
-            literals = [literal.lower() for literal in literals]
-        if not (runs or from_line_start or to_line_end):
-            if not literals[0]:
-                return self._find_regex(pattern, start, end)
+            if (values := self._with_expressions(pattern)) is None:
+                return None
+            filled = template % values
+        literals = (filled.lower() if self._ignore_case else filled).split(b"\n")
+        if len(literals) != len(runs) + 1 or not filled:
+            return self._find_regex(pattern, start, end)
+        if not (runs or anchors):
             found = self._text.find(literals[0], start, end)
-            return None if found < 0 else (found, found + len(literals[0]))
+            return None if found < 0 else (found, found + len(filled))
         try:
-            places = flat.search(literals, runs, from_line_start, to_line_end, self._text, start, end)
+            places = flat.search(literals, runs, anchors, self._text, start, end)
         except flat.TooManyTries:
             return self._find_regex(pattern, start, end)
         if not places:
@@ -72,14 +78,15 @@ class Searcher:
         else:
             self._strings[name] = self._exact[start:end]
 
-    def _compute(self, pattern: Pattern) -> bool:
-        """Stores each expression's value under its block's index, where the templates look for it."""
-        for index, block in enumerate(pattern.blocks):
-            if block.expression:
+    def _with_expressions(self, pattern: Pattern) -> dict[bytes, bytes] | None:
+        """Every value that the pattern's template needs, if each has one."""
+        values = {}
+        for text, block in zip(pattern.pieces[1::2], pattern.blocks, strict=True):
+            if block.uses:
                 if (value := self.value(block)) is None:
-                    return False
-                self._strings[b"%d" % index] = value
-        return True
+                    return None
+                values[expression_key(text) if block.expression else block.uses] = value
+        return values
 
     def _find_empty_line(self, start: int, end: int) -> tuple[int, int] | None:
         found = self._text.find(b"\n\n", start, end)

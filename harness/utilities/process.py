@@ -28,4 +28,5 @@ def main(name: str, arguments: Sequence[str]) -> int:
         reply = (count if name == "count" else split_file).run(call)
     sys.stdout.buffer.write(reply.stdout)
     sys.stderr.buffer.write(reply.stderr)
+    gc.freeze()  # Spares the collection that Python makes at exit.
     return reply.status

@@ -8,8 +8,9 @@ needs a second try.
 from collections.abc import Sequence
 
 from harness.filecheck.regex.lines import first_line_with
-from harness.filecheck.regex.nodes import ANY_IN_LINE, Run, run_matcher
+from harness.filecheck.regex.nodes import ANY_IN_LINE, UNBOUNDED, Run, run_matcher
 
+FROM_LINE_START, TO_LINE_END = 1, 2
 _PATIENCE = 200
 _NEWLINE = 10
 
@@ -21,14 +22,25 @@ class TooManyTries(Exception):
 def search(
     literals: Sequence[bytes],
     runs: Sequence[Run],
-    from_line_start: bool,
-    to_line_end: bool,
+    anchors: int,
     text: bytes,
     start: int,
     end: int,
 ) -> list[int] | None:
-    """Where each literal of the leftmost longest match begins. There is one more than runs; any may be empty."""
+    """Where each literal of the leftmost longest match begins. There is one more than runs; none has a newline."""
     head = literals[0]
+    if len(runs) == 1 and head and not anchors:
+        # The commonest shape by far, `[[X:%.*]] = ...`, usually matches where its head first occurs.
+        members, least, most = runs[0]
+        first = text.find(head, start, end)
+        if first < 0:
+            return None
+        if members is ANY_IN_LINE and most == UNBOUNDED:
+            reach = text.find(b"\n", first, end)
+            found = text.rfind(literals[1], first + len(head) + least, end if reach < 0 else reach)
+            if found >= 0:
+                return [first, found]
+    from_line_start, to_line_end = bool(anchors & FROM_LINE_START), bool(anchors & TO_LINE_END)
     scan, tries = start, _PATIENCE
     while True:
         if head or not runs:
@@ -47,7 +59,7 @@ def search(
         if tries < 0 or (from_line_start and not head and runs and _NEWLINE in runs[0].members):
             raise TooManyTries
         scan = anchor + 1
-        if not any(_NEWLINE in run.members for run in runs) and not any(_NEWLINE in part for part in literals):
+        if not any(_NEWLINE in run.members for run in runs):
             scan = first_line_with(literals, text, scan, end)
             if scan < 0:
                 return None

@@ -38,21 +38,23 @@ class Mark(NamedTuple):
     slot: int
 
 
-class Choice(NamedTuple):
-    branches: "tuple[Nodes, ...]"
+class Choice:
+    def __init__(self, branches: "tuple[Nodes, ...]") -> None:
+        self.branches = branches
 
 
-class Loop(NamedTuple):
+class Loop:
     """The body, once or more. No two places in a regex share a loop object."""
 
-    body: "Nodes"
+    def __init__(self, body: "Nodes") -> None:
+        self.body = body
 
 
-class Reference(NamedTuple):
+class Reference:
     """The text that a group matched. `shape` is a copy of the group, which that text must fit."""
 
-    group: int
-    shape: "Nodes"
+    def __init__(self, group: int, shape: "Nodes") -> None:
+        self.group, self.shape = group, shape
 
 
 Node: TypeAlias = bytes | Run | Anchor | Mark | Choice | Loop | Reference
