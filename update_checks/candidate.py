@@ -54,9 +54,9 @@ class Candidate:
             yield "".join(["these hand-written checks were removed:", *(f"\n    {line}" for line in dropped)])
         writer = self.writer
         for run, printed in writer.printed_by.items():
-            if absent := set(writer.fillable).difference(printed):
-                if gone := sorted(name for name in absent if writer.is_owed(run, name, fill_gaps=False)):
-                    yield f"RUN at line {run.line} no longer prints {listed(gone)}, so those checks were removed"
+            absent = sorted(set(writer.fillable).difference(printed))
+            if gone := [name for name in absent if writer.is_owed(run, name, fill_gaps=False)]:
+                yield f"RUN at line {run.line} no longer prints {listed(gone)}, so those checks were removed"
 
     @cached_property
     def _coverage(self) -> Coverage:

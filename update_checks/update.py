@@ -73,14 +73,15 @@ def regenerate(
     seen = bench.observe(saved.content)
     if isinstance(seen, Problem):
         return seen
-    for fenced in (True, False):
-        settler = _settler(bench, seen, request)
-        if isinstance(settler, Problem):
-            return settler
-        start = _fenced(settler, State(saved.lines, seen)) if fenced else State(saved.lines, seen)
-        state = _settle(settler, start, request)
-        if start.lines == saved.lines or not isinstance(state, Problem):
-            break
+    settler = _settler(bench, seen, request)
+    if isinstance(settler, Problem):
+        return settler
+    as_saved = State(saved.lines, seen)
+    start = _fenced(settler, as_saved)
+    state = _settle(settler, start, request)
+    if isinstance(state, Problem) and start is not as_saved:
+        settler = Settler(bench, settler.kind, settler.given, settler.fill_gaps)
+        state = _settle(settler, as_saved, request)
     if isinstance(state, Problem):
         return state
     content, edit = saved.render(state.lines), None

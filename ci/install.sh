@@ -1,0 +1,10 @@
+# LLVM 22 is the reference. The compilers build the library for warm starts and a probe of LLVM's headers.
+packages=(llvm-22 llvm-22-tools llvm-22-dev mlir-22-tools chromium chromium-driver gcc g++ libc6-dev git make)
+
+if [ "$(dpkg-query -W -f '${Status}\n' "${packages[@]}" 2>&1 | grep -c 'ok installed')" != "${#packages[@]}" ]; then
+  as_root=()
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
+fi
+make .venv/.ready

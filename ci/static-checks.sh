@@ -1,0 +1,4 @@
+ruff check .
+ruff format --check .
+mypy
+lint-imports

@@ -1,0 +1,1 @@
+make test PYTEST_FLAGS="--fail-on-skip -q"
