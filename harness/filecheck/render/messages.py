@@ -8,7 +8,7 @@ from harness.filecheck.render.snippet import render_complaints, snippet
 from harness.filecheck.result import FAILURES, Event, Outcome, Result
 from harness.filecheck.source import as_text
 
-FOUND = (Outcome.MATCHED, Outcome.LABEL_FOUND, Outcome.DISCARDED, Outcome.EXCLUDED)
+_FOUND = (Outcome.MATCHED, Outcome.LABEL_FOUND, Outcome.DISCARDED, Outcome.EXCLUDED)
 _ESCAPES = {ord("\\"): "\\\\", ord("\t"): "\\t", ord("\n"): "\\n", ord('"'): '\\"'}
 Note = tuple[str, int, int]
 """A text, and the range of the input that it is about."""
@@ -23,39 +23,49 @@ def is_shown(event: Event, verbosity: int) -> bool:
 
 def render_event(result: Result, event: Event, intended: int | None, color: bool = False) -> bytes:
     """`intended` is the event's `Result.intended_match`."""
-    directive = event.directive
-    if event.outcome is Outcome.WRONG_LINE:
-        headline, notes = _wrong_line(result, event)
+    if event.faults:
+        head = render_complaints(event.faults, color)
     else:
-        found = event.outcome in FOUND
-        expectation = "excluded" if directive.kind is Kind.NOT else "expected"
-        headline = f"{directive.name}: {expectation} string {'found' if found else 'not found'} in input"
-        if directive.times > 1:
-            headline += f" ({event.ordinal} out of {directive.times})"
-        notes = [("found here", event.start, event.end) if found else ("scanning from here", event.start, event.start)]
-        notes += variable_notes(event)
-    if event.outcome is Outcome.DISCARDED:
-        notes.append(("match discarded, overlaps earlier DAG match here", *event.other))
+        severity, offset = "error" if event.outcome in FAILURES else "remark", event.directive.offset
+        head = snippet(severity, headline(result, event), event.directive.source, offset, offset, color)
+    notes = [*_notes(result, event)]
     if intended is not None:
         notes.append(("possible intended match here", intended, intended))
-    if event.faults:
-        head, notes = render_complaints(event.faults, color), notes[1:]
-    else:
-        severity = "error" if event.outcome in FAILURES else "remark"
-        head = snippet(severity, headline, directive.source, directive.offset, directive.offset, color)
     return head + b"".join(snippet("note", text, result.input, start, end, color) for text, start, end in notes)
 
 
-def _wrong_line(result: Result, event: Event) -> tuple[str, list[Note]]:
-    previous, start = event.other
-    notes = [("'next' match was here", start, start), ("previous match ended here", previous, previous)]
-    name = f"{event.directive.prefix}-{event.directive.kind.name}"
-    if event.directive.kind is Kind.SAME:
-        return f"{name}: is not on the same line as the previous match", notes
-    if not (breaks := line_breaks(result.input.text, previous, start)):
-        return f"{name}: is on the same line as previous match", notes
-    notes.append(("non-matching line after previous match is here", breaks[0], breaks[0]))
-    return f"{name}: is not on the line after the previous match", notes
+def headline(result: Result, event: Event) -> str:
+    directive = event.directive
+    if event.faults:
+        return event.faults[0].message
+    if event.outcome is Outcome.WRONG_LINE:
+        name = f"{directive.prefix}-{directive.kind.name}"
+        if directive.kind is Kind.SAME:
+            return f"{name}: is not on the same line as the previous match"
+        if line_breaks(result.input.text, *event.other):
+            return f"{name}: is not on the line after the previous match"
+        return f"{name}: is on the same line as previous match"
+    expectation = "excluded" if directive.kind is Kind.NOT else "expected"
+    ordinal = f" ({event.ordinal} out of {directive.times})" if directive.times > 1 else ""
+    found = "found" if event.outcome in _FOUND else "not found"
+    return f"{directive.name}: {expectation} string {found} in input{ordinal}"
+
+
+def _notes(result: Result, event: Event) -> Iterator[Note]:
+    if event.outcome is Outcome.WRONG_LINE:
+        previous, start = event.other
+        yield "'next' match was here", start, start
+        yield "previous match ended here", previous, previous
+        if event.directive.kind is not Kind.SAME and (breaks := line_breaks(result.input.text, previous, start)):
+            yield "non-matching line after previous match is here", breaks[0], breaks[0]
+        return
+    if event.outcome in _FOUND:
+        yield "found here", event.start, event.end
+    elif not event.faults:
+        yield "scanning from here", event.start, event.start
+    yield from variable_notes(event)
+    if event.outcome is Outcome.DISCARDED:
+        yield "match discarded, overlaps earlier DAG match here", *event.other
 
 
 def variable_notes(event: Event) -> Iterator[Note]:
