@@ -43,6 +43,8 @@ def audit_test(test: SuiteTest, toolbox: Toolbox, plan: Plan) -> Audit:
     text = _read(test.path)
     source = find_functions(text.split("\n"))
     outputs = _outputs(test, script, toolbox, source)
+    if isinstance(outputs, str) and _passes_with_another_filecheck(test, script, toolbox):
+        return Audit(skipped="it passes with the filecheck of PyPI, but not with LLVM's rules, which audit follows")
     if isinstance(outputs, str):
         return Audit(skipped="; ".join(filter(None, [outputs, encoding_hint(test.path)])), is_broken=True)
     if not outputs:
@@ -67,6 +69,11 @@ def _outputs(test: SuiteTest, script: Script, toolbox: Toolbox, source: Function
     if failure := transcript.first_failure:
         return ": ".join(filter(None, [f"it fails at line {failure.line.line}", failure.error]))
     return checked_outputs(transcript, source.names)
+
+
+def _passes_with_another_filecheck(test: SuiteTest, script: Script, toolbox: Toolbox) -> bool:
+    words = (word for line in script.lines for command in line.commands for word in command.words)
+    return "filecheck" in map(os.path.basename, words) and not execute(test, script, toolbox, Mode()).first_failure
 
 
 def _misplaced(output: CheckedOutput, test: SuiteTest, source: Functions) -> Iterator[Finding]:

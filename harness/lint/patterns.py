@@ -1,7 +1,7 @@
 """Patterns that do not mean what they seem to. In a -NOT, such a pattern never matches and so always passes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from harness.filecheck import Directive, Kind
 from harness.filecheck.blocks import split_blocks
@@ -23,10 +23,11 @@ _ESCAPE = re.compile(r"\\(.)")
 _REGEX_IDIOM = re.compile(r"(?<!\.)\.\*|\{\.\+\}|\[\^?(?:[a-zA-Z0-9]-[a-zA-Z0-9])+_?\][*+]")
 
 
-def pattern_slips(source: Source) -> Iterator[Finding]:
+def pattern_slips(source: Source, python_prefixes: Set[str]) -> Iterator[Finding]:
     for line, directive in source.directives_with("\\"):
         escaped = (letter for block in _pieces(directive)[1::2] for letter in _ESCAPE.findall(block))
-        if letter := next((letter for letter in escaped if letter in _INSTEAD), None):
+        letter = next((letter for letter in escaped if letter in _INSTEAD), None)
+        if letter and directive.prefix not in python_prefixes:
             message = f"FileCheck's regexes have no '\\{letter}': it matches a '{letter}'; use {_INSTEAD[letter]}"
             yield Finding(line, Rule.REGEX_ESCAPE, message)
     for line, directive in source.directives_with("-NOT:"):

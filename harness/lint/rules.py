@@ -9,7 +9,13 @@ from harness.lint.finding import Finding, Rule
 from harness.lint.keywords import keyword_slip
 from harness.lint.near_misses import near_miss
 from harness.lint.patterns import pattern_slips
-from harness.lint.run_lines import comment_prefixes, prefixes_in_use, skipped_checkers
+from harness.lint.run_lines import (
+    comment_prefixes,
+    may_use_any_prefix,
+    prefixes_in_use,
+    python_regex_prefixes,
+    skipped_checkers,
+)
 from harness.lint.source import Source
 from harness.lint.unused_prefixes import unused_prefixes
 from harness.problem import Problem
@@ -40,8 +46,11 @@ def _findings(test: SuiteTest, text: str, lent: Set[str]) -> Iterator[Finding]:
             yield finding
         else:
             unexplained.append(remark)
-    yield from unused_prefixes(unexplained, source)
-    yield from pattern_slips(source)
+    if not may_use_any_prefix(script):
+        yield from unused_prefixes(unexplained, source)
+    # An opaque command may hide either FileCheck.
+    is_unknown = may_use_any_prefix(script) and not any(line.prefixes for line in script.lines)
+    yield from pattern_slips(source, source.prefixes if is_unknown else python_regex_prefixes(script))
     yield from skipped_checkers(script)
     if any(keyword in text for keyword in CONDITIONS):
         yield from misspelt_features(test)

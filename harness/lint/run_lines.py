@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 
 from harness.lint.finding import Finding, Rule
-from harness.shell.checkers import is_checker, option_values
+from harness.shell.checkers import check_prefixes, is_checker, option_values
 from harness.suite.script import RunLine, Script
 
 _PREFIX_OPTION = re.compile(r"""-check-prefix(?:es)?[= ]+["']?([\w,-]+)""")
+_CAPITALS = re.compile(r"[A-Z][A-Z0-9_]+")
 _SCRIPT_LINE = re.compile(r"(?:RUN|DEFINE):(.*)")
 
 
@@ -23,8 +24,8 @@ def prefixes_in_use(script: Script, text: str) -> frozenset[str]:
     for line in script.lines:
         if _may_hide_a_checker(line):
             prefixes.update(["CHECK"], prefixes_named_in(line.text))
-    if "%if " in text:
-        # The script holds only the branches that this machine takes.
+    if "%if " in text or "RUN:" in text.partition("END.\n")[2]:
+        # The script holds only the branches that this machine takes, and none of the tests within a test.
         written = " ".join(part.rstrip("\\ ") for part in _SCRIPT_LINE.findall(text))
         prefixes.update(["CHECK"], (word for word in re.findall(r"[\w-]+", written) if word.isupper()))
         prefixes.update(prefixes_named_in(written))
@@ -38,13 +39,30 @@ def comment_prefixes(script: Script) -> frozenset[str]:
 
 
 def _may_hide_a_checker(line: RunLine) -> bool:
-    """In a script, in `sh -c`, or behind a substitution of a configuration that was not read."""
+    """In `sh -c`, behind a wrapper, or inside another command."""
     calls = sum(is_checker(word) and " " not in word for command in line.commands for word in command.words)
     words = [word for command in line.commands for word in command.words]
     mentions = sum("filecheck" in (word if " " in word else os.path.basename(word)).lower() for word in words)
     if mentions > calls or (not line.prefixes and (calls or "-check-prefix" in line.text)):
         return True
-    return any(c.words[0].startswith("%") or os.path.splitext(c.words[0])[1] in (".py", ".sh") for c in line.commands)
+    return _has_opaque_command(line)
+
+
+def may_use_any_prefix(script: Script) -> bool:
+    return any(map(_has_opaque_command, script.lines))
+
+
+def _has_opaque_command(line: RunLine) -> bool:
+    """A script, or what looks like a substitution of a configuration that was not read."""
+    programs = (command.words[0] for command in line.commands)
+    return any(name.startswith("%") or name.endswith((".py", ".sh")) or _CAPITALS.fullmatch(name) for name in programs)
+
+
+def python_regex_prefixes(script: Script) -> frozenset[str]:
+    """Those that go to the `filecheck` of PyPI, whose regexes are Python's."""
+    commands = (command.words for line in script.lines for command in line.commands)
+    calls = (words for words in commands if "filecheck" in map(os.path.basename, words))
+    return frozenset(prefix for words in calls for prefix in check_prefixes(words))
 
 
 def skipped_checkers(script: Script) -> Iterator[Finding]:

@@ -11,7 +11,6 @@ _ENGLISH = re.compile(
     r"|directives?|prefix(?:es)?|needs?|uses?|makes?|sure|an|how|what|why|\w+n't)(?![\w(=])",
     re.IGNORECASE,
 )
-_FILECHECK_SYNTAX = re.compile(r"\{\{.*?\}\}|\[\[.*?\]\]")
 _COMMAND = re.compile(r"^[\w%{}./-]+ (?!=).*(?:(?<!\S)%[sSt](?![\w,])|\| *FileCheck\b)|^\S+ +%[sSt]\b(?!,)")
 _CODE = re.compile(r"[%@$=\[{_]|\w\(|\w\.\w|(?:^|\s)[.!#]\w|\b[a-z]+\d+\b|:$|\b(?:ret[lq]?|br|call|define|void)\b")
 
@@ -37,7 +36,7 @@ def _without_digits(word: str) -> str:
 
 
 def has_filecheck_syntax(text: str) -> bool:
-    return ("}}" in text or "]]" in text) and _FILECHECK_SYNTAX.search(text) is not None
+    return "}}" in text.partition("{{")[2] or "]]" in text.partition("[[")[2]
 
 
 def is_sentence(text: str) -> bool:

@@ -145,11 +145,18 @@ def test_every_way_to_select_a_prefix_counts(lint):
             "skipped.ll": "; REQUIRES: absent\n; RUN: opt %s | FileCheck %s -check-prefix KEPT\n" + checks,
             "shell.ll": "; RUN: sh -c 'opt %s | FileCheck %s --check-prefix=KEPT'\n" + checks,
             "unknown.ll": "; RUN: %compile-and-check\n; CHECK: ret\n",
+            "capitals.ll": "; RUN: ROUNDTRIP\n; CHECK: {{\\d}}\n" + checks,
+            "inner.ll": "; RUN: split-file %s %t\n; END.\n; RUN: FileCheck %s --check-prefix=KEPT\n" + checks,
             "lent.ll": HEAD + checks,
             "below/borrower.ll": "; RUN: opt %s | FileCheck \\\n; RUN: --check-prefix=KEPT %S/../lent.ll\n",
         }
     )
     assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_the_filecheck_of_pypi_has_pythons_escapes(lint):
+    runs = "; RUN: tool %s | filecheck %s\n; RUN: tool %s | FileCheck %s --check-prefix=POSIX\n"
+    assert lint({"a.ll": runs + "; CHECK: {{\\d}}\n; POSIX: {{\\d}}\n"}).found == [("a.ll", 4, "regex-escape")]
 
 
 def test_other_comment_styles(lint):
