@@ -12,7 +12,7 @@ _ENGLISH = re.compile(
     re.IGNORECASE,
 )
 _COMMAND = re.compile(r"^[\w%{}./-]+ (?!=).*(?:(?<!\S)%[sSt](?![\w,])|\| *FileCheck\b)|^\S+ +%[sSt]\b(?!,)")
-_CODE = re.compile(r"[%@$=\[{_]|\w\(|\w\.\w|(?:^|\s)[.!#]\w|\b[a-z]+\d+\b|:$|\b(?:ret[lq]?|br|call|define|void)\b")
+_CODE = re.compile(r"[%@$=\[{_]|\w\(|[a-z]\.\w|(?:^|\s)[.!#]\w|\b[a-z]+\d+\b|:$|\b(?:ret[lq]?|br|call|define|void)\b")
 
 
 def one_slip_apart(first: str, second: str) -> bool:

@@ -58,7 +58,9 @@ def read_script(test: SuiteTest, *, whatever_features: bool = False) -> Script |
     """Also leaves the test's XFAIL, REQUIRES and ALLOW_RETRIES in `test.lit`, unless told to disregard them."""
     try:
         directives = _all_directives(test) if whatever_features else _directives(test)
-        return directives if isinstance(directives, NotRunnable) else _script(test, directives)
+        if isinstance(directives, NotRunnable):
+            return directives
+        return _script(test, directives, may_lack_tools=whatever_features)
     except ValueError as error:
         return NotRunnable("UNRESOLVED", f"{test.path}: {error}")
     except re.error as error:
@@ -118,7 +120,9 @@ def _all_directives(test: SuiteTest, path: str | None = None) -> list[Any]:
     return [*preamble, *TestRunner._parseKeywords(path or test.path, require_script=not preamble)["RUN:"]]
 
 
-def _script(test: SuiteTest, directives: list[Any], stand_in: str | None = None) -> Script:
+def _script(
+    test: SuiteTest, directives: list[Any], stand_in: str | None = None, may_lack_tools: bool = False
+) -> Script:
     config = test.lit.config
     temp_folder, temp_base = TestRunner.getTempPaths(test.lit)
     defaults = TestRunner.getDefaultSubstitutions(test.lit, temp_folder, temp_base)[len(config.substitutions) :]
@@ -130,6 +134,9 @@ def _script(test: SuiteTest, directives: list[Any], stand_in: str | None = None)
         *config.substitutions,
         *((name, shield(path)) for name, path in defaults),
     ]
+    if may_lack_tools:
+        # Suites give None for a tool that they did not find, and mark its tests as unsupported.
+        substitutions = [(pattern, value) for pattern, value in substitutions if value is not None]
     for pattern, value in substitutions:
         if not isinstance(value, str):
             raise ValueError(f"the configuration's substitution for {pattern!r} is {value!r}, not text")

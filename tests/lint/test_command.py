@@ -59,6 +59,12 @@ def test_a_checkout_that_is_not_built(lint):
     assert lint(files, "--no-config", ".").found == [("x/a.ll", *finding) for finding in FOUND]
 
 
+def test_tests_whose_tool_is_missing_here_are_linted(lint):
+    config = "import lit.formats\nconfig.test_format = lit.formats.ShTest()\nconfig.suffixes = ['.ll']\n"
+    config += "config.substitutions.append(('%tool', None))\nconfig.unsupported = True"
+    assert lint({"lit.cfg.py": config, "a.ll": SLIP}).found == [("a.ll", *finding) for finding in FOUND]
+
+
 def test_only_tests_follows_the_suite(lint):
     files = {
         "s/litcheck.yaml": "suffixes: [.ll]\nexcludes: [old]",

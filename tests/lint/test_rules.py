@@ -83,6 +83,7 @@ HARMLESS = [
     "; NB: the order matters",
     "; OSS-Fuzz: https://example.org/1",
     "; AVX: this is slower there",
+    "; RV32F: Standard Extension, Version 2.0",
     "; COM: CHECK-NXET: off",
     "; XCHECK: ret i32 %x",
     "; XGFX9-NEXT: s_endpgm",
