@@ -41,6 +41,19 @@ class _Group:
         return True
 
 
+def same_but_for_names(old: Sequence[Shape], new: Sequence[Shape], is_fixed: Callable[[str], bool]) -> dict[str, str]:
+    """The old name of each variable, if the lines differ in nothing else. Otherwise empty."""
+    if [line.text for line in old] != [line.text for line in new]:
+        return {}
+    pairs = {
+        pair for before, after in zip(old, new, strict=True) for pair in zip(after.names, before.names, strict=True)
+    }
+    names = dict(pairs)
+    if len(set(names.values())) < len(pairs) or any(is_fixed(a) or is_fixed(b) for a, b in pairs if a != b):
+        return {}
+    return names
+
+
 def final_names(old: Sequence[Shape], new: Sequence[Shape], is_fixed: Callable[[str], bool]) -> dict[str, str]:
     """For each name of the new lines. A fixed name stays with its owner."""
     opened = dict.fromkeys(name for line in new for name in line.names)

@@ -4,19 +4,15 @@ import re
 from collections.abc import Iterable
 
 from update_checks.drafting.coverage import unquote
-from update_checks.drafting.renaming import Shape, shape_of
 from update_checks.testfile.check_lines import any_check
 
 _LABEL = re.compile(r'(?:define\s[^@]*)?@"?([\w.$-]+)"?\s*\(')
 _ANY_LABEL = re.compile(r'(?:define (?:\{\{\[\^@\]\+\}\}|[^@]*))?@("[^"]*"|[\w.$-]+)')
-_VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::[^]]+)?\]\]")
-_ANY_VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::(?:[^][]|\[\^ ,\(\)\])+)?\]\]")
 
 
 class OldChecks:
     def __init__(self, lines: Iterable[str], only: str | None, *, every_label: bool) -> None:
         """LLVM's script reads only some shapes of label; the functions under others get fresh names."""
-        self._variable = _ANY_VARIABLE if every_label else _VARIABLE
         self._texts: dict[tuple[str, str], list[str]] = {}
         prefix, texts = None, list[str]()
         for line in lines:
@@ -32,7 +28,6 @@ class OldChecks:
             elif check.suffix != "SAME":
                 texts.append(check.text)
 
-    def shapes(self, prefixes: Iterable[str], function: str) -> list[Shape]:
+    def of(self, prefixes: Iterable[str], function: str) -> list[str]:
         """Under the first of the prefixes that has any."""
-        texts = next(filter(None, (self._texts.get((prefix, function)) for prefix in prefixes)), [])
-        return [shape_of(text, self._variable) for text in texts]
+        return next(filter(None, (self._texts.get((prefix, function)) for prefix in prefixes)), [])

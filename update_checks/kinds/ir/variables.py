@@ -1,10 +1,11 @@
 """Names the variables of one block of IR checks, and spells their definitions and uses."""
 
 import re
+from collections import deque
 from collections.abc import Mapping, Sequence
 
 from update_checks.drafting.definitions import Scope
-from update_checks.drafting.renaming import Shape, final_names
+from update_checks.drafting.renaming import Shape, final_names, same_but_for_names, shape_of
 from update_checks.drafting.task import Care, Task
 from update_checks.drafting.text import Literals
 from update_checks.kinds.ir.values import (
@@ -17,6 +18,9 @@ from update_checks.kinds.ir.values import (
     Value,
 )
 
+_VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::[^]]+)?\]\]")
+_ANY_VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::(?:[^][]|\[\^ ,\(\)\])+)?\]\]")
+_NAME = re.compile(r"(?<=\[\[)[\w$]+(?=[:\]])")
 _TO_UNDERSCORE = str.maketrans(".-", "__")
 _GLOBAL_NAME = re.compile(rf"(?:{'|'.join([*ATTACHMENT_STEMS.values(), *GLOBAL_STEMS.values()])}|\w+_TBAA)\d+")
 
@@ -57,35 +61,53 @@ class BlockVariables:
         self._in_use: set[str] = set()
         self._forms: dict[str, set[str]] = {}
         self._defined: set[str] = set()
+        self._spelt_globals: deque[str] = deque()
         self.clashes: list[str] = []
         """Locals whose names look like those made up for numbered values."""
 
-    def spell(self, lines: Sequence[Line], old: Sequence[Shape] = ()) -> list[str]:
+    def spell(self, lines: Sequence[Line], old: Sequence[str] = ()) -> list[str]:
+        """`old` are the checks that these lines replace."""
         fixed = set(self._in_use)
-        globals_: list[str] = []
-        shapes = []
-        for line in lines:
-            names = []
-            for value in line.values:
-                if value.sigil == "%":
-                    names.append(self._names.get(value.identifier) or self._name_local(value))
-                    self._forms[value.identifier].add(value.lead)
-                else:
-                    name, defines = self._globals.name(value)
-                    names.append(name)
-                    globals_.append(spell_global(value, name, defines))
-            shapes.append(Shape(line.shape, names))
-        if old:
-            final = final_names(old, shapes, lambda name: name in fixed or self._globals.scope.has_name(name))
-            self._names = {local: final.get(name, name) for local, name in self._names.items()}
-        spelt_globals = iter(globals_)
+        shapes = [Shape(line.shape, [self._name(value) for value in line.values]) for line in lines]
         spelt = []
         for texts, values, _ in lines:
             pieces = [texts[0]]
             for value, text in zip(values, texts[1:], strict=True):
-                pieces += (self._spell_local(value) if value.sigil == "%" else next(spelt_globals), text)
+                pieces += (self._spell_local(value) if value.sigil == "%" else self._spelt_globals.popleft(), text)
             spelt.append("".join(pieces))
-        return spelt
+        final = self._old_names(shapes, spelt, old, fixed) if old else {}
+        return [_NAME.sub(lambda name: final.get(name[0], name[0]), line) for line in spelt] if final else spelt
+
+    def _old_names(self, shapes: list[Shape], spelt: list[str], old: Sequence[str], fixed: set[str]) -> dict[str, str]:
+        """LLVM's script compares old checks with lines that are not yet checks, so some never equal their old selves.
+
+        It can then rename variables at every run. Checks that have not changed keep their names here.
+        """
+
+        def is_fixed(name: str) -> bool:
+            return name in fixed or self._globals.scope.has_name(name) or self._literals.variable(name) != name
+
+        care = self._task.care
+        variable = _ANY_VARIABLE if self._task.repairs else _VARIABLE
+        before, after = list(filter(None, old)), [text for line in spelt if (text := line.strip())]
+        if care > Care.UPSTREAM and before == after:
+            return {}
+        if self._task.repairs or (care > Care.UPSTREAM and len(before) == len(after)):
+            old_shapes, new_shapes = ([shape_of(check, variable) for check in side] for side in (before, after))
+            if same := same_but_for_names(old_shapes, new_shapes, is_fixed):
+                return same
+            if self._task.repairs:
+                return final_names(old_shapes, new_shapes, is_fixed)
+        return final_names([shape_of(check, variable) for check in old], shapes, is_fixed)
+
+    def _name(self, value: Value) -> str:
+        if value.sigil != "%":
+            name, defines = self._globals.name(value)
+            self._spelt_globals.append(spell_global(value, name, defines))
+            return name
+        name = self._names.get(value.identifier) or self._name_local(value)
+        self._forms[value.identifier].add(value.lead)
+        return name
 
     def _name_local(self, value: Value) -> str:
         name = value.identifier

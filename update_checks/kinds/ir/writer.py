@@ -95,7 +95,7 @@ class IrWriter(Writer):
         body = [prepared(line, self.task, keep_comment=keep_comments) for line in function.body]
         if not literal:
             signature = variables.spell([self._scanner.scan(signature)])[0]
-            old = self._old.shapes(choice.run.prefixes if self.task.repairs else [prefix], function.name)
+            old = self._old.of(choice.run.prefixes if self.task.repairs else [prefix], function.name)
             body = variables.spell(list(map(self._scanner.scan, body)), old)
         if self.task.care is Care.UPSTREAM:
             self.warnings += map(_CLASH.format, variables.clashes)

@@ -4,7 +4,7 @@ import re
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from update_checks.drafting.renaming import final_names, shape_of
+from update_checks.drafting.renaming import final_names, same_but_for_names, shape_of
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|(?P<sigil>[%^])(?P<name>\d+|[A-Za-z_$.][\w$.-]*)', re.ASCII)
 _VARIABLE = re.compile(r"\[\[(\w+)(?::(?:\.\*|\[\^ ,\]\+))?\]\]")
@@ -41,7 +41,10 @@ def with_variables(lines: Sequence[str], wildcard: str, safe_name: Callable[[str
 
 def with_old_names(checks: Sequence[str], old: Sequence[str], is_forbidden: Callable[[str], bool]) -> list[str]:
     new_shapes = [shape_of(check.strip(), _VARIABLE) for check in checks]
-    names = final_names([shape_of(check, _VARIABLE) for check in old], new_shapes, is_forbidden)
+    old_shapes = [shape_of(check, _VARIABLE) for check in old]
+    names = same_but_for_names(old_shapes, new_shapes, is_forbidden) or final_names(
+        old_shapes, new_shapes, is_forbidden
+    )
     return [_VARIABLE.sub(lambda found: f"[[{names[found[1]]}{found[0][2 + len(found[1]) :]}", c) for c in checks]
 
 
