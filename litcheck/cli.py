@@ -3,6 +3,7 @@
 Stock lit starts `litcheck filecheck` for every RUN line, so nothing is imported before the command is known.
 """
 
+import gc
 import os
 import sys
 
@@ -43,7 +44,12 @@ def main() -> int:
         sys.stderr.write(f"{usage()}\nlitcheck: error: {problem}\n")
         return 2
     try:
-        status: int = __import__(f"litcheck.commands.{name}", fromlist=["main"]).main(arguments)
+        # Imports make no garbage. Looking for it among their objects, now and at exit, is a fifth of a short run.
+        gc.disable()
+        command = __import__(f"litcheck.commands.{name}", fromlist=["main"])
+        gc.freeze()
+        gc.enable()
+        status: int = command.main(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -1,4 +1,4 @@
-"""Imports lit without two heavy modules that it hardly needs, which take a quarter of a short run's time."""
+"""Imports lit without three heavy modules that it hardly needs, which take a quarter of a short run's time."""
 
 import sys
 from importlib import import_module
@@ -9,6 +9,13 @@ def import_lit() -> None:
     # `unittest` is there for the module's own tests, and `saxutils` brings all of `urllib` for one function.
     _import_with_stand_in("lit.BooleanExpression", "unittest", TestCase=object)
     _import_with_stand_in("lit.reports", "xml.sax.saxutils", quoteattr=_quote_attribute)
+    _import_with_stand_in("lit.run", "multiprocessing", __getattr__=_from_multiprocessing)
+
+
+def _from_multiprocessing(name: str) -> object:
+    if name.startswith("_"):
+        raise AttributeError(name)
+    return getattr(import_module("multiprocessing"), name)
 
 
 def _quote_attribute(text: str) -> str:
