@@ -43,7 +43,6 @@ OFFSET = MappingProxyType(
         "PassInfo::NormalCtor": 48,
         "PipelineTuningOptions::LoopFusion": 5,
         "PipelineTuningOptions::LoopUnrolling": 3,
-        "PipelineTuningOptions::UnifiedLTO": 17,
         "PrintModulePass::EmitSummaryIndex": 17,
         "PrintModulePass::OS": 0,
         "raw_fd_ostream::EC": 72,
