@@ -19,7 +19,12 @@ def parse_arguments(arguments: Sequence[str], add_flags: AddFlags | None = None)
 
     class Parser(argparse.ArgumentParser):
         def __init__(self, **settings: Any) -> None:
-            super().__init__(**{**settings, "prog": "litcheck run", "description": "Run tests, as lit does."})
+            ours = {
+                "prog": "litcheck run",
+                "usage": "%(prog)s [OPTIONS] PATH...",
+                "description": "Run tests, as lit does.",
+            }
+            super().__init__(**{**settings, "description": "Run tests, as lit does."})
 
         def parse_args(self, *arguments: Any, **keywords: Any) -> Any:
             add_tool_flags(self)

@@ -3,8 +3,8 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import lit.Test
 import lit.worker
@@ -21,8 +21,7 @@ from harness.suite.test import SuiteTest
 from harness.tools.toolbox import Toolbox
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     """How each test of a run is treated. The functions are called in the worker, and only for a test that failed."""
 
     targets: frozenset[str] = frozenset()

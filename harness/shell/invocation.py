@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from lit.ShellEnvironment import ShellEnvironment, updateEnv
 
@@ -21,8 +21,7 @@ class Negation(Enum):
     CRASH = "not --crash"
 
 
-@dataclass(frozen=True)
-class Invocation:
+class Invocation(NamedTuple):
     argv: tuple[str, ...]
     """Empty for a bare `env`."""
     state: ShellEnvironment

@@ -10,7 +10,7 @@ import resource
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 import lit.util
 from lit.ShellEnvironment import ShellEnvironment
@@ -29,8 +29,7 @@ from harness.tools.warm.servers import WarmPolicy
 from harness.utilities.call import Call
 
 
-@dataclass(frozen=True)
-class Tools:
+class Tools(NamedTuple):
     toolbox: Toolbox
     toolchain: Toolchain
     warm: WarmPolicy

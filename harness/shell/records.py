@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 _UNKNOWN_TO_LLVM = re.compile(rb"'[^'\n]*' is not a recognized (?:processor|feature) for this target[^\n]*")
 
 
-@dataclass(frozen=True)
-class CommandRecord:
+class CommandRecord(NamedTuple):
     words: tuple[str, ...]
     """As the RUN line has them after substitution, with any `env` and `not`."""
     argv: tuple[str, ...]
@@ -32,8 +31,7 @@ def unknown_target_warnings(output: bytes) -> list[str]:
     return list(dict.fromkeys(warning.decode(errors="replace") for warning in _UNKNOWN_TO_LLVM.findall(output)))
 
 
-@dataclass(frozen=True)
-class CheckCall:
+class CheckCall(NamedTuple):
     """One use of FileCheck, whoever's it was."""
 
     argv: tuple[str, ...]

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lit import ShCommands
 from lit.ShellEnvironment import InternalShellError, ShellEnvironment, processRedirects
@@ -20,8 +20,7 @@ MAX_KEPT_BYTES = 1 << 24
 _CHUNK = 1 << 16
 
 
-@dataclass(frozen=True)
-class Streams:
+class Streams(NamedTuple):
     """A command's three descriptors. None is the default: the pipe before it, the pipe after it, the log."""
 
     stdin: int | None = None

@@ -4,16 +4,14 @@ import os
 import runpy
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.problem import Problem
 from harness.suite.lit_config import problem_in_python, replaced
 from harness.tools.toolchain import tool_folder
 
 
-@dataclass(frozen=True)
-class Build:
+class Build(NamedTuple):
     tools: str | None
     params: Mapping[str, Any]
 

@@ -5,7 +5,7 @@ import os
 import shlex
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from harness.problem import Problem
 from harness.tools.toolchain import EMBEDDED
@@ -17,8 +17,7 @@ FILE_NAME = "litcheck.yaml"
 MAX_BYTES = 1 << 20
 
 
-@dataclass(frozen=True)
-class Probe:
+class Probe(NamedTuple):
     """A feature that is present if a command succeeds."""
 
     run: str

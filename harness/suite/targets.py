@@ -7,15 +7,14 @@ prefix that it shares with the fewest other lines. A line with neither goes with
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from harness.shell.checkers import option_values
 from harness.suite.script import RunLine, Script
 
 
-@dataclass(frozen=True)
-class LineTargets:
+class LineTargets(NamedTuple):
     names: tuple[str, ...]
     """The targets that the line's result counts for."""
     aliases: frozenset[str]

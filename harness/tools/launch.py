@@ -1,15 +1,14 @@
 """A request to start a process, and the process that results."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Protocol
+from types import MappingProxyType
+from typing import NamedTuple, Protocol
 
 CANNOT_HONOUR = 125
 """The status of an embedded tool that was asked for something that only the real one can do."""
 
 
-@dataclass(frozen=True)
-class Launch:
+class Launch(NamedTuple):
     """The descriptors stay the caller's, who may close them as soon as the process has been started."""
 
     executable: str
@@ -20,7 +19,7 @@ class Launch:
     stdout: int
     stderr: int
     umask: int | None = None
-    limits: Mapping[int, int] = field(default_factory=dict)
+    limits: Mapping[int, int] = MappingProxyType({})
     """Soft and hard limit to set, by `resource.RLIMIT_*`."""
 
 

@@ -6,9 +6,8 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from harness.tools.launch import CANNOT_HONOUR, Launch, Process
 
@@ -28,8 +27,7 @@ def spawn(launch: Launch) -> Process:
     )
 
 
-@dataclass(frozen=True)
-class Forked:
+class Forked(NamedTuple):
     pid: int
 
     def wait(self) -> int:

@@ -3,8 +3,8 @@
 import mmap
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from harness.llvm import embedded
 from harness.tools.launch import CANNOT_HONOUR, Launch, Process, ProcessLost
@@ -13,8 +13,7 @@ from harness.tools.warm.servers import WarmPolicy, WarmServers
 from harness.workers.process_tree import kill_descendants
 
 
-@dataclass(frozen=True)
-class _EmbeddedProcess:
+class _EmbeddedProcess(NamedTuple):
     tool: str
     child: Process
     refusal: mmap.mmap

@@ -15,7 +15,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
-from typing import Any, BinaryIO, Generic, NoReturn, Self, TypeVar
+from typing import Any, BinaryIO, Generic, NamedTuple, NoReturn, Self, TypeVar
 
 from harness.workers import process_tree
 from harness.workers.deadline import OVERRUN_SIGNAL
@@ -24,14 +24,12 @@ Result = TypeVar("Result")
 OpenWorker = Callable[[], AbstractContextManager[Callable[[Any], Result]]]
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     key: Any
     group: str | None = None
 
 
-@dataclass(frozen=True)
-class Lost:
+class Lost(NamedTuple):
     """In place of a result."""
 
     reason: str

@@ -3,8 +3,7 @@
 import os
 import re
 import sys
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from harness.tools.launch import Launch
 from harness.tools.warm.policy import WarmPolicy
@@ -30,9 +29,8 @@ class Unfit(Exception):
     """Why a tool cannot be kept warm."""
 
 
-@dataclass(frozen=True)
 class NativeTool:
-    spawns_first: ClassVar[int] = 3
+    spawns_first = 3
     """A server saves some tens of milliseconds a command, and the first one may have to compile its library."""
 
     def suits(self, launch: Launch) -> bool:
@@ -47,10 +45,11 @@ class NativeTool:
         return open_native_server(launch)
 
 
-@dataclass(frozen=True)
 class PythonScript:
-    interpreter: tuple[str, ...]
-    spawns_first: ClassVar[int] = 1
+    spawns_first = 1
+
+    def __init__(self, interpreter: tuple[str, ...]) -> None:
+        self.interpreter = interpreter
 
     def suits(self, launch: Launch) -> bool:
         return not launch.limits and _is_absolute(launch, "PYTHONPATH") and _is_absolute(launch, "LD_LIBRARY_PATH")

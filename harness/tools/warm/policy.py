@@ -1,11 +1,10 @@
 """Which tools the user wants kept warm."""
 
 import os
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class WarmPolicy:
+class WarmPolicy(NamedTuple):
     enabled: bool
     extra_tools: tuple[str, ...] = ()
     """Names or paths, besides Python console scripts and LLVM's tools."""
