@@ -158,10 +158,13 @@ class _Generator:
         if self._chance(0.15):
             prefixes.append(random.choice(("CHECK-A", "B", "CHECK2")))
             flags.append(f"--check-prefixes={','.join(prefixes)}")
-        checks, lines = "", ["a"] * self._chance(0.3)
+        checks, lines, unordered = "", ["a"] * self._chance(0.3), 0.8 * self._chance(0.1)
         for self._line in range(1, random.randint(2, 9)):
             suffix = random.choice(_SUFFIXES) if self._line > 1 or self._chance(0.1) else ""
-            if suffix == "-LABEL" and self._chance(0.95):
+            suffix = "-DAG" if self._chance(unordered) else suffix
+            if suffix == "-DAG" and self._chance(0.3):
+                pattern, text = random.choice((("a", "a"), ("a", "aa"), ("[[X:a+]]", "aa"), ("{{a|ab}}", "ab")))
+            elif suffix == "-LABEL" and self._chance(0.95):
                 pattern, text = f"f{self._line}{random.choice(('', '{{.*}}'))}:", f"f{self._line}:"
             else:
                 pattern, text = ("", "") if suffix == "-EMPTY" else self._joined(self._piece, 4)
@@ -176,7 +179,8 @@ class _Generator:
                 lines[at:at] = [text] * (1 + (suffix == "-COUNT-2" or self._chance(0.05)))
             if self._chance(0.08):
                 lines += [
-                    "".join(random.choices(_WORDS, k=random.choice((3, 30)))) for _ in range(random.choice((1, 15)))
+                    "".join(random.choices(_WORDS, k=random.choice((3, 30, 30, 400))))
+                    for _ in range(random.choice((1, 15)))
                 ]
         text = "".join(line + "\n" for line in lines)
         if "--ignore-case" in flags and self._chance(0.5):

@@ -22,6 +22,9 @@ _SWITCHES = (
 )
 _FLAGS = {
     **dict.fromkeys((*_SWITCHES, "color", "v", "vv"), Flag("switch")),
+    # Every LLVM tool takes these. They do nothing in a FileCheck that does not crash.
+    **dict.fromkeys(("disable-symbolication", "sort-timers", "stats", "stats-json", "track-memory"), Flag("switch")),
+    **dict.fromkeys(("crash-diagnostics-dir", "info-output-file", "rng-seed"), Flag("text")),
     "D": Flag("attached"),
     "check-prefix": Flag("text"),
     "check-prefixes": Flag("list", alias_of="check-prefix"),

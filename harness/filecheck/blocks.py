@@ -12,8 +12,8 @@ from harness.filecheck.regex.nodes import LINE_END, LINE_START, Anchor, BadRegex
 from harness.filecheck.regex.parser import parse_regex
 from harness.filecheck.source import Malformed
 
-# A bare `{{` or `[[` is a block that has no end, or has brackets inside brackets.
-_BLOCK = re.compile(rb"(\[\[(?!\[)(?:(?:[^][\\]++|\\.|\[[^][\\]*+\])*+\]\])?|\{\{(?:.*?\}\})?)", re.DOTALL)
+# A bare `[[` is a block that has no end, or has brackets inside brackets.
+_BLOCK = re.compile(rb"(\[\[(?!\[)(?:(?:[^][\\]++|\\.|\[[^][\\]*+\])*+\]\])?|\{\{(?:.*?\}\}|.*))", re.DOTALL)
 _USUAL_VARIABLE = re.compile(rb"\[\[(?![0-9])(\w+)(?::[^][\\]*)?\]\]")
 _BRACKET = re.compile(rb"[][]|\\.", re.DOTALL)
 
@@ -63,9 +63,9 @@ def parse_block(text: bytes, names: Names, line: int, ignore_case: bool) -> Bloc
     """Raises Malformed. Adds the variable that the block defines to `names`."""
     if usual := _USUAL_VARIABLE.fullmatch(text):
         return _string_block(text, usual[1], names, ignore_case)
-    if text == b"{{":
-        raise Malformed("found start of regex string with no end '}}'", 0)
     if text.startswith(b"{{"):
+        if not text.endswith(b"}}"):
+            raise Malformed("found start of regex string with no end '}}'", 0)
         return _regex_block(text[2:-2], 2, ignore_case)
     end = _variable_end(text, 2)
     if end < 0:

@@ -99,7 +99,7 @@ def scan(
         else:
             continue
         line += text.count(b"\n", counted, start)
-        counted = start
+        counted = at
         if meaning is None and kind in (Kind.MISSPELLED, Kind.BAD_NOT, Kind.BAD_COUNT):
             fault = at if at < size or kind is Kind.MISSPELLED else found.end(1)
             yield Directive(kind, prefix, line, start, fault, b"", source)

@@ -71,6 +71,8 @@ def _name_and_value(spelled: str, flags: Mapping[str, Flag]) -> tuple[str, str |
     if spelled[:1] in flags and flags[spelled[0]].kind == "attached":
         return spelled[0], spelled[1:] or None
     name, equals, value = spelled.partition("=")
+    if name not in flags and len(set(name)) == 1:
+        name = name[0]  # Switches of one letter may be run together.
     return name, value if equals else None
 
 
@@ -116,4 +118,4 @@ def split_words(text: str) -> list[str]:
         return found[1] or re.sub(r"(?s)\\(.)", r"\1", found[2] or found[3] or "")
 
     words = re.finditer(rf"(?s)(?:{quoted}|[^ \t\r\n])+", text)
-    return [re.sub(f"(?s){quoted}", unquote, word[0]) for word in words]
+    return [*filter(None, (re.sub(f"(?s){quoted}", unquote, word[0]) for word in words))]

@@ -126,9 +126,7 @@ class _Matcher:
     def _join(self, group: "_Group", directive: Directive, pattern: Pattern, at: int, end: int) -> bool:
         """Adds to the group the first match that overlaps none of its matches."""
         overlap_allowed = self._checks.options.allow_deprecated_dag_overlap
-        may_resume = not (self._trace is Trace.EVERYTHING or pattern.computes or _feeds_itself(pattern))
-        key = pattern.fixed or pattern, self._values(pattern)
-        at = group.resume.get(key, at) if may_resume else at
+        may_resume, key = self._trace is not Trace.EVERYTHING, None
         while span := self._searcher.find(directive, pattern, at, end):
             index = len(group.ends) if overlap_allowed else bisect_right(group.ends, span[0])
             if index == len(group.ends) or span[1] <= group.starts[index]:
@@ -140,9 +138,16 @@ class _Matcher:
             earlier = group.starts[index], group.ends[index]
             if self._trace is Trace.EVERYTHING:
                 self._record(Outcome.DISCARDED, directive, pattern, span, other=earlier)
-            at = earlier[1]
-            if may_resume := may_resume and span == earlier:
+            if may_resume and key is None and not _feeds_itself(pattern):
+                key = self._searcher.regex(pattern)
+            # A match that lies within an earlier one would be discarded in the same way by every later search.
+            may_resume = may_resume and earlier[0] <= span[0] and span[1] <= earlier[1]
+            if may_resume and key and (resume := group.resume.get(key, at)) > at:
+                at = resume
+                continue
+            if may_resume and key:
                 group.resume[key] = at
+            at = earlier[1]
         self._record(Outcome.NOT_FOUND, directive, pattern, (at, end))
         return False
 
@@ -179,8 +184,8 @@ class _Group:
     def __init__(self) -> None:
         self.starts: list[int] = []
         self.ends: list[int] = []
-        self.resume: dict[object, int] = {}
-        """How far a pattern's matches are known to be taken, so that many equal lines do not take quadratic time."""
+        self.resume: dict[bytes, int] = {}
+        """How far a regex's matches are known to be taken, so that many equal lines do not take quadratic time."""
 
 
 def _feeds_itself(pattern: Pattern) -> bool:

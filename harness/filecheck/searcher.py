@@ -1,13 +1,14 @@
 """Looks for one pattern in one range of the input, and keeps the values of variables."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 from harness.filecheck.blocks import Block, expression_key
 from harness.filecheck.directives import Directive
 from harness.filecheck.names import LINE
 from harness.filecheck.numeric.expression import evaluate
 from harness.filecheck.numeric.format import Format
-from harness.filecheck.pattern import Pattern
+from harness.filecheck.pattern import Pattern, Translation
 from harness.filecheck.pattern_reader import EMPTY_LINE
 from harness.filecheck.regex import flat
 from harness.filecheck.regex.nodes import BadRegex
@@ -15,6 +16,14 @@ from harness.filecheck.regex.parser import escape, parse_regex
 from harness.filecheck.source import Complaint
 
 _OVERFLOW = "unable to substitute variable or numeric expression: overflow error"
+_Value = TypeVar("_Value")
+
+
+def _forget(variables: dict[bytes, _Value], survivors: int, kept: bytes | tuple[bytes, ...]) -> int:
+    """Keeps the names that start with `kept`, and counts them. The first `survivors` are known to."""
+    newer = [variables.popitem() for _ in range(len(variables) - survivors)]
+    variables.update((name, value) for name, value in newer if name.startswith(kept))
+    return len(variables)
 
 
 class Searcher:
@@ -29,14 +38,16 @@ class Searcher:
         self._exact, self._ignore_case, self._tracks_line = text, ignore_case, tracks_line
         self._text = text.lower() if ignore_case else text
         self._strings, self._numbers = dict(strings), dict(numbers)
-        self._kept: tuple[bytes, ...] = (b"$",)
+        self._survivors: tuple[int, int] | None = None
+        self._translations: dict[Pattern, Translation] = {}
         self.captured: dict[bytes, tuple[int, int]] = {}
         """Where in the input each variable was last defined."""
 
     def forget_local_variables(self) -> None:
-        self._strings = {name: value for name, value in self._strings.items() if name.startswith(b"$")}
-        self._numbers = {name: value for name, value in self._numbers.items() if name.startswith(self._kept)}
-        self._kept = b"$", LINE  # LLVM forgets `@LINE` only once.
+        # LLVM forgets `@LINE` only once.
+        kept = b"$" if self._survivors is None else (b"$", LINE)
+        strings, numbers = self._survivors or (0, 0)
+        self._survivors = _forget(self._strings, strings, kept), _forget(self._numbers, numbers, kept)
 
     def find(self, directive: Directive, pattern: Pattern, start: int, end: int) -> tuple[int, int] | None:
         """The first match, whose variables it defines. None also if the pattern has `faults`."""
@@ -97,24 +108,31 @@ class Searcher:
     def _find_regex(self, pattern: Pattern, start: int, end: int) -> tuple[int, int] | None:
         from harness.filecheck.regex import bitset  # Most check files never need it.
 
-        parts, captures, _ = pattern.translate()
+        if (regex := self.regex(pattern)) is None:
+            return None
+        try:
+            slots = bitset.search(parse_regex(regex, self._ignore_case), self._text, self._exact, start, end)
+        except BadRegex:  # Such as the empty regex, when every variable is empty. LLVM finds it nowhere.
+            return None
+        if not slots:
+            return None
+        for name, (format, group) in self._translations[pattern].captures.items():
+            self._define(name, format, slots[2 * group], slots[2 * group + 1])
+        return slots[0], slots[1]
+
+    def regex(self, pattern: Pattern) -> bytes | None:
+        """What the pattern looks for now, if each of its variables has a value."""
+        if pattern not in self._translations:
+            self._translations[pattern] = pattern.translate()
         regex = []
-        for part in parts:
+        for part in self._translations[pattern].parts:
             if isinstance(part, bytes):
                 regex.append(part)
             elif (value := self.value(part)) is not None:
                 regex.append(escape(value))
             else:
                 return None
-        try:
-            slots = bitset.search(parse_regex(b"".join(regex), self._ignore_case), self._text, self._exact, start, end)
-        except BadRegex:  # Such as the empty regex, when every variable is empty. LLVM finds it nowhere.
-            return None
-        if not slots:
-            return None
-        for name, (format, group) in captures.items():
-            self._define(name, format, slots[2 * group], slots[2 * group + 1])
-        return slots[0], slots[1]
+        return b"".join(regex)
 
     def value(self, block: Block) -> bytes | None:
         """The text that a variable or expression stands for now, if it has one."""

@@ -1,6 +1,7 @@
 """FileCheck as a program: reads its files, matches, and prints what LLVM's prints."""
 
 from harness.filecheck import Arguments, CheckFile, Complaint, Refusal, Trace, match, parse_arguments, parse_checks
+from harness.filecheck.flags import split_words
 from harness.filecheck.options import validate
 from harness.filecheck.source import as_bytes
 from harness.utilities.call import Call, Reply
@@ -28,8 +29,10 @@ def run(call: Call, on_terminal: bool = False) -> Reply:
 
 
 def read_arguments(call: Call) -> Arguments | Refusal:
+    program, *words = call.argv
     try:
-        return parse_arguments([call.argv[0], *with_response_files(call, call.argv[1:])], call.env)
+        words = [*with_response_files(call, [*split_words(call.env.get("FILECHECK_OPTS", "")), *words])]
+        return parse_arguments([program, *words], {})
     except OSError as error:
         return Refusal((Complaint(f"cannot open file '{error.filename}': {error.strerror}"),), 1)
 

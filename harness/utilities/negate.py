@@ -27,8 +27,7 @@ def main(arguments: Sequence[str]) -> int:
     try:
         child = os.posix_spawn(program, list(command), environment, setsigdef=(signal.SIGPIPE, signal.SIGXFSZ))
     except OSError as error:
-        missing = f'Executable "{program}" doesn\'t exist!'
-        return _abnormal(f"posix_spawn failed: {error.strerror}" if os.path.exists(program) else missing, expects_crash)
+        return _abnormal(f"posix_spawn failed: {error.strerror}", expects_crash)
     status = os.waitpid(child, 0)[1]
     if os.WIFSIGNALED(status):
         core = " (core dumped)" if os.WCOREDUMP(status) else ""

@@ -41,8 +41,9 @@ def run(call: Call) -> Reply:
         elif os.path.exists(target) and not os.path.isdir(target):
             return _failed(f"{folder}: output cannot be a special file")
         if errors:
-            name = "<stdin>" if path == "-" else path
-            return _failed(*(f"{name}:{error}" for error in errors))
+            return Reply(1, stderr=os.fsencode("".join(f"{path}:{line}: error: {error}\n" for line, error in errors)))
+        if not parts:
+            return _failed(f"{path}: no part separator was found")
         for name, content in parts.items():
             destination = f"{target}/{name}"
             os.makedirs(os.path.dirname(destination), exist_ok=True)
@@ -53,30 +54,30 @@ def run(call: Call) -> Reply:
     return Reply(0)
 
 
-def _failed(*messages: str) -> Reply:
-    return Reply(1, stderr=os.fsencode("".join(f"split-file: error: {message}\n" for message in messages)))
+def _failed(message: str) -> Reply:
+    return Reply(1, stderr=os.fsencode(f"split-file: error: {message}\n"))
 
 
-def _split(text: bytes, keep_line_numbers: bool) -> tuple[dict[str, bytes], list[str]]:
+def _split(text: bytes, keep_line_numbers: bool) -> tuple[dict[str, bytes], list[tuple[int, str]]]:
     """The parts by name, and what is wrong with the separators."""
     newline = b"\r\n" if text.partition(b"\n")[0].endswith(b"\r") else b"\n"
     parts: dict[str, bytes] = {}
     errors = []
-    before, *pieces = _SEPARATOR.split(text)
+    searched, nul, rest = text.partition(b"\0")  # LLVM's looks for no separator after a NUL.
+    before, *pieces = _SEPARATOR.split(searched)
+    pieces[-1:] = [last + nul + rest for last in pieces[-1:]]
     line = before.count(b"\n") + 1
     for spelled, content in zip(pieces[::2], pieces[1::2], strict=True):
-        name = os.fsdecode(spelled.partition(b"\0")[0])
+        name = os.fsdecode(spelled)
         if not name:
-            errors.append(f"{line}: empty part name")
+            errors.append((line, "empty part name"))
         elif spelled != spelled.strip():
-            errors.append(f"{line}: part name cannot have leading or trailing space")
+            errors.append((line, "part name cannot have leading or trailing space"))
         elif name in parts:
-            errors.append(f"{line}: '{_separator(text, line)}' occurs more than once")
+            errors.append((line, f"'{_separator(text, line)}' occurs more than once"))
         else:
             parts[name] = newline * (line if keep_line_numbers else 0) + content
         line += content.count(b"\n") + 1
-    if not pieces:
-        errors.append(" no part separator was found")
     return parts, errors
 
 

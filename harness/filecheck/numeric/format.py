@@ -27,7 +27,8 @@ class Format(NamedTuple):
 
     def read(self, text: bytes) -> int:
         if self.conversion in "xX":
-            return int(text, 16)
+            # When it ignores case LLVM matches `0X`, and then reads only the zero.
+            return 0 if text.startswith(b"0X") else int(text, 16)
         return -from_decimal(text[1:]) if text.startswith(b"-") else from_decimal(text)
 
 

@@ -1,5 +1,7 @@
 """The engine for back-references. Like LLVM, it takes the first of the longest matches that a greedy search finds."""
 
+from collections.abc import Iterable
+
 from harness.filecheck.regex.nodes import (
     LINE_START,
     Anchor,
@@ -59,8 +61,18 @@ class Backtracker:
             node, followers = self._steps[step]
             if isinstance(node, Mark):
                 slots = (*slots[: node.slot], place, *slots[node.slot + 1 :])
-            pending += [(follower, end, slots) for end in self._ends(node, place, slots) for follower in followers]
+            reached: Iterable[int] = self._ends(node, place, slots)
+            if isinstance(node, Run) and (literal := self._literal_from(followers[0])):
+                reached = [end for end in reached if self._window.text.startswith(literal, end)]
+            pending += [(follower, end, slots) for end in reached for follower in followers]
         return best
+
+    def _literal_from(self, step: int) -> bytes:
+        """The text that must come next, as far as that is plain to see."""
+        node, followers = self._steps[step]
+        while isinstance(node, Mark):
+            node, followers = self._steps[followers[0]]
+        return node if isinstance(node, bytes) else b""
 
     def _ends(self, node: object, place: int, slots: _Slots) -> range:
         text, size = self._window.text, 0

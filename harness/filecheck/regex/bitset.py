@@ -7,7 +7,8 @@ from harness.filecheck.regex.stacked_anchors import StackedAnchorWindow
 from harness.filecheck.regex.starts import candidate_starts
 from harness.filecheck.regex.window import Window
 
-_FIRST_REACH, _WIDEST_REACH = 64, 1 << 16
+# A window is one line at first, and grows while nothing is found.
+_FIRST_REACH, _WIDEST_REACH, _LONG_LINE = 64, 1 << 16, 512
 
 
 def search(regex: Regex, text: bytes, exact: bytes, start: int, end: int) -> list[int] | None:
@@ -22,24 +23,25 @@ def search(regex: Regex, text: bytes, exact: bytes, start: int, end: int) -> lis
     while True:
         if not regex.spans_lines and (start := first_line_with(literals, text, start, end)) < 0:
             return None
-        stop = text.find(b"\n", start + reach, end)
-        stop = end if stop < 0 else stop
+        limit = min(end, start + 2 * reach + _LONG_LINE)
+        newline = text.find(b"\n", start + reach, limit)
+        stop = limit if newline < 0 else newline
+        is_cut = stop < end and (regex.spans_lines or newline < 0)
         window = StackedAnchorWindow(text[start:stop], regex) if regex.may_stack_anchors else Window(text[start:stop])
         slots = _leftmost(regex, window, exact[start:stop], is_last=stop == end)
-        if slots and not (regex.spans_lines and stop < end and _may_go_on(regex, window, slots[0])):
+        if slots and not (is_cut and _may_go_on(regex, window, slots[0])):
             return [start + slot for slot in slots]
         if stop == end:
             return None
         reach = max(_FIRST_REACH, 2 * (stop - start))
-        if not regex.spans_lines:
+        if not is_cut:
             start, reach = stop + 1, min(reach, _WIDEST_REACH)
 
 
 def _may_go_on(regex: Regex, window: Window, start: int) -> bool:
     """Whether the input after the window could give a match that is longer, or further left."""
-    window.reached = starts = (2 << start) - 1
-    window.forward(regex.nodes, starts)
-    return bool(window.reached >> window.size)
+    starts = (2 << start) - 1
+    return bool((starts | window.trace(regex.nodes, starts)[1]) >> window.size)
 
 
 def _leftmost(regex: Regex, window: Window, exact: bytes, is_last: bool) -> list[int] | None:

@@ -5,7 +5,7 @@ there, and then has one round for word anchors. In a small automaton a round pas
 number.
 """
 
-from harness.filecheck.regex.nodes import LINE_END, LINE_START, Nodes, Regex, Run
+from harness.filecheck.regex.nodes import LINE_END, LINE_START, Loop, Nodes, Regex, Run
 from harness.filecheck.regex.window import Window
 
 _SMALL_AUTOMATON = 64
@@ -46,6 +46,9 @@ class StackedAnchorWindow(Window):
         if isinstance(node, Run) and node.least == 0:
             return places | self._read(node._replace(least=1), places, forward)
         return super()._read(node, self._merged(places), forward)
+
+    def _run_ahead(self, loop: Loop, entries: int, forward: bool) -> int:
+        return 0  # The shortcut knows nothing of layers.
 
     def _pass_anchor(self, kind: str, places: int, forward: bool) -> int:
         passed = 0

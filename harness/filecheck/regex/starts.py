@@ -14,13 +14,12 @@ from harness.filecheck.regex.window import Traceless, Window
 def candidate_starts(nodes: Nodes, window: Window) -> Iterator[int]:
     """Each later one is for the case that a back-reference refutes those before it."""
     starts = window.backward(nodes, window.everywhere)
-    forgetful = _with_traceless_bytes(nodes)[0] if starts else ()
+    forgetful = _with_traceless_bytes(nodes)[0] if starts else nodes
     first = 0
     while starts >> first:
-        if any(old is not new for old, new in zip(nodes, forgetful, strict=True)):
-            window.reached = 0
-            ends = window.forward(forgetful, window.everywhere >> first << first)
-            first = (~window.reached & (ends ^ ends - 1)).bit_length() - 1
+        if forgetful != nodes:
+            ends, reached = window.trace(forgetful, window.everywhere >> first << first)
+            first = (~reached & (ends ^ ends - 1)).bit_length() - 1
         later = starts >> first
         first += (later & -later).bit_length()
         yield first - 1
@@ -39,15 +38,16 @@ def _with_traceless_bytes(nodes: Nodes) -> tuple[Nodes, bool]:
 def _marked(node: Node) -> tuple[Node, bool]:
     if isinstance(node, Loop):
         body, may_be_empty = _with_traceless_bytes(node.body)
-        return Loop(body), may_be_empty
+        return node if body == node.body else Loop(body), may_be_empty
     if isinstance(node, Reference):
         shape, may_be_empty = _with_traceless_bytes(node.shape)
-        return Reference(node.group, shape), may_be_empty
+        return node if shape == node.shape else Reference(node.group, shape), may_be_empty
     if isinstance(node, Choice):
         results = [_with_traceless_bytes(branch) for branch in node.branches]
         *others, last = (branch for branch, _ in results)
         may_be_empty = any(empty for _, empty in results)
-        return Choice((*others, _ending_tracelessly(last) if may_be_empty else last)), may_be_empty
+        branches = (*others, _ending_tracelessly(last) if may_be_empty else last)
+        return node if branches == node.branches else Choice(branches), may_be_empty
     return node, node.least == 0 if isinstance(node, Run) else not isinstance(node, bytes | Anchor)
 
 

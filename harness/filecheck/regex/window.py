@@ -28,11 +28,12 @@ def _digit_table(members: bytes) -> bytes:
     return bytes(table)
 
 
+_FEW_TURNS, _STRETCH = 8, 2048
 _SINGLE = [b"%c" % code for code in range(256)]
 
 
 class Traceless(Run):
-    """One byte, whose reading does not count for `Window.reached`."""
+    """One byte, whose reading does not count for `Window.trace`."""
 
 
 class Window:
@@ -41,10 +42,10 @@ class Window:
     def __init__(self, text: bytes) -> None:
         self.text, self.size = text, len(text)
         self.everywhere = (2 << self.size) - 1
-        self.reached = 0
-        """Every position that a forward pass has come to by reading a byte, even on a path that failed."""
+        self._reached: int | None = None
         self._reversed = text[::-1]
         self._masks: dict[bytes, int] = {}
+        self._found: dict[bytes, int | None] = {}
 
     def forward(self, nodes: Nodes, starts: int) -> int:
         """Where the matches of `nodes` that begin in `starts` end."""
@@ -53,6 +54,13 @@ class Window:
     def backward(self, nodes: Nodes, ends: int) -> int:
         """Where the matches of `nodes` that end in `ends` begin."""
         return self._pass(nodes, ends, False, {})
+
+    def trace(self, nodes: Nodes, starts: int) -> tuple[int, int]:
+        """As `forward`; and every position that is reached by reading a byte, even on a path that fails."""
+        self._reached = 0
+        ends = self.forward(nodes, starts)
+        reached, self._reached = self._reached, None
+        return ends, reached
 
     def tails(self, nodes: Nodes, ends: int) -> list[int]:
         """For each node, where the matches of the nodes after it that end in `ends` begin."""
@@ -78,20 +86,37 @@ class Window:
                 for branch in node.branches:
                     places |= self._pass(branch, entries, forward, looped)
             elif isinstance(node, Loop):
-                # A position enters each loop once in a pass, or nested loops would take exponential time.
-                entries, places = places, 0
-                while entries := entries & ~looped.get(id(node), 0):
-                    looped[id(node)] = looped.get(id(node), 0) | entries
-                    entries = self._pass(node.body, entries, forward, looped)
-                    places |= entries
+                places = self._loop(node, places, forward, looped)
             elif isinstance(node, Anchor):
                 places = self._pass_anchor(node.kind, places, forward)
             elif isinstance(node, Reference):
                 places = self._pass(node.shape, places, forward, looped)
         return places
 
+    def _loop(self, loop: Loop, entries: int, forward: bool, looped: dict[int, int]) -> int:
+        """A position enters each loop once in a pass, or nested loops would take exponential time."""
+        places = turns = 0
+        while entries := entries & ~looped.get(id(loop), 0):
+            looped[id(loop)] = looped.get(id(loop), 0) | entries
+            entries = self._pass(loop.body, entries, forward, looped)
+            turns += 1
+            if turns > _FEW_TURNS and entries and self.size > 2 * _STRETCH:
+                entries |= self._run_ahead(loop, entries, forward)
+            places |= entries
+        return places
+
+    def _run_ahead(self, loop: Loop, entries: int, forward: bool) -> int:
+        """Some of the loop's later turns, taken in a short stretch, where the integers are small."""
+        foremost = entries.bit_length() if forward else (entries & -entries).bit_length()
+        start = max(0, foremost - (2 if forward else _STRETCH))
+        stretch = Window(self.text[start : start + _STRETCH])
+        inside = stretch.everywhere >> 2 << 1  # Its ends are not really ends of lines.
+        return (stretch._loop(loop, entries >> start & inside, forward, {}) & inside) << start
+
     def _read(self, node: bytes | Run, places: int, forward: bool) -> int:
         if isinstance(node, bytes):
+            if self._reached is None and (starts := self._occurrences(node)) is not None:
+                return (places & starts) << len(node) if forward else places >> len(node) & starts
             return self._past_text(node, places) if forward else self._before_text(node, places)
         return self._past_run(node, places) if forward else self._before_run(node, places)
 
@@ -106,12 +131,28 @@ class Window:
         word = self._mask(WORD)
         return word & ~(word << 1) if kind == WORD_START else word << 1 & ~word
 
+    def _occurrences(self, literal: bytes) -> int | None:
+        """Where a literal begins, if it is rare enough for a substring search to be the faster way."""
+        if literal not in self._found:
+            starts, at = 0, self.text.find(literal)
+            for _ in literal:
+                if at < 0:
+                    break
+                starts |= 1 << at
+                at = self.text.find(literal, at + 1)
+            self._found[literal] = starts if at < 0 else None
+        return self._found[literal]
+
+    def _note(self, places: int) -> None:
+        if self._reached is not None:
+            self._reached |= places
+
     def _past_text(self, text: bytes, places: int) -> int:
         for code in text:
             places = (places & self._mask(_SINGLE[code])) << 1
             if not places:
                 break
-            self.reached |= places
+            self._note(places)
         return places
 
     def _before_text(self, text: bytes, places: int) -> int:
@@ -127,14 +168,14 @@ class Window:
             return (places & mask) << 1
         for _ in range(run.least):
             places = (places & mask) << 1
-            self.reached |= places
+            self._note(places)
         if run.most - run.least >= self.size:
             places |= ((places & mask) + mask) ^ mask  # The carry ripples to the end of each run of members.
-            self.reached |= (places & mask) << 1
+            self._note((places & mask) << 1)
             return places
         for _ in range(run.most - run.least):
             further = (places & mask) << 1
-            self.reached |= further
+            self._note(further)
             places |= further
         return places
 
