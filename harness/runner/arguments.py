@@ -24,7 +24,7 @@ def parse_arguments(arguments: Sequence[str], add_flags: AddFlags | None = None)
                 "usage": "%(prog)s [OPTIONS] PATH...",
                 "description": "Run tests, as lit does.",
             }
-            super().__init__(**{**settings, "description": "Run tests, as lit does."})
+            super().__init__(**{**settings, **ours})
 
         def parse_args(self, *arguments: Any, **keywords: Any) -> Any:
             add_tool_flags(self)

@@ -22,7 +22,10 @@ class Base: pass
 def is_warm():
     return LOADED_IN != os.getpid()
 def main():
-    exec(sys.argv[1], globals())
+    try:
+        exec(sys.argv[1], globals())
+    except (AssertionError, AttributeError) as error:
+        sys.exit(repr(error))
 """
 WARM_UP = "RUN: tool pass\n"
 IS_WARM = "RUN: tool 'assert is_warm()'\n"
