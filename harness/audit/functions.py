@@ -34,7 +34,10 @@ class Function:
 class Functions:
     def __init__(self, found: Sequence[Function]) -> None:
         self.all = found
-        self.names = dict.fromkeys(function.name for function in found).keys()
+        self.by_name: dict[str, list[Function]] = {}
+        for function in found:
+            self.by_name.setdefault(function.name, []).append(function)
+        self.names = self.by_name.keys()
         self._starts = [function.lines.start for function in found]
 
     def at(self, line: int) -> Function | None:

@@ -17,7 +17,7 @@ def misplaced_checks(output: CheckedOutput, hits: Sequence[Hit], source: Functio
         if home not in output.functions.names:
             continue  # It was inlined or deleted, and its code may be anywhere.
         if hit.forbids:
-            own = (function for function in output.functions.all if function.name in homes)
+            own = (function for name in homes for function in output.functions.by_name.get(name, ()))
             if not any(_overlap(hit.lines, function.lines) for function in own):
                 message = f"this -NOT is written for '{home}', but {output.label} searches none of that function"
                 yield output.finding(Kind.IDLE_NOT, hit.check_line, message, home)
