@@ -1,0 +1,36 @@
+"""Times one run of a suite, by litcheck or by stock lit."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+LIT = (sys.executable, "-c", "from lit.main import main; main()")
+LITCHECK = (sys.executable, "-m", "litcheck", "run")
+
+
+class SuiteRun(NamedTuple):
+    seconds: float
+    megabytes: float
+    """The peak resident memory of its largest process."""
+    verdicts: dict[str, str]
+
+
+def run_suite(command: Sequence[str | Path]) -> SuiteRun:
+    """Exits unless the run succeeds, since the time of a broken run says nothing."""
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+") as log:
+        report = Path(scratch, "report.json")
+        start = time.perf_counter()
+        with subprocess.Popen([*command, "-q", "-o", report], stdout=log, stderr=log) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if status:
+            log.seek(0)
+            sys.exit(f"{log.read()[-4000:]}\n{' '.join(map(str, command))} failed")
+        verdicts = {test["name"]: test["code"] for test in json.loads(report.read_text())["tests"]}
+    return SuiteRun(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), verdicts)
