@@ -28,8 +28,9 @@ def line_breaks(text: bytes, start: int, end: int) -> list[int]:
 class _Matcher:
     def __init__(self, checks: CheckFile, text: bytes, trace: Trace) -> None:
         self._checks, self._text, self._trace = checks, text, trace
-        tracks_line = any(pattern.computes for _, pattern in checks.implicit)
-        self._searcher = Searcher(text, checks.options.ignore_case, checks.strings, checks.numbers, tracks_line)
+        self._searcher = Searcher(text, checks.options.ignore_case, checks.strings, checks.numbers)
+        self._searcher.notes_every_line = any(pattern.computes for _, pattern in checks.implicit)
+        self._variables = self._searcher.variables
         self._has_returns = b"\r" in text
         self.events: list[Event] = []
 
@@ -52,7 +53,7 @@ class _Matcher:
     def _match_block(self, steps: Sequence[Step], at: int, end: int, is_first: bool) -> None:
         """Stops at the first failure."""
         if self._checks.options.enable_var_scope and not is_first:
-            self._searcher.forget_local_variables()
+            self._variables.forget_locals()
         find, text, trace, has_returns = self._searcher.find, self._text, self._trace, self._has_returns
         next_line, empty_line, same_line, end_of_file = Kind.NEXT, Kind.EMPTY, Kind.SAME, Kind.EOF
         for directive, pattern, unordered in steps:
@@ -100,7 +101,7 @@ class _Matcher:
             if span := self._searcher.find(directive, pattern, start, end):
                 self._record(Outcome.EXCLUDED, directive, pattern, span)
                 absent = False
-            elif pattern.blocks and self._searcher.faults(directive, pattern):
+            elif pattern.blocks and self._variables.faults(directive, pattern):
                 self._record(Outcome.INVALID, directive, pattern, (start, end))
                 absent = False
             elif self._trace:
@@ -151,12 +152,6 @@ class _Matcher:
         self._record(Outcome.NOT_FOUND, directive, pattern, (at, end))
         return False
 
-    def _values(self, pattern: Pattern) -> tuple[tuple[bytes, bytes], ...]:
-        if not pattern.blocks:
-            return ()
-        values = ((block.uses, self._searcher.value(block)) for block, _, _ in pattern.substitutions())
-        return tuple((text, value) for text, value in values if text and value is not None)
-
     def _record(
         self,
         outcome: Outcome,
@@ -166,9 +161,9 @@ class _Matcher:
         ordinal: int = 1,
         other: tuple[int, int] = (0, 0),
     ) -> None:
-        event = Event(outcome, directive, pattern, *span, ordinal, self._values(pattern), other=other)
+        event = Event(outcome, directive, pattern, *span, ordinal, self._variables.used_by(pattern), other=other)
         if outcome in (Outcome.NOT_FOUND, Outcome.INVALID):
-            if faults := self._searcher.faults(directive, pattern):
+            if faults := self._variables.faults(directive, pattern):
                 event = event._replace(outcome=Outcome.INVALID, faults=faults)
         elif outcome is not Outcome.ABSENT and (
             names := {b.defines: bool(b.format) for b in pattern.blocks if b.defines}

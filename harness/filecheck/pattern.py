@@ -36,7 +36,7 @@ class Pattern:
     @property
     def uses(self) -> bool:
         """Whether it takes the value of an earlier variable, or of an expression."""
-        return any(self.substitutions())
+        return any(block.uses for block in self.blocks) and any(self.substitutions())
 
     @property
     def computes(self) -> bool:

@@ -4,6 +4,7 @@ from harness.filecheck.blocks import BadBlockRegex, Block, parse_block, split_bl
 from harness.filecheck.directives import Directive, Kind
 from harness.filecheck.limits import MAX_REFERENCE
 from harness.filecheck.names import Names
+from harness.filecheck.numeric.expression import Variable
 from harness.filecheck.options import Options
 from harness.filecheck.pattern import Pattern
 from harness.filecheck.source import Malformed
@@ -72,7 +73,7 @@ class PatternReader:
 
     def _forget_clashes(self, block: Block) -> None:
         """Once a string variable's name is used as a number, defining that string again is a fault."""
-        if any(term[0] in self._names.strings for term in block.expression if isinstance(term, tuple)):
+        if any(term.name in self._names.strings for term in block.expression if isinstance(term, Variable)):
             self._blocks.clear()
             self._patterns.clear()
 

@@ -1,79 +1,57 @@
-"""Looks for one pattern in one range of the input, and keeps the values of variables."""
+"""Looks for one pattern in one range of the input, with the engine that suits it."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
-from harness.filecheck.blocks import Block, expression_key
 from harness.filecheck.directives import Directive
-from harness.filecheck.names import LINE
-from harness.filecheck.numeric.expression import evaluate
 from harness.filecheck.numeric.format import Format
 from harness.filecheck.pattern import Pattern, Translation
 from harness.filecheck.pattern_reader import EMPTY_LINE
 from harness.filecheck.regex import flat
 from harness.filecheck.regex.nodes import BadRegex
 from harness.filecheck.regex.parser import escape, parse_regex
-from harness.filecheck.source import Complaint
-
-_OVERFLOW = "unable to substitute variable or numeric expression: overflow error"
-_Value = TypeVar("_Value")
-
-
-def _forget(variables: dict[bytes, _Value], survivors: int, kept: bytes | tuple[bytes, ...]) -> int:
-    """Keeps the names that start with `kept`, and counts them. The first `survivors` are known to."""
-    newer = [variables.popitem() for _ in range(len(variables) - survivors)]
-    variables.update((name, value) for name, value in newer if name.startswith(kept))
-    return len(variables)
+from harness.filecheck.variables import Variables
 
 
 class Searcher:
     def __init__(
-        self,
-        text: bytes,
-        ignore_case: bool,
-        strings: Mapping[bytes, bytes],
-        numbers: Mapping[bytes, int],
-        tracks_line: bool = False,
+        self, text: bytes, ignore_case: bool, strings: Mapping[bytes, bytes], numbers: Mapping[bytes, int]
     ) -> None:
-        self._exact, self._ignore_case, self._tracks_line = text, ignore_case, tracks_line
+        self._exact, self._ignore_case = text, ignore_case
         self._text = text.lower() if ignore_case else text
-        self._strings, self._numbers = dict(strings), dict(numbers)
-        self._survivors: tuple[int, int] | None = None
         self._translations: dict[Pattern, Translation] = {}
+        self.variables = Variables(strings, numbers)
+        self.notes_every_line = False
+        """Whether to set `@LINE` also for patterns that do not read it, as an implicit check that does needs."""
         self.captured: dict[bytes, tuple[int, int]] = {}
         """Where in the input each variable was last defined."""
 
-    def forget_local_variables(self) -> None:
-        # LLVM forgets `@LINE` only once.
-        kept = b"$" if self._survivors is None else (b"$", LINE)
-        strings, numbers = self._survivors or (0, 0)
-        self._survivors = _forget(self._strings, strings, kept), _forget(self._numbers, numbers, kept)
-
     def find(self, directive: Directive, pattern: Pattern, start: int, end: int) -> tuple[int, int] | None:
-        """The first match, whose variables it defines. None also if the pattern has `faults`."""
+        """The first match, whose variables it defines. None also if a variable that it uses has no value."""
+        text, strings = self._text, self.variables.strings
         if fixed := pattern.fixed:
-            found = self._text.find(fixed.lower() if self._ignore_case else fixed, start, end)
+            found = text.find(fixed.lower() if self._ignore_case else fixed, start, end)
             return None if found < 0 else (found, found + len(fixed))
-        # `@LINE` keeps its value until a pattern with substitutions sets it, which only an implicit check can notice.
-        if directive.line and (not self._tracks_line or pattern.uses):
-            self._numbers[LINE] = directive.line
-        if not (plan := pattern.plan):
-            return self._find_empty_line(start, end) if pattern is EMPTY_LINE else self._find_regex(pattern, start, end)
+        if pattern is EMPTY_LINE:
+            return self._find_empty_line(start, end)
+        if not (plan := pattern.plan) or self.notes_every_line:
+            self.variables.note_line(directive, pattern)
+            return self._find_regex(pattern, start, end)
         template, runs, anchors, captures = plan
         try:
-            filled = template % self._strings
+            filled = template % strings
         except KeyError:
-            if (values := self._with_expressions(pattern)) is None:
+            self.variables.note_line(directive, pattern)
+            if (values := self.variables.for_template(pattern)) is None:
                 return None
             filled = template % values
         literals = (filled.lower() if self._ignore_case else filled).split(b"\n")
         if len(literals) != len(runs) + 1 or not filled:
             return self._find_regex(pattern, start, end)
         if not (runs or anchors):
-            found = self._text.find(literals[0], start, end)
+            found = text.find(literals[0], start, end)
             return None if found < 0 else (found, found + len(filled))
         try:
-            places = flat.search(literals, runs, anchors, self._text, start, end)
+            places = flat.search(literals, runs, anchors, text, start, end)
         except flat.TooManyTries:
             return self._find_regex(pattern, start, end)
         if not places:
@@ -82,22 +60,26 @@ class Searcher:
             self._define(name, format, places[first] + len(literals[first]) - before, places[last] + after)
         return places[0], places[-1] + len(literals[-1])
 
+    def regex(self, pattern: Pattern) -> bytes | None:
+        """What the pattern looks for now, if each of its variables has a value."""
+        if pattern not in self._translations:
+            self._translations[pattern] = pattern.translate()
+        regex = []
+        for part in self._translations[pattern].parts:
+            if isinstance(part, bytes):
+                regex.append(part)
+            elif (value := self.variables.value(part)) is not None:
+                regex.append(escape(value))
+            else:
+                return None
+        return b"".join(regex)
+
     def _define(self, name: bytes, format: Format | None, start: int, end: int) -> None:
         self.captured[name] = start, end
         if format:
-            self._numbers[name] = format.read(self._exact[start:end])
+            self.variables.numbers[name] = format.read(self._exact[start:end])
         else:
-            self._strings[name] = self._exact[start:end]
-
-    def _with_expressions(self, pattern: Pattern) -> dict[bytes, bytes] | None:
-        """Every value that the pattern's template needs, if each has one."""
-        values = {}
-        for text, block in zip(pattern.pieces[1::2], pattern.blocks, strict=True):
-            if block.uses:
-                if (value := self.value(block)) is None:
-                    return None
-                values[expression_key(text) if block.expression else block.uses] = value
-        return values
+            self.variables.strings[name] = self._exact[start:end]
 
     def _find_empty_line(self, start: int, end: int) -> tuple[int, int] | None:
         found = self._text.find(b"\n\n", start, end)
@@ -119,44 +101,3 @@ class Searcher:
         for name, (format, group) in self._translations[pattern].captures.items():
             self._define(name, format, slots[2 * group], slots[2 * group + 1])
         return slots[0], slots[1]
-
-    def regex(self, pattern: Pattern) -> bytes | None:
-        """What the pattern looks for now, if each of its variables has a value."""
-        if pattern not in self._translations:
-            self._translations[pattern] = pattern.translate()
-        regex = []
-        for part in self._translations[pattern].parts:
-            if isinstance(part, bytes):
-                regex.append(part)
-            elif (value := self.value(part)) is not None:
-                regex.append(escape(value))
-            else:
-                return None
-        return b"".join(regex)
-
-    def value(self, block: Block) -> bytes | None:
-        """The text that a variable or expression stands for now, if it has one."""
-        if not block.format:
-            return self._strings.get(block.uses or b"")
-        number = evaluate(block.expression, self._numbers)
-        try:
-            return None if isinstance(number, list) else block.format.write(number)
-        except OverflowError:
-            return None
-
-    def faults(self, directive: Directive, pattern: Pattern) -> tuple[Complaint, ...]:
-        """Why some of a pattern's variables and expressions have no value."""
-        faults: list[tuple[str, int]] = []
-        for block, start, end in pattern.substitutions():
-            if block.uses is None or self.value(block) is not None:
-                continue
-            if not block.format:
-                faults.append((f"undefined variable: {block.uses.decode()}", start + 2))
-                continue
-            reasons = evaluate(block.expression, self._numbers)
-            for reason in reasons if isinstance(reasons, list) else [None]:
-                if reason:
-                    faults.append((f"undefined variable: {reason.name.decode()}", start + reason.start))
-                else:
-                    faults.append((_OVERFLOW, end - 2 - len(block.uses)))
-        return tuple(Complaint(message, directive.source, directive.offset + at) for message, at in faults)

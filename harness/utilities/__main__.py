@@ -4,4 +4,4 @@ from harness.utilities.process import NAMES, main
 
 if len(sys.argv) < 2 or sys.argv[1] not in NAMES:
     sys.exit(f"usage: python -m harness.utilities {{{','.join(NAMES)}}} [ARGUMENTS]")
-sys.exit(main(sys.argv[1], sys.argv[2:]))
+main(sys.argv[1], sys.argv[2:])

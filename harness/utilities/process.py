@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from harness.utilities.call import Call
 from harness.utilities.files import read_bounded
@@ -11,13 +12,13 @@ from harness.utilities.files import read_bounded
 NAMES = ("FileCheck", "not", "count", "split-file")
 
 
-def main(name: str, arguments: Sequence[str]) -> int:
+def main(name: str, arguments: Sequence[str]) -> NoReturn:
     gc.disable()  # The process is short, and what it allocates stays in use.
     call = Call([name, *arguments], "", os.environ, lambda: read_bounded(0))
     if name == "not":
         from harness.utilities import negate
 
-        return negate.main(arguments)
+        sys.exit(negate.main(arguments))
     if name == "FileCheck":
         from harness.utilities import filecheck
 
@@ -26,7 +27,8 @@ def main(name: str, arguments: Sequence[str]) -> int:
         from harness.utilities import count, split_file
 
         reply = (count if name == "count" else split_file).run(call)
-    sys.stdout.buffer.write(reply.stdout)
-    sys.stderr.buffer.write(reply.stderr)
-    gc.freeze()  # Spares the collection that Python makes at exit.
-    return reply.status
+    for stream, data in ((sys.stdout, reply.stdout), (sys.stderr, reply.stderr)):
+        if data:
+            stream.buffer.write(data)
+            stream.flush()
+    os._exit(reply.status)  # Python's own shutdown would take a tenth of the time of a whole run.

@@ -1,7 +1,9 @@
 """`litcheck filecheck`: FileCheck, as of LLVM 22."""
 
+from typing import NoReturn
+
 from harness.utilities import process
 
 
-def main(arguments: list[str]) -> int:
-    return process.main("FileCheck", arguments)
+def main(arguments: list[str]) -> NoReturn:
+    process.main("FileCheck", arguments)
