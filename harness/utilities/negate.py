@@ -5,6 +5,7 @@ import shutil
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -13,7 +14,7 @@ def main(arguments: Sequence[str]) -> int:
     command = arguments[expects_crash:]
     if not command:
         return 1
-    environment = dict(os.environ)
+    environment = _inherited_environment()
     if expects_crash:
         import resource
 
@@ -36,6 +37,15 @@ def main(arguments: Sequence[str]) -> int:
     if code in (126, 127):  # LLVM takes these for a shell's report that it could not run the program.
         return _abnormal("No such file or directory" if code == 127 else "Program could not be executed", expects_crash)
     return int(expects_crash or code == 0)
+
+
+def _inherited_environment() -> dict[str, str]:
+    """Without the `LC_CTYPE` that Python gives itself in the C locale, which changes what some compilers print."""
+    environment = dict(os.environ)
+    with suppress(OSError), open("/proc/self/environ", "rb") as original:
+        if b"\0LC_CTYPE=" not in b"\0" + original.read():
+            environment.pop("LC_CTYPE", None)
+    return environment
 
 
 def _abnormal(reason: str, expects_crash: bool) -> int:
