@@ -1,1 +1,1 @@
-"""Coverage-guided fuzzing, with `pip install atheris`: `python -m ci.fuzz checks|regex [libFuzzer's flags]`."""
+"""Coverage-guided fuzzing, with the `fuzz` extra: `python -m ci.fuzz checks|regex [libFuzzer's flags]`."""
