@@ -107,7 +107,7 @@ LAZY = {
     "bin/pkg/base.py": "import time\nLOADED_AT = time.time_ns()",
     "bin/pkg/lazy.py": "import pkg.base",
 }
-LOADS_LAZY = "RUN: tool 'import pkg.lazy'\n" * 3
+LOADS_LAZY = "RUN: tool 'import pkg.lazy'\n" * 5
 IS_PRELOADED = "RUN: tool 'import time; now = time.time_ns(); import pkg.lazy; assert pkg.base.LOADED_AT < now'"
 
 
@@ -131,7 +131,7 @@ def test_lazy_imports_are_learnt_but_stay_out_of_sight(verdicts):
 )
 def test_an_import_with_an_effect_is_left_to_each_command(verdicts, effect, shows):
     files = {**LAZY, "bin/plugin.py": f"import os, sys, tool_main\n{effect}"}
-    loads = f'RUN: tool "import plugin, pkg.lazy; assert {shows}"\n' * 4
+    loads = f'RUN: tool "import plugin, pkg.lazy; assert {shows}"\n' * 7
     forgets = f'RUN: tool "assert {shows}"'
     assert verdicts(loads, forgets, IS_PRELOADED, files=files) == ["PASS", "FAIL", "PASS"]
 
@@ -139,19 +139,19 @@ def test_an_import_with_an_effect_is_left_to_each_command(verdicts, effect, show
 def test_a_tool_that_lists_subclasses_learns_nothing(verdicts):
     tool = TOOL + "def plugins():\n    return Base.__subclasses__()\n"
     files = {"bin/plugin.py": "import tool_main\nclass Plugin(tool_main.Base): pass"}
-    loads = "RUN: tool 'import plugin'\n" * 4
+    loads = "RUN: tool 'import plugin'\n" * 7
     assert verdicts(loads, "RUN: tool 'assert plugins()'", IS_WARM, tool=tool, files=files) == ["PASS", "FAIL", "PASS"]
 
 
 @pytest.mark.parametrize("noise", ["print('hello')", "import warnings; warnings.warn('hello', DeprecationWarning)"])
 def test_what_an_import_says_is_said_by_every_command(verdicts, noise):
     command = "RUN: tool \"import warnings; warnings.simplefilter('default'); import loud\" 2>&1 | grep hello\n"
-    assert verdicts(command * 5, files={"bin/loud.py": noise}) == ["PASS"]
+    assert verdicts(command * 7, files={"bin/loud.py": noise}) == ["PASS"]
 
 
 def test_a_module_of_the_tests_own_wins_over_a_learnt_one(verdicts):
     own = "RUN: tool \"sys.path.insert(0, '%S/own'); import pkg; assert pkg.OWN\"\n"
-    assert verdicts(LOADS_LAZY, own * 4, files={**LAZY, "own/pkg.py": "OWN = True"}) == ["PASS", "PASS"]
+    assert verdicts(LOADS_LAZY, own * 7, files={**LAZY, "own/pkg.py": "OWN = True"}) == ["PASS", "PASS"]
 
 
 @pytest.mark.parametrize(

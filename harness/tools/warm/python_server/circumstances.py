@@ -78,7 +78,7 @@ class Circumstances:
         read = kind.__getitem__
 
         def watched(environment: object, key: str) -> Any:
-            if os.fsencode(key) == _PER_COMMAND_VARIABLE:
+            if os.fsencode(key) == _PER_COMMAND_VARIABLE and not is_standard(_reader_of_environment()):
                 self._object("reads the name of the test")
             return read(environment, key)
 
@@ -104,6 +104,14 @@ class _Watched:
 
     def __hash__(self) -> int:
         return hash(self.__wrapped__)
+
+
+def _reader_of_environment() -> object:
+    """Mostly this is the standard library, which copies it all for a program that it starts."""
+    frame: Any = sys._getframe(2)
+    while frame.f_globals.get("__name__") in ("os", "collections.abc"):
+        frame = frame.f_back
+    return frame.f_globals.get("__name__")
 
 
 def _watched_list(items: list[str], notice: Callable[[], None]) -> list[str]:

@@ -5,17 +5,16 @@ import signal
 import sys
 import time
 import warnings
-from collections import Counter
 from collections.abc import Iterable
 from importlib import import_module
 from types import ModuleType
 
 from .circumstances import Circumstances
 from .shelf import Shelf
-from .state import State, is_standard
+from .state import InterpreterState, ToolState, is_standard
 
-SIGHTINGS = 2
-"""How many commands must have imported a module before it is worth loading."""
+ENOUGH_TESTS, ENOUGH_COMMANDS = 2, 5
+"""How many of either must have imported a module before it is worth loading, which takes as long as three imports."""
 MAX_REJECTIONS = 32
 SECONDS_AT_A_TIME = 0.5
 """The command that is waiting has a timeout of its own."""
@@ -24,8 +23,8 @@ SECONDS_AT_A_TIME = 0.5
 class Learner:
     def __init__(self) -> None:
         self._shelf = Shelf()
-        self._state: State | None = None
-        self._sightings: Counter[str] = Counter()
+        self._state: ToolState | None = None
+        self._importers: dict[str, list[str]] = {}
         self._wanted: list[str] = []
         self._rejections = 0
         self._files = _files_of(dict(sys.modules))
@@ -35,12 +34,14 @@ class Learner:
         files, self._files = self._files, []
         return files
 
-    def note(self, imported: Iterable[str]) -> None:
+    def note(self, imported: Iterable[str], test: str) -> None:
         """In the order of `sys.modules`, which has a module after those that it imports."""
         for name in imported:
-            self._sightings[name] += 1
-            if self._sightings[name] == SIGHTINGS:
-                self._wanted.append(name)
+            tests = self._importers.setdefault(name, [])
+            if not _are_enough(tests):
+                tests.append(test)
+                if _are_enough(tests):
+                    self._wanted.append(name)
 
     def learn(self) -> bool:
         """Says whether anything was tried. The process that returns may be a fork of the one that called."""
@@ -48,7 +49,7 @@ class Learner:
         if not self._wanted or self._rejections >= MAX_REJECTIONS:
             return False
         if self._state is None:
-            self._state = State()
+            self._state = ToolState()
             self._state.add(dict(sys.modules))
         if self._state.lists_subclasses:
             return False
@@ -65,7 +66,7 @@ class Learner:
         if package in self._wanted:
             self._wanted = [other for other in self._wanted if not f"{other}.".startswith(f"{package}.")]
 
-    def _load_or_roll_back(self, state: State) -> int | None:
+    def _load_or_roll_back(self, state: ToolState) -> int | None:
         """An import cannot be undone, so a fork stands by, and carries on if this process has to be given up.
 
         Returns, in that fork, how many modules this one loaded before the one that is to blame.
@@ -91,10 +92,10 @@ class Learner:
         os.close(writer)
         return None
 
-    def _load(self, name: str, state: State) -> bool:
+    def _load(self, name: str, state: ToolState) -> bool:
         """Whether the import had no effect but to make its modules."""
         known = set(sys.modules)
-        before = None if is_standard(name) else state.snapshot()
+        before = None if is_standard(name) else InterpreterState()
         with warnings.catch_warnings(record=True) as warned, Circumstances() as circumstances:
             # The command may turn on a kind of warning that is off here.
             warnings.simplefilter("always")
@@ -106,11 +107,17 @@ class Learner:
                     raise  # Otherwise it was the command's own, such as a plugin that the test wrote.
             changed_filters = warnings.filters != filters
         new = self._shelf.put_away([module for module in sys.modules if module not in known])
-        if circumstances.objection or (before and (warned or changed_filters or state.differs_from(before))):
+        if circumstances.objection or (before and (warned or changed_filters or before.has_changed())):
+            return False
+        if state.has_changed():
             return False
         state.add(new)
         self._files += _files_of(new)
         return not state.lists_subclasses
+
+
+def _are_enough(tests: list[str]) -> bool:
+    return len(tests) >= ENOUGH_COMMANDS or len(set(tests)) >= ENOUGH_TESTS
 
 
 def _files_of(modules: dict[str, ModuleType]) -> list[str]:

@@ -34,7 +34,7 @@ def main(descriptor: int, script: str) -> None:
     needs_teardown = ending.freeze()
     _answer(connection, 0, [script, *learner.take_files()])
 
-    reports: dict[int, mmap.mmap] = {}
+    reports: dict[int, tuple[str, mmap.mmap]] = {}
     while True:
         head, descriptors, _, _ = socket.recv_fds(connection, _REQUEST.size, 4)
         if not head:
@@ -42,8 +42,9 @@ def main(descriptor: int, script: str) -> None:
         wait_for, umask, size = _REQUEST.unpack(head)
         if wait_for:
             _answer(connection, os.waitpid(wait_for, 0)[1], [])
-            with reports.pop(wait_for) as report:
-                learner.note(os.fsdecode(report[: report.find(b"\0")]).split())
+            test, report = reports.pop(wait_for)
+            with report:
+                learner.note(os.fsdecode(report[: report.find(b"\0")]).split(), test)
             continue
         variable, _, *arguments = os.fsdecode(connection.recv(size, socket.MSG_WAITALL)).split("\0")[:-1]
         # Learning may hand the work to another process, which could not wait for this one's children.
@@ -55,7 +56,7 @@ def main(descriptor: int, script: str) -> None:
             connection.close()
             command.enter(descriptors, umask, variable, [script, *arguments])
             _run(code, report, needs_teardown)
-        reports[child] = report
+        reports[child] = variable, report
         for passed in descriptors:
             os.close(passed)
         _answer(connection, child, learner.take_files())
@@ -65,7 +66,7 @@ def _run(code: CodeType, report: mmap.mmap, needs_teardown: bool) -> None:
     known = len(sys.modules)
     status = command.run(code)
     report.write(os.fsencode(" ".join(list(sys.modules)[known:]))[: _REPORT_BYTES - 1])
-    gc.disable()
+    gc.disable()  # The command is over, and so nothing is gained by collecting its garbage.
     ending.end(status, needs_teardown, list(sys.modules.values())[known:])
 
 

@@ -8,10 +8,11 @@ import sys
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import compress, count
 from types import CellType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
-_CONTAINERS = (list, set, deque, CellType)
+_CONTAINERS = (dict, list, set, deque, CellType)
 _STANDARD_HOLDERS = ("SimpleNamespace", "Namespace", "ChainMap", "WeakKeyDictionary", "WeakValueDictionary", "WeakSet")
 _STANDARD_CACHES = ("modules", "path_importer_cache", "cache")
 _IMPORT_MACHINERY = ("__builtins__", "__spec__", "__loader__")
@@ -22,17 +23,53 @@ def is_standard(module_name: object) -> bool:
     return str(module_name).partition(".")[0] in sys.stdlib_module_names
 
 
-class Snapshot(NamedTuple):
-    mappings: list[dict[object, object]]
-    contents: list[object]
-
-
-class State:
-    """Everything changeable that can be reached from modules."""
+class Record:
+    """Some objects, and what each of them held when it was added."""
 
     def __init__(self) -> None:
         self._mappings: list[dict[object, object]] = []
-        self._containers: list[object] = []
+        self._copies: list[dict[object, object]] = []
+        self._others: list[object] = []
+        self._contents: list[object] = []
+
+    def add(self, found: Any) -> None:
+        if issubclass(type(found), dict):
+            self._mappings.append(found)
+            self._copies.append(dict(dict.items(found)))
+        else:
+            self._others.append(found)
+            self._contents += gc.get_referents(found)
+
+    def has_changed(self) -> bool:
+        for position in compress(count(), map(dict.__ne__, self._mappings, self._copies)):
+            if _settled(self._mappings[position]) != _settled(self._copies[position]):
+                return True
+        return gc.get_referents(*self._others) != self._contents
+
+
+class InterpreterState:
+    """The standard library's public settings, and those of the process."""
+
+    def __init__(self) -> None:
+        self._settings = _settings()
+        self._record = Record()
+        for name, module in sys.modules.items():
+            if is_standard(name) and type(module) is ModuleType:
+                self._record.add(vars(module))
+                for key, value in vars(module).items():
+                    # Private names are caches, which every import fills.
+                    if type(value) in _CONTAINERS and key[0] != "_" and key not in _STANDARD_CACHES:
+                        self._record.add(value)
+
+    def has_changed(self) -> bool:
+        return self._record.has_changed() or _settings() != self._settings
+
+
+class ToolState:
+    """Everything changeable that can be reached from modules outside the standard library."""
+
+    def __init__(self) -> None:
+        self._record = Record()
         self._seen: dict[int, object] = {}
         self.lists_subclasses = False
         """Whether some code asks a class for its subclasses, to which any import may add."""
@@ -40,51 +77,21 @@ class State:
     def add(self, modules: dict[str, ModuleType]) -> None:
         for name, module in modules.items():
             names = getattr(module, "__dict__", None)
-            if type(names) is not dict or name.partition(".")[0] in (__package__, "__main__"):
-                continue
-            self._keep(names)
-            if is_standard(name):
-                # Its private names are caches, which every import fills.
-                for key, value in names.items():
-                    if type(value) in (dict, *_CONTAINERS) and key[0] != "_" and key not in _STANDARD_CACHES:
-                        self._keep(value)
-            else:
+            is_the_tools = not is_standard(name) and name.partition(".")[0] not in (__package__, "__main__")
+            if type(names) is dict and is_the_tools:
+                self._seen[id(names)] = names
+                self._record.add(names)
                 self._walk(value for key, value in names.items() if key not in _IMPORT_MACHINERY)
 
-    def snapshot(self) -> Snapshot:
-        return Snapshot(list(map(dict.copy, self._mappings)), self._contents())
-
-    def differs_from(self, before: Snapshot) -> bool:
-        for now, then in zip(self._mappings, before.mappings, strict=True):
-            if dict.__ne__(now, then) and _settled(now) != _settled(then):
-                return True
-        return self._contents() != before.contents
-
-    def _contents(self) -> list[object]:
-        logging = sys.modules.get("logging")
-        return [
-            *gc.get_referents(*self._containers),
-            sys.getrecursionlimit(),
-            gc.isenabled(),
-            atexit._ncallbacks(),
-            dict(os.environ),
-            [signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGPIPE)],
-            logging and (logging.root.level, *logging.root.handlers),
-        ]
-
-    def _keep(self, found: Any) -> None:
-        self._seen[id(found)] = found
-        if issubclass(type(found), dict):
-            self._mappings.append(found)
-        else:
-            self._containers.append(found)
+    def has_changed(self) -> bool:
+        return self._record.has_changed()
 
     def _walk(self, roots: Iterable[object]) -> None:
         waiting: list[Any] = list(roots)
         while waiting:
             found = waiting.pop()
             kind = type(found)
-            if id(found) in self._seen or not (kind is dict or gc.is_tracked(found)):
+            if not (kind is dict or gc.is_tracked(found)) or id(found) in self._seen:
                 continue
             self._seen[id(found)] = found
             if kind is FunctionType:
@@ -100,17 +107,28 @@ class State:
                 with suppress(AttributeError):
                     # An object's dictionary is made on first use, which would look like a change.
                     object.__getattribute__(found, "__dict__")
-                self._keep(found)
-                waiting += gc.get_referents(found)
+                if found is not sys.modules:
+                    self._record.add(found)
+                    waiting += gc.get_referents(found)
 
 
 def _holds_state(kind: type) -> bool:
     if issubclass(kind, ModuleType):
         return False
-    return (
-        issubclass(kind, (dict, *_CONTAINERS)) or not is_standard(kind.__module__) or kind.__name__ in _STANDARD_HOLDERS
-    )
+    return issubclass(kind, _CONTAINERS) or not is_standard(kind.__module__) or kind.__name__ in _STANDARD_HOLDERS
 
 
 def _settled(mapping: dict[object, object]) -> dict[object, object]:
     return {key: value for key, value in dict.items(mapping) if key not in _MADE_ON_FIRST_USE}
+
+
+def _settings() -> list[object]:
+    logging = sys.modules.get("logging")
+    return [
+        sys.getrecursionlimit(),
+        gc.isenabled(),
+        atexit._ncallbacks(),
+        dict(os.environ),
+        [signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGPIPE)],
+        logging and (logging.root.level, *logging.root.handlers),
+    ]
