@@ -13,4 +13,5 @@ test: $(READY)
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/python -m pip install --quiet --editable '.[dev]'
+	$(VENV)/bin/python -m compileall -q litcheck update_checks harness
 	touch $@

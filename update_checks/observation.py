@@ -69,7 +69,9 @@ class Bench:
         """With `judged`, each FileCheck really runs, and one that fails is a Problem."""
         if content == self.saved.content:
             return self.observe_script(read_script(self.test, whatever_features=True), self.test.path, judged)
-        with tempfile.TemporaryDirectory(dir=self.test.lit.config.environment.get("TMPDIR")) as folder:
+        with tempfile.TemporaryDirectory(
+            prefix="stand-in-", dir=self.test.lit.config.environment.get("TMPDIR")
+        ) as folder:
             stand_in = Path(folder, os.path.basename(self.test.path))
             stand_in.write_bytes(content)
             return self.observe_script(read_stand_in(self.test, str(stand_in)), str(stand_in), judged)

@@ -94,7 +94,7 @@ def test_10_a_label_that_ends_a_longer_one(subject):
     test.becomes_sound(catches=CONSTANTS)
 
 
-def test_11_one_block_in_and_several_out(subject):
+def test_11_labels_of_new_blocks_are_cut_as_upstream_does_since_they_still_match(subject):
     test = subject(
         """
         # RUN: llc -mtriple=x86_64 -run-pass=finalize-isel -o - %s | FileCheck %s
@@ -111,11 +111,13 @@ def test_11_one_block_in_and_several_out(subject):
         name="t.mir",
     )
     test.becomes_sound(catches=CONSTANTS)
-    assert "CHECK-NEXT: bb.1:" in test.text
+    assert "CHECK-NEXT: .1:" in test.text
 
 
 def test_12_a_register_whose_definition_is_not_seen_stays_a_number_as_upstream(subject):
-    test = subject(MIR_RUN + "---\nname: f\nbody: |\n  bb.0:\n    early-clobber %0:gr32 = MOV32ri 41\n...\n", name="t.mir")
+    test = subject(
+        MIR_RUN + "---\nname: f\nbody: |\n  bb.0:\n    early-clobber %0:gr32 = MOV32ri 41\n...\n", name="t.mir"
+    )
     test.becomes_sound(catches=CONSTANTS[:1])
     assert "; CHECK: early-clobber %0:gr32 = MOV32ri 41" in test.text
 
@@ -127,7 +129,10 @@ def test_13_changed_flags_leave_one_note(subject):
 
 
 def test_14_a_stale_count_goes_and_function_keeps_the_others_prefixes(subject):
-    runs = "".join(f"; RUN: llc -mtriple={t} < %s | FileCheck %s --check-prefixes=ALL,{t.upper()}\n" for t in ("riscv32", "riscv64"))
+    runs = "".join(
+        f"; RUN: llc -mtriple={t} < %s | FileCheck %s --check-prefixes=ALL,{t.upper()}\n"
+        for t in ("riscv32", "riscv64")
+    )
     test = subject(runs + functions().replace("41\n", "41\n; ALL-COUNT-3: nop\n"))
     test.edit("i32 @g() {\n  ret i32 73", "i64 @g() {\n  ret i64 73")
     test.becomes_sound(catches=CONSTANTS)
@@ -144,7 +149,7 @@ def test_15_two_prefixes_of_a_line_get_one_label(subject, flag):
 
 
 def test_16_only_a_return_is_shared_between_widths(subject):
-    call = "declare void @secretly()\ndefine void @f() nounwind {\n  call void asm \"# secretl\", \"\"()\n  ret void\n}\n"
+    call = 'define void @f() nounwind {\n  call void asm "# secretl", ""()\n  ret void\n}\n'
     test = subject(run("-mtriple=i686") + run("-mtriple=x86_64") + call)
     test.becomes_sound(catches=["s/ret[lq]$/nop/"])
     assert "NEXT:    ret{{[l|q]}}" in test.text
@@ -153,7 +158,9 @@ def test_16_only_a_return_is_shared_between_widths(subject):
 def test_16_selection_dumps_and_assembly_in_one_test(subject, program, llvm_bin):
     dump = "Selected selection DAG: %%bb.0 'f:'\\nSelectionDAG has 41 nodes:\\n\\nTotal amount of phi nodes to update: 0\\n"
     tool = program("bin/llc", f'case "$*" in *isel*) printf "{dump}";; *) exec {llvm_bin}/llc "$@";; esac')
-    runs = f"; RUN: {tool} -mtriple=x86_64 -debug-only=isel < %s | FileCheck %s --check-prefix=DAG1\n" + run("-mtriple=x86_64")
+    runs = f"; RUN: {tool} -mtriple=x86_64 -debug-only=isel < %s | FileCheck %s --check-prefix=DAG1\n" + run(
+        "-mtriple=x86_64"
+    )
     test = subject(runs + functions())
     assert test.update(f"--llc-binary={tool}").returncode == 0
     assert test.verdicts() == [0, 0] and test.verdicts(CONSTANTS[0]) == [1, 1]
@@ -168,5 +175,7 @@ def test_18_a_redirection_without_a_space(subject):
 
 
 def test_19_a_function_that_llc_does_not_print_and_a_missing_fixed_stack(subject):
-    test = subject(run("-mtriple=x86_64 -stop-after=finalize-isel -simplify-mir") + functions("available_externally i32 @f()"))
+    test = subject(
+        run("-mtriple=x86_64 -stop-after=finalize-isel -simplify-mir") + functions("available_externally i32 @f()")
+    )
     test.becomes_sound("--print-fixed-stack", catches=CONSTANTS[1:])

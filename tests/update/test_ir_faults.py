@@ -256,7 +256,11 @@ def test_24_last_global_checks_in_a_disabled_region_are_written_once(subject):
 
 def test_25_a_split_label_that_matches_a_longer_name(subject):
     test = subject(
-        RUN + "; UTC_ARGS: --disable\n" + returning("foo.bar", 1) + "; UTC_ARGS: --enable\n" + TIMES_EIGHT.replace("scale", "foo")
+        RUN
+        + "; UTC_ARGS: --disable\n"
+        + returning("foo.bar", 1)
+        + "; UTC_ARGS: --enable\n"
+        + TIMES_EIGHT.replace("scale", "foo")
     )
     test.becomes_sound("--version=2", catches=["s/mul/add/"])
 
@@ -292,7 +296,8 @@ def test_27_checks_after_the_documents_of_a_mir_file_are_comments(subject):
 
 def test_28_run_lines_are_read_as_lit_reads_them(subject, tmp_path):
     test = subject(
-        "; RUN: sed -E 's/(one|two)/5/' <%s >%t.ll || exit 1\n; RUN: opt -S <%t.ll | FileCheck %s\n" + returning("f", "two")
+        "; RUN: sed -E 's/(one|two)/5/' <%s >%t.ll || exit 1\n; RUN: opt -S <%t.ll | FileCheck %s\n"
+        + returning("f", "two")
     )
     test.becomes_sound(catches=["s/i32 5/i32 6/"])
     assert not (tmp_path / "%t.ll").exists()
@@ -310,7 +315,9 @@ def test_29_a_line_that_is_switched_off_here_still_gets_checks(subject):
 
 
 def test_29_bitcode_is_refused(subject):
-    subject("; RUN: opt < %s | FileCheck %s\n" + TIMES_EIGHT).is_refused(saying="t.ll:1: error: .*is -S or 2>&1 missing")
+    subject("; RUN: opt < %s | FileCheck %s\n" + TIMES_EIGHT).is_refused(
+        saying="t.ll:1: error: .*is -S or 2>&1 missing"
+    )
 
 
 def test_30_a_filter_that_is_no_regex(subject):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from update_checks.drafting.task import Run
+from update_checks.drafting.text import as_text
 from update_checks.testfile.check_lines import OwnChecks
 from update_checks.testfile.saved import decode, encode
 
@@ -47,8 +48,7 @@ def defined_name(line: str) -> str | None:
 
 
 def named_in(label: str, names: Collection[str]) -> str | None:
-    label = re.sub(r"\{\{(.*?)\}\}(?!\})", lambda regex: regex[1][1::2] if regex[1][:1] == "\\" else "", label)
-    found = sorted(_NAME_IN_LABEL.finditer(label), key=lambda match: match.lastindex or 0)
+    found = sorted(_NAME_IN_LABEL.finditer(as_text(label)), key=lambda match: match.lastindex or 0)
     return next((name for match in found for name in spellings(match[match.lastindex or 0]) if name in names), None)
 
 

@@ -8,6 +8,7 @@ from update_checks.testfile.options import Options
 
 _LIT_KEYWORDS = ("RUN", "XFAIL", "REQUIRES", "UNSUPPORTED", "DEFINE", "ALLOW_RETRIES", "UTC_ARGS")
 _OPENERS = re.compile(r"\{\{+|\[\[+")
+_REGEX = re.compile(r"\{\{(?:(?P<escaped>(?:\\.)+)|\[(?P<defused>[:.])\]|.*?)\}\}")
 _GAP = re.compile(r"(?<=\S)(?:[ \t]{2,}|\t)")
 _INDENT_OF_ONE_LETTER = re.compile(r"(?<=[\s\S])(?:(?<=\n)|(?<=\A[ \t]))[ \t]+(?=\S[ \t])")
 _OPENING_LETTER = re.compile(r"\S[ \t]+")
@@ -49,6 +50,11 @@ def scrub_keeping_indent(lines: Sequence[str], *, drop_attributes: bool = False)
     return [line.rstrip(" ") for line in scrubbed]
 
 
+def as_text(pattern: str) -> str:
+    """What is left of a check when its escapes are undone and its other regexes dropped."""
+    return _REGEX.sub(lambda regex: (regex["escaped"] or "")[1::2] or regex["defused"] or "", pattern)
+
+
 def as_regex(text: str) -> str:
     return "{{" + "".join(f"\\{character}" for character in text) + "}}"
 
@@ -74,14 +80,16 @@ class Literals:
 
     def defuse(self, checks: list[str]) -> list[str]:
         """For finished check lines."""
-        patterns = [check.partition(":") for check in checks]
-        text = "\n".join(pattern for _, _, pattern in patterns)
-        if not self._active or not (self._hazard.search(text) or any(path in text for path in self._paths)):
-            return checks
+        text = "\n".join(check.partition(":")[2] for check in checks)
+        if self._active and (self._hazard.search(text) or any(path in text for path in self._paths)):
+            return list(map(self._defused, checks))
+        return checks
+
+    def _defused(self, check: str) -> str:
+        lead, colon, text = check.partition(":")
         for path in self._paths:
             text = re.sub(rf"(\{{?)(?<![\w.]){re.escape(path)}(?:/|(?![\w-]))", _any_path, text)
-        text = self._hazard.sub(lambda hazard: f"{hazard[0][:-1]}{{{{[{hazard[0][-1]}]}}}}", text)
-        return [lead + colon + new for (lead, colon, _), new in zip(patterns, text.split("\n"), strict=True)]
+        return lead + colon + self._hazard.sub(lambda hazard: f"{hazard[0][:-1]}{{{{[{hazard[0][-1]}]}}}}", text)
 
     def variable(self, name: str) -> str:
         """A colon follows a variable's name where it is defined, which makes `[[RUN:%.*]]` a RUN line."""

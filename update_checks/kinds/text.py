@@ -15,7 +15,7 @@ _ANY_TEXT = "{{[!-~]}}"
 _CRASH_REPORT = re.compile(r"^(?:PLEASE submit a bug report|Stack dump)", re.MULTILINE)
 _PART_OF_SPLIT_FILE = re.compile(r"(?:.|//)--- \S")
 _CHANGES_EACH_RUN = re.compile(
-    r"(?P<address>\b0x(?:5[5-9a-f]|6[0-4]|7[0-9a-f])[0-9a-f]{10}\b)|/\S*/litcheck-\w+/tmp\b[\w./-]*"
+    r"(?P<address>\b0x(?:5[5-9a-f]|6[0-4]|7[0-9a-f])[0-9a-f]{10}\b)|/[\w./-]*/litcheck-\w+/tmp\b(?!/stand-in-)[\w./-]*"
 )
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 

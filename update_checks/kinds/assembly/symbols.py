@@ -11,7 +11,7 @@ from update_checks.drafting.text import split_lines
 _LABEL = re.compile(r'^(?P<symbol>"[^"\n]*"|[^\s:"]+):(?:[ \t]*[#;@!/]+ *@(?P<name>.+?)|[ \t]*[#;@!/].*)?$', re.M)
 _TYPED = re.compile(r'\.type\s+("[^"\n]*"|[^\s,]+), ?[@%#]function')
 _PTX_HEADER = re.compile(r"^(?:\.\w+\s+)*\.(?:func|entry)\s+(?:\([^)]*\)\s*)?([^(\s]+)\([^)]*\)(?![^{]*;\n)", re.M)
-_SPIRV_FUNCTION = re.compile(r"^[ \t]*(%\d+) = OpFunction [\s\S]*?OpFunctionEnd", re.MULTILINE)
+_SPIRV_FUNCTION = re.compile(r"(?P<header>(?P<id>%\d+) = OpFunction .*)\n(?P<body>[\s\S]*?OpFunctionEnd)")
 _RUN_UP = re.compile(
     r"(?:(?:\.?L(?:func_begin\d+|\S+\$local):"
     r"|[ \t]*\.(?:cfi_(?:startproc|personality|lsda)|seh_proc|fnstart|type)\b).*\n)*"
@@ -30,15 +30,18 @@ class Symbol(NamedTuple):
     start: int
     """Of the line after the label."""
     header: int
+    end: int | None = None
 
 
 def symbols(output: str, defined: Collection[str]) -> list[Symbol]:
     """`defined` names the test's own functions, which need no other sign of being functions."""
     if "OpFunctionEnd" in output:
         names = dict(re.findall(r'OpName (%\d+) "([^"\n]+)"', output))
-        found = [function for function in _SPIRV_FUNCTION.finditer(output) if "OpLabel" in function[0]]
+        found = (function for function in _SPIRV_FUNCTION.finditer(output) if "OpLabel" in function["body"])
         return [
-            Symbol(names[f[1]], f"Begin function {names[f[1]]}", f.start(), f.start()) for f in found if f[1] in names
+            Symbol(names[f["id"]], " ".join(f["header"].split()), f.start("body"), f.start(), f.end())
+            for f in found
+            if f["id"] in names
         ]
     if ".address_size" in output:
         headers = _PTX_HEADER.finditer(output)
@@ -60,10 +63,7 @@ def symbols(output: str, defined: Collection[str]) -> list[Symbol]:
 def bodies(output: str, found: list[Symbol]) -> Iterator[tuple[Symbol, list[str]]]:
     for symbol, following in pairwise([*found, None]):
         if symbol:
-            limit = following.header if following else len(output)
-            if spirv := _SPIRV_FUNCTION.match(output, symbol.start):
-                yield symbol, split_lines(spirv[0])
-                continue
+            limit = symbol.end or (following.header if following else len(output))
             run_up = _RUN_UP.match(output, symbol.start, limit)
             start = run_up.end() if run_up else symbol.start
             end = _END.search(output, start, limit)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 
 from update_checks.drafting.coverage import unquote
+from update_checks.drafting.text import as_text
 from update_checks.testfile.check_lines import any_check
 
 _LABEL = re.compile(r'(?:define\s[^@]*)?@"?([\w.$-]+)"?\s*\(')
-_ANY_LABEL = re.compile(r'(?:define (?:\{\{\[\^@\]\+\}\}|[^@]*))?@("[^"]*"|[\w.$-]+)')
+_ANY_LABEL = re.compile(r'(?:define [^@]*)?@("[^"]*"|[\w.$-]+)')
 
 
 class OldChecks:
@@ -18,7 +19,7 @@ class OldChecks:
         for line in lines:
             check = any_check(line) if line.lstrip().startswith(";") else None
             if check and check.suffix == "LABEL":
-                label = (_ANY_LABEL if every_label else _LABEL).match(check.text)
+                label = _ANY_LABEL.match(as_text(check.text)) if every_label else _LABEL.match(check.text)
                 prefix, texts = None, []
                 if label and only in (None, unquote(label[1])):
                     prefix = check.prefix
