@@ -156,7 +156,8 @@ def test_16_only_a_return_is_shared_between_widths(subject):
 
 
 def test_16_selection_dumps_and_assembly_in_one_test(subject, program, llvm_bin):
-    dump = "Selected selection DAG: %%bb.0 'f:'\\nSelectionDAG has 41 nodes:\\n\\nTotal amount of phi nodes to update: 0\\n"
+    dump = "Selected selection DAG: %%bb.0 'f:'\\nSelectionDAG has 41 nodes:\\n\\n"
+    dump += "Total amount of phi nodes to update: 0\\n"
     tool = program("bin/llc", f'case "$*" in *isel*) printf "{dump}";; *) exec {llvm_bin}/llc "$@";; esac')
     runs = f"; RUN: {tool} -mtriple=x86_64 -debug-only=isel < %s | FileCheck %s --check-prefix=DAG1\n" + run(
         "-mtriple=x86_64"

@@ -14,10 +14,8 @@ COST = "opt -disable-output -passes='print<cost-model>' {} < %s 2>&1"
 
 
 def runs(command, prefixes="{}"):
-    return "".join(
-        f"; RUN: {command.format(f'-mtriple=amdgcn -mcpu={cpu}')} | FileCheck -check-prefixes={prefixes.format(name)} %s\n"
-        for name, cpu in list(CPUS.items())[:3]
-    )
+    line = f"; RUN: {command} | FileCheck -check-prefixes={prefixes} %s\n"
+    return "".join(line.format(f"-mtriple=amdgcn -mcpu={cpu}", name) for name, cpu in list(CPUS.items())[:3])
 
 
 @pytest.fixture(autouse=True)
@@ -61,8 +59,8 @@ def test_a_new_target_is_modelled_on_the_last(subject):
 
 def test_a_new_target_gets_the_lines_that_prepare_its_input(subject):
     test = subject(
-        "; RUN: llc -mtriple amdgcn -mcpu fiji \\\n; RUN:   %s -o %t.gfx8\n; RUN: FileCheck %s --check-prefix=GFX8 < %t.gfx8\n"
-        + ADD_PAIR
+        "; RUN: llc -mtriple amdgcn -mcpu fiji \\\n; RUN:   %s -o %t.gfx8\n"
+        "; RUN: FileCheck %s --check-prefix=GFX8 < %t.gfx8\n" + ADD_PAIR
     )
     test.becomes_sound("--add-target=GFX9")
     assert "-mcpu=gfx900 \\\n; RUN:   %s -o %t.gfx9\n; RUN: FileCheck %s --check-prefix=GFX9 < %t.gfx9\n" in test.text

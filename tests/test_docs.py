@@ -1,0 +1,58 @@
+"""Runs the examples of the manual. docs/contributing.md has the conventions."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"(?:^<!-- file: (?P<name>.+) -->\n)?^```(?P<language>\w*)\n(?P<text>[\s\S]*?)^```$", re.MULTILINE)
+WITH_EXAMPLES = [page for page in PAGES if re.search(r"^```(console|python)$", page.read_text(), re.MULTILINE)]
+
+
+def matches(expected, actual):
+    """`...` stands for any text, and alone in its line also for no line at all."""
+    pattern = "".join(
+        r"(?:.*\n)*?" if line == "..." else r"[\s\S]*?".join(map(re.escape, line.split("..."))) + r"\n"
+        for line in expected.splitlines()
+    )
+    return re.fullmatch(pattern, "".join(f"{line.rstrip()}\n" for line in actual.splitlines()))
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+def test_examples(page, tmp_path):
+    env = {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"}
+    env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
+
+    def run(*command):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        return subprocess.run(command, cwd=tmp_path, env=env, text=True, **pipes)
+
+    program = ""
+    for block in BLOCK.finditer(page.read_text()):
+        if block["name"]:
+            (tmp_path / block["name"]).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / block["name"]).write_text(block["text"])
+        elif block["language"] == "python":
+            program += block["text"]
+        elif block["language"] == "console":
+            for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block["text"], re.MULTILINE):
+                output = run("bash", "-c", command).stdout
+                assert matches(expected, output), f"$ {command}\n{output}"
+    done = run(sys.executable, "-c", program)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([\w./-]*\.md)?(?:#([\w-]+))?\)", BLOCK.sub("", page.read_text())):
+        headings = re.findall(r"^#+ (.*)", (page.parent / path if path else page).read_text(), re.MULTILINE)
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
