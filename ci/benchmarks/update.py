@@ -67,9 +67,7 @@ def main() -> int:
     growth = statistics.median(
         long_function(10 * INSTRUCTIONS, llvm) / long_function(INSTRUCTIONS, llvm) for _ in rounds
     )
-    print(
-        f"{10 * INSTRUCTIONS} instructions take {growth:.1f} times as long as {INSTRUCTIONS} (at most {MOST_OVER_A_TENTH})"
-    )
+    print(f"ten times {INSTRUCTIONS} instructions take {growth:.1f} times as long (at most {MOST_OVER_A_TENTH})")
     return over_run > MOST_OVER_RUN or growth > MOST_OVER_A_TENTH
 
 

@@ -10,6 +10,9 @@ from typing import NamedTuple
 from update_checks.drafting.ordering import longest_rising
 
 HOLE = "\0"
+_LINES_COMPARED = 200_000
+"""A long, repetitive function with many changes takes quadratic time. Past this much, lines are paired in one pass."""
+_LOOKAHEAD = 20
 
 _Pair = tuple[int, int]
 _Gap = tuple[range, range]
@@ -60,8 +63,15 @@ def final_names(old: Sequence[Shape], new: Sequence[Shape], is_fixed: Callable[[
     taken = {name for name in {*opened, *(name for line in old for name in line.names)} if is_fixed(name)}
     settled = {name: name for name in opened if name in taken}
     gaps: list[_Gap] = [(range(len(old)), range(len(new)))]
+    allowance = _LINES_COMPARED + 4 * (len(old) + len(new))
     while gaps and len(settled) < len(opened):
         old_range, new_range = gaps.pop()
+        allowance -= len(old_range) + len(new_range)
+        if allowance < 0:
+            _settle_in_step(
+                old[old_range.start : old_range.stop], new[new_range.start : new_range.stop], settled, taken
+            )
+            continue
         candidates = _candidates(
             ((old[i].text, *[name if name in taken else None for name in old[i].names]) for i in old_range),
             ((new[i].text, *map(settled.get, new[i].names)) for i in new_range),
@@ -80,6 +90,21 @@ def final_names(old: Sequence[Shape], new: Sequence[Shape], is_fixed: Callable[[
         settled[name] = _next_name(name, lambda candidate: candidate in taken or is_fixed(candidate), next_free)
         taken.add(settled[name])
     return settled
+
+
+def _settle_in_step(old: Sequence[Shape], new: Sequence[Shape], settled: dict[str, str], taken: set[str]) -> None:
+    position = 0
+    for line in new:
+        nearby = range(position, min(position + _LOOKAHEAD, len(old)))
+        twin = next((i for i in nearby if old[i].text == line.text), None)
+        # A twin further on may be a later line's, with this line inserted; a name that both have decides.
+        if twin is None or (twin > position and set(map(settled.get, line.names)).isdisjoint(old[twin].names)):
+            continue
+        position = twin + 1
+        for name, old_name in zip(line.names, old[twin].names, strict=False):
+            if name not in settled and old_name not in taken:
+                settled[name] = old_name
+                taken.add(old_name)
 
 
 def _next_name(name: str, is_taken: Callable[[str], bool], next_free: dict[tuple[str, int], int]) -> str:
