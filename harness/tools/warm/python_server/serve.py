@@ -25,6 +25,8 @@ def main(descriptor: int, script: str) -> None:
         source = ast.parse(file.read(), script)
     code = compile(source, script, "exec", dont_inherit=True)
     sys.argv = [script]
+    if linecache := sys.modules.get("linecache"):
+        linecache.clearcache()  # From Python 3.13 it holds the text of `-c`, and would show it for any "<string>".
     with Circumstances() as circumstances:
         exec(_leading_imports(source, script), {"__name__": "__main__"})
     if circumstances.objection:
