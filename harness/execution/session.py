@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from harness.execution.executor import Mode, execute
 from harness.problem import Problem
+from harness.suite.configuration import set_features
 from harness.suite.discovery import Finder
 from harness.suite.options import SuiteOptions
 from harness.suite.script import Script, script_of
@@ -37,8 +38,7 @@ class Session:
             self._set_environment(test)
             if test.suite not in self._probed:
                 self._probed[test.suite] = self._probe(test)
-            for feature, present in self._probed[test.suite].items():
-                (config.available_features.add if present else config.available_features.discard)(feature)
+            set_features(config, self._probed[test.suite])
 
     def map(
         self, work: Callable[[SuiteTest, Toolbox], Result], tests: Sequence[SuiteTest], workers: int

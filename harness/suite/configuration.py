@@ -5,6 +5,7 @@ import platform
 import re
 import shutil
 import subprocess
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -36,11 +37,18 @@ def configure(config: Any, settings: Settings, options: SuiteOptions, *, in_pyth
     config.litcheck = Suite(settings, toolchain, warm, in_python)
 
 
+def set_features(config: Any, presence: Mapping[str, bool]) -> None:
+    if presence:
+        features = {**dict.fromkeys(config.available_features, True), **presence}
+        # lit takes a list as well as a set, and a local configuration will expect the kind that its suite chose.
+        config.available_features = type(config.available_features)(filter(features.get, features))
+
+
 def _apply(settings: Settings, config: Any, options: SuiteOptions) -> None:
     config.name = settings.name or config.name
     config.suffixes = set(settings.suffixes) or config.suffixes
     config.excludes.update(settings.excludes)
-    config.available_features.update(settings.features)
+    set_features(config, dict.fromkeys(settings.features, True))
     config.environment.update(settings.environment)
     # lit takes each name as a regex. The longest go first, so that %opt cannot take a bite out of %opt-flags.
     names = sorted(settings.substitutions, key=len, reverse=True)

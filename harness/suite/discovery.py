@@ -59,6 +59,8 @@ class Finder:
             return error.problem
         except OSError as error:
             return Problem(error.strerror or str(error), error.filename)
+        except Exception as error:  # A test format is the suite's own code, and finds its tests in its own way.
+            return problem_in_python(error, path)
 
     def test_for(self, path: str) -> SuiteTest | Problem:
         """The file as a test of the suite around it, even if the suite would not pick it."""

@@ -73,6 +73,7 @@ AS_LIT = {
 OURS = {
     "env-redirected": ("PASS", "RUN: env A=1 > %t\nRUN: grep -x A=1 %t"),
     "env-piped": ("FAIL", "RUN: env | false"),
+    "echo-of-a-glob": ("PASS", "RUN: echo %S/echo-of-*.test > %t\nRUN: grep -Fx %s %t"),
     "bytes": ("PASS", "RUN: printf 'a\\r\\n\\377\\0' | cat | od -An -tx1 | grep '61 0d 0a ff 00'"),
     "not-crash": ("PASS", f"RUN: not --crash {CRASH}"),
     "not-crash-of-a-failure": ("FAIL", "RUN: not --crash false"),

@@ -174,3 +174,24 @@ def test_a_substitution_that_is_not_text_matters_only_where_it_is_applied(suite,
     done = run(suite({**tests, "off/lit.local.cfg": unset + "config.unsupported = True", "on/lit.local.cfg": unset}))
     assert done.codes == {"a.test": "PASS", "off/b.test": "UNSUPPORTED", "on/c.test": "UNRESOLVED"}
     assert "substitution for '%tool' is None" in done.outputs["on/c.test"]
+
+
+def test_features_may_be_a_list(suite, run):
+    files = {
+        "litcheck.yaml": "features: [b]\nprobes: {c: {run: 'true'}}",
+        "sub/lit.local.cfg": "config.available_features.append('d')",
+        "sub/a.test": "REQUIRES: a, b, c, d\nRUN: true",
+    }
+    assert run(suite(files, "config.available_features = ['a']")).codes == {"sub/a.test": "PASS"}
+
+
+def test_a_format_that_fails_to_find_its_tests(suite, run):
+    config = """
+        class Own(lit.formats.ShTest):
+            def getTestsInDirectory(self, *arguments):
+                raise KeyError("no list")
+        config.test_format = Own()
+    """
+    done = run(suite({}, config))
+    assert done.returncode == 2
+    assert "suite: error: KeyError: 'no list'" in done.stderr
