@@ -81,3 +81,8 @@ def test_dump(agreed, lines, color):
     checks = "CHECK: start\nCHECK: value = [[#N:]]\nCHECK: value = [[#N+1]]\n"
     reply = agreed(checks, text, "-v", f"--dump-input-filter={lines}", "--dump-input-context=1", color)
     assert b"possible intended match" in reply.stderr
+
+
+def test_a_capture_around_a_lone_carriage_return_is_one_place_in_the_dump(agreed):
+    reply = agreed("CHECK: , [[X:.*]]\n", ", ,\r b\n", "-v", "--dump-input=always")
+    assert b"\ncheck:1'1             captured var" in reply.stderr

@@ -10,10 +10,11 @@ from harness.filecheck.source import Source, as_bytes
 
 UNMATCHED = ansi(CYAN, background=True)
 _ELLIPSIS_HEIGHT = 3
+_CONTINUED = "~"
 _TO_LINE_END = 1 << 62
 
-_Mark = tuple[Annotation, int, int, bool]
-"""An annotation's part on one line: the columns where it starts and ends, and whether it is the first part."""
+_Mark = tuple[Annotation, int, int, str]
+"""An annotation's part on one line: the columns where it starts and ends, and its first character."""
 
 
 def render_dump(source: Source, annotations: Sequence[Annotation], arguments: Arguments, color: bool) -> bytes:
@@ -37,12 +38,14 @@ class _Dump:
         first, last = source.line(annotation.start), source.line(annotation.end)
         start, end = source.column(annotation.start), source.column(annotation.end)
         stop = max(start + 1, end) if first == last else _TO_LINE_END
-        self._marks.setdefault(first, []).append((annotation, start, stop, True))
-        whole_line = annotation, 1, _TO_LINE_END, False
+        # A note about a single place has no mark. Around a lone CR, two offsets can be one place.
+        lead = " " if annotation.note and (first, start) == (last, end) else annotation.style.lead
+        self._marks.setdefault(first, []).append((annotation, start, stop, lead))
+        whole_line = annotation, 1, _TO_LINE_END, _CONTINUED
         for line in range(first + 1, last):
             self._marks.setdefault(line, []).append(whole_line)
         if last > first and end > 1:
-            self._marks.setdefault(last, []).append((annotation, 1, end, False))
+            self._marks.setdefault(last, []).append((annotation, 1, end, _CONTINUED))
 
     def _visible(self) -> bytearray:
         """For each line, 1 if the filter selects it or a line near it."""
@@ -51,8 +54,8 @@ class _Dump:
         covered = 0
         for line in sorted(self._marks):
             if wanted == "annotation-full" or any(
-                is_first and (wanted == "annotation" or annotation.style.is_error)
-                for annotation, _, _, is_first in self._marks[line]
+                lead != _CONTINUED and (wanted == "annotation" or annotation.style.is_error)
+                for annotation, _, _, lead in self._marks[line]
             ):
                 start, covered = max(covered, line - context), line + context + 1
                 visible[start:covered] = b"\1" * (covered - start)
@@ -89,9 +92,8 @@ class _Dump:
         return bytes(shown)
 
     def _mark_row(self, mark: _Mark, line_width: int) -> bytes:
-        (label, style, first, last, note), start, end, is_first = mark
-        lead = "~" if not is_first else " " if note and first == last else style.lead
+        (label, style, _, _, note), start, end, lead = mark
         row = (" " * (start - 1) + lead).ljust(min(end - 1, line_width), "~")
-        if is_first and (note or style.note):
+        if lead != _CONTINUED and (note or style.note):
             row = f"{row:{line_width}} {note or style.note}"
         return paint(as_bytes(f"{label:{self._width}}  {row}\n"), ansi(style.color), self._color)
