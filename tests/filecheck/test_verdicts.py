@@ -86,3 +86,8 @@ def test_dump(agreed, lines, color):
 def test_a_capture_around_a_lone_carriage_return_is_one_place_in_the_dump(agreed):
     reply = agreed("CHECK: , [[X:.*]]\n", ", ,\r b\n", "-v", "--dump-input=always")
     assert b"\ncheck:1'1             captured var" in reply.stderr
+
+
+def test_an_empty_back_reference_matches_after_the_last_line(agreed):
+    assert agreed("CHECK: [[X:a*]][[X]]\n", "b\n", "--match-full-lines").status == 0
+    assert agreed("CHECK: [[X:a*]][[X]]\n", "b", "--match-full-lines").status == 1

@@ -44,6 +44,8 @@ class Backtracker:
         return following
 
     def longest(self, start: int) -> list[int] | None:
+        if self._is_last and start == self._window.size:
+            return [start] * (2 * self._regex.groups + 2)  # At the very end LLVM accepts the candidate unproven.
         best: list[int] | None = None
         ends = self._window.forward(self._regex.nodes, 1 << start)
         pending: list[tuple[int, int, _Slots]] = [(self._first, start, (-1,) * (2 * self._regex.groups + 2))]
