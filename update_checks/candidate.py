@@ -38,7 +38,7 @@ class Candidate:
         partial = source.options.function or not all(options.enabled for options in source.options_at)
         for run, names in self.gaps.items():
             if own := [name for name in names if name in writer.fillable or name in SECTIONS]:
-                yield f"RUN at line {run.line} does not check {listed(own)}; --fill-gaps adds the checks"
+                yield gap_warning(run, own)
             if not partial and (made := [name for name in names if name not in own]):
                 yield f"RUN at line {run.line} does not check {listed(made)}; --include-generated-funcs would"
         for run in writer.task.runs:
@@ -47,11 +47,12 @@ class Candidate:
         if not writer.task.runs:
             yield "no RUN line gives FileCheck output of this kind, so no checks were generated"
 
-    def removals(self) -> Iterator[str]:
-        """What the old text checked by hand, or of functions that are gone."""
+    def hand_written_removed(self) -> list[str]:
         kept = {line.strip() for line in self.lines} if self.draft.dropped else ()
-        if dropped := [line.strip() for line in self.draft.dropped if line.strip() not in kept]:
-            yield "".join(["these hand-written checks were removed:", *(f"\n    {line}" for line in dropped)])
+        return [line.strip() for line in self.draft.dropped if line.strip() not in kept]
+
+    def removals(self) -> Iterator[str]:
+        """Of the checks of functions that are gone."""
         writer = self.writer
         for run, printed in writer.printed_by.items():
             absent = sorted(set(writer.fillable).difference(printed))
@@ -61,6 +62,10 @@ class Candidate:
     @cached_property
     def _coverage(self) -> Coverage:
         return self.writer.coverage(self.draft.lines)
+
+
+def gap_warning(run: Run, names: Sequence[str]) -> str:
+    return f"RUN at line {run.line} does not check {listed(names)}; --fill-gaps adds the checks"
 
 
 def listed(names: Sequence[str]) -> str:
@@ -86,10 +91,12 @@ def write_candidate(writer: Writer, kind: str, others: Sequence[Run]) -> Candida
 def _used_after_all(unlabelled: set[str], writer: Writer, draft: Draft) -> set[str]:
     """LLVM's scripts list every prefix that they wrote no label for. A test that has that list keeps to it."""
     source = writer.task.source
-    if source.is_new or source.options.function or writer.task.repairs:
+    if source.options.function or writer.task.repairs:
         return _present(unlabelled, draft.lines, source.sign)
     with_globals = {prefix for prefix in unlabelled - source.listed_as_unused if writer.written.get(prefix)}
-    before = writer.coverage(source.lines) if with_globals else {}
+    if source.is_new or not with_globals:
+        return with_globals
+    before = writer.coverage(source.lines)
     return {prefix for prefix in with_globals if prefix in before and set(before[prefix]) <= set(SECTIONS)}
 
 

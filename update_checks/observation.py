@@ -19,7 +19,7 @@ from harness.tools.toolbox import Toolbox
 from update_checks.drafting.task import Run
 from update_checks.testfile.saved import SavedTest, decode
 
-_BRANCH = re.compile(r"%if\b.*?%\{(.*\bFileCheck\b.*?)%\}")
+_BRANCH = re.compile(r"%\{((?:(?!%if\b).)*?)%\}")
 _COMPLAINT_LINES = 20
 
 
@@ -35,10 +35,8 @@ class Checked:
     arguments: Arguments | Refusal
     producer: CommandRecord | None
 
-    @property
-    def has_foreign_checker(self) -> bool:
-        """PyPI's `filecheck` has verdicts of its own."""
-        return os.path.basename(self.call.argv[0]) == "filecheck"
+    def moved(self, places: int) -> "Checked":
+        return replace(self, ordinal=self.ordinal + places)
 
     @property
     def target_warnings(self) -> list[str]:
@@ -57,6 +55,10 @@ class Observation:
     script: Script
     local_paths: Sequence[str]
     warnings: Sequence[str]
+
+    @property
+    def prefixes(self) -> set[str]:
+        return {prefix for checked in self.checked for prefix in checked.run.prefixes}
 
 
 class Bench:
@@ -85,23 +87,26 @@ class Bench:
         checked = list(_checked(transcript, path))
         warnings = []
         for line in script.lines:
-            if not line.pipelines and (branch := self._other_branch(line, path)):
+            for ordinal, branch in self._other_branches(line, path):
                 if branch.first_failure:
-                    warnings.append(f"RUN at line {line.line} cannot run here, so its checks were not verified")
+                    warnings.append(
+                        f"a branch of RUN at line {line.line} cannot run here; its checks were not verified"
+                    )
                 else:
-                    checked += _checked(branch, path)
+                    checked = [c.moved(1) if c.run.line == line.line and c.ordinal >= ordinal else c for c in checked]
+                    checked += [entry.moved(ordinal) for entry in _checked(branch, path)]
         warnings += [f"RUN at line {c.run.line}: {warning}" for c in checked for warning in c.target_warnings]
-        checked.sort(key=lambda entry: entry.run.line)
+        checked.sort(key=lambda entry: (entry.run.line, entry.ordinal))
         return Observation(checked, script, self._local_paths(script, path, checked), warnings)
 
-    def _other_branch(self, line: RunLine, path: str) -> Transcript | None:
-        """A line that `%if` switches off here still has checks, which other machines will match."""
-        branch = _BRANCH.match(line.written)
-        script = branch and script_of(self.test, branch[1], stand_in=path)
-        if not isinstance(script, Script):
-            return None
-        lines = (replace(script.lines[0], line=line.line, last_line=line.last_line, written=line.written),)
-        return execute(self.test, replace(script, lines=lines), self._toolbox, Mode(capture=True))
+    def _other_branches(self, line: RunLine, path: str) -> Iterator[tuple[int, Transcript]]:
+        """What `%if` switches off here still has checks, which other machines will match."""
+        for branch in _BRANCH.finditer(line.written) if line.written.startswith("%if") else ():
+            script = script_of(self.test, branch[1], stand_in=path) if "FileCheck" in branch[1] else None
+            if isinstance(script, Script) and script.lines[0].text.strip() not in line.text:
+                lines = (replace(script.lines[0], line=line.line, last_line=line.last_line, written=line.written),)
+                transcript = execute(self.test, replace(script, lines=lines), self._toolbox, Mode(capture=True))
+                yield line.written.count("FileCheck", 0, branch.start()), transcript
 
     def _problem(self, failure: LineRecord, path: str) -> Problem:
         failed = [command for command in failure.commands if command.status]

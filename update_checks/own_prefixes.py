@@ -21,7 +21,7 @@ def give_own_prefixes(
 ) -> tuple[list[str], list[str]]:
     """The new lines, and a sentence on each change."""
     edited, notices = list(lines), []
-    taken = {prefix for checked in seen.checked for prefix in checked.run.prefixes}
+    taken = seen.prefixes
     declared = dict(zip((line.line for line in seen.script.lines), assign_targets(seen.script, targets), strict=True))
     for group in _alike(stranded, writer):
         rivals = [run for run in writer.task.runs if run not in group and set(run.prefixes) & set(group[0].prefixes)]

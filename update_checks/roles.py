@@ -1,10 +1,13 @@
 """Decides which FileCheck commands of a test get generated checks. The others' checks are only verified."""
 
 import os
+from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from update_checks.candidate import Candidate
-from update_checks.drafting.task import Run
+from update_checks.drafting.coverage import checks
+from update_checks.drafting.task import Run, Task
 from update_checks.kinds.registry import KINDS, Kind, kind_of
 from update_checks.observation import Checked
 from update_checks.testfile.check_lines import CheckLine, OwnChecks
@@ -18,11 +21,11 @@ def checks_under(prefixes: Collection[str], lines: Sequence[str], sign: str = ";
     return [check for check in map(own.read, lines) if check and check.text != _PLACEHOLDER]
 
 
-def are_replaceable(checks: Sequence[CheckLine]) -> bool:
+def are_replaceable(old: Sequence[CheckLine]) -> bool:
     """Whether there are none, or they have the shape that generators give: a label, then line after line."""
-    chained = sum(check.suffix in ("NEXT", "SAME", "EMPTY", "LABEL") for check in checks)
-    padded = any(check.suffix == "NEXT" for check in checks) and any(check.suffix == "LABEL" for check in checks)
-    return not checks or (padded and chained >= 0.7 * len(checks) and not any(c.hand_written for c in checks))
+    suffixes = Counter(check.suffix for check in old)
+    is_chain = suffixes["LABEL"] and suffixes["NEXT"] and suffixes[""] <= 0.3 * len(old)
+    return not old or bool(is_chain and not any(check.hand_written for check in old))
 
 
 def upstream_takes(checked: Checked, kind: Kind, tool: str | None) -> bool:
@@ -35,18 +38,10 @@ def upstream_takes(checked: Checked, kind: Kind, tool: str | None) -> bool:
     )
 
 
-def generated_for(kind: Kind, tool: str | None, commands: Sequence[Checked], lines: Sequence[str]) -> list[Checked]:
+def generated_for(kind: Kind, tool: str | None, commands: Sequence[Checked]) -> list[Checked]:
+    """Those that LLVM's script takes. If there are none, all whose output is of the kind."""
     taken = [checked for checked in commands if kind.tool and upstream_takes(checked, kind, tool)]
-    shared = {prefix for checked in taken for prefix in checked.run.prefixes}
-
-    def joins(checked: Checked) -> bool:
-        if checked.call.negated or not fits(kind, checked.run):
-            return False
-        if not taken:
-            return True
-        return shared.isdisjoint(checked.run.prefixes) and are_replaceable(checks_under(checked.run.prefixes, lines))
-
-    return [checked for checked in commands if checked in taken or joins(checked)]
+    return taken or [checked for checked in commands if not checked.call.negated and fits(kind, checked.run)]
 
 
 def fits(kind: Kind, run: Run) -> bool:
@@ -69,14 +64,29 @@ def may_generate_beside(checked: Checked, lines: Sequence[str]) -> bool:
     return are_replaceable(old)
 
 
-def better_left_alone(candidate: Candidate, commands: Sequence[Checked], lines: Sequence[str]) -> list[Checked]:
+def better_left_alone(
+    candidate: Candidate, kind: Kind, commands: Sequence[Checked], lines: Sequence[str]
+) -> list[Checked]:
     """Those whose output has nothing to check, where generating would cost them their checks or feign some."""
     writer = candidate.writer
     busy = {prefix for run, names in writer.printed_by.items() if names for prefix in run.prefixes}
 
     def is_harmed(run: Run) -> bool:
         before, after = (checks_under(set(run.prefixes) - busy, text) for text in (lines, candidate.lines))
+        if fits(kind, run) and any(check.suffix == "LABEL" for check in before):
+            return False  # The tool has deleted every function, and their checks go with them.
         return len(after) < len(before) or (writer.task.fill_gaps and not after and busy.isdisjoint(run.prefixes))
 
     idle = [run for run, names in writer.printed_by.items() if not names and not writer.sections(run)]
     return [checked for checked in commands if checked.run in idle and is_harmed(checked.run)]
+
+
+def unchecked_beside(checked: Checked, task: Task, lines: Sequence[str]) -> list[str]:
+    """The test's functions that a command's generated checks lack, where those are not the NOTE line's."""
+    kind = kind_of(checked.run)
+    if not kind.tool or not checks_under(checked.run.prefixes, lines) or not may_generate_beside(checked, lines):
+        return []
+    writer = kind.writer(replace(task, runs=[checked.run]))
+    covered = writer.coverage(lines)
+    printed = writer.printed_by[checked.run]
+    return [name for name in printed if name in writer.fillable and not checks(covered, checked.run, name)]

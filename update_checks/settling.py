@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from harness.problem import Problem
 from update_checks import roles
-from update_checks.candidate import Candidate, listed, write_candidate
+from update_checks.candidate import Candidate, gap_warning, listed, write_candidate
 from update_checks.drafting.task import Care, Task
 from update_checks.kinds.registry import Kind, kind_of
 from update_checks.observation import Bench, Checked
@@ -42,6 +42,10 @@ class Settler:
     """Set where these commands' checks are of another kind than the test's NOTE line names."""
     notices: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    """Checks that no generator writes, and that are gone."""
+    wrote_checks: bool = False
+    _newcomers: set[str] = field(default_factory=set)
     _overruled: dict[Place, bool] = field(default_factory=dict)
     """Commands that turned out to need generated checks, or to be better without."""
 
@@ -87,7 +91,8 @@ class Settler:
 
     def _attempt(self, state: State, task: Task) -> _Step | Problem:
         candidate = self._candidate(state, task)
-        if self.only is None and (spared := roles.better_left_alone(candidate, state.seen.checked, state.lines)):
+        undecided = [checked for place, checked in state.commands.items() if place not in self._overruled]
+        if self.only is None and (spared := roles.better_left_alone(candidate, self.kind, undecided, state.lines)):
             self._overruled |= dict.fromkeys(map(state.place, spared), False)
             return _Step(state)
         if candidate.draft.need_own_prefix:
@@ -98,10 +103,13 @@ class Settler:
         if isinstance(trial, Problem):
             return trial
         if trial.failures:
-            return self._mend(state, candidate, trial) or explain(trial.failures[0], trial.state, self.bench.saved)
+            step = self._mend(state, candidate, trial)
+            return step or explain(trial.failures[0], trial.state, self.bench.saved, task.source.options.function)
         self._adopt(state, candidate)
-        if task.repairs and candidate.lines != state.lines:
+        if (task.repairs or task.source.is_new) and candidate.lines != state.lines:
             return _Step(trial.state)
+        if step := self._keep_up_beside(trial.state, candidate):
+            return step
         self.warnings += [*candidate.warnings(), *state.seen.warnings]
         self.warnings += [f"this check of another function fails: {check}" for check in trial.excused]
         return _Step(trial.state, at_rest=True)
@@ -109,7 +117,7 @@ class Settler:
     def _generated(self, state: State, source: Source) -> list[Checked]:
         if self.only is not None:
             return [checked for place, checked in state.commands.items() if place in self.only]
-        usual = roles.generated_for(self.kind, source.options.tool, state.seen.checked, state.lines)
+        usual = roles.generated_for(self.kind, source.options.tool, state.seen.checked)
         return [checked for place, checked in state.commands.items() if self._overruled.get(place, checked in usual)]
 
     def _candidate(self, state: State, task: Task) -> Candidate:
@@ -123,7 +131,9 @@ class Settler:
         return candidate
 
     def _adopt(self, state: State, candidate: Candidate) -> None:
+        self.wrote_checks |= any(candidate.writer.written.values()) or not candidate.writer.options.enabled
         if candidate.lines != state.lines:
+            self.removed += candidate.hand_written_removed()
             self.warnings += candidate.removals()
             if candidate.writer.task.repairs and self.kind.tool:
                 self.notices.append("the checks differ from those of LLVM's script, which would fail or miss something")
@@ -161,6 +171,27 @@ class Settler:
                 return self._settle_beside(kind_of(checked.run), trial.state, task)
         return None
 
+    def _keep_up_beside(self, state: State, candidate: Candidate) -> _Step | Problem | None:
+        """A function that is new to the test gets every kind of check that the others have."""
+        task = candidate.writer.task
+        for place, checked in state.commands.items():
+            if (
+                self.only is None
+                and task.prefixes.isdisjoint(checked.run.prefixes)
+                and not task.source.options.function
+            ):
+                lacking = roles.unchecked_beside(checked, task, state.lines)
+                self._newcomers.update(name for name in lacking if not candidate.writer.was_checked(name))
+                if (
+                    lacking
+                    and (self.fill_gaps or self._newcomers.intersection(lacking))
+                    and place not in self._overruled
+                ):
+                    self._overruled[place] = False
+                    return self._settle_beside(kind_of(checked.run), state, task)
+                self.warnings += [gap_warning(checked.run, lacking)] if lacking else []
+        return None
+
     def _settle_beside(self, kind: Kind, state: State, task: Task) -> _Step | Problem:
         """Tests of `opt` and `llc` together need two of LLVM's scripts, and name only the one that ran last."""
         commands = {
@@ -177,6 +208,7 @@ class Settler:
         prefixes: Sequence[str] = sorted({prefix for checked in commands.values() for prefix in checked.run.prefixes})
         self.notices += [*beside.notices, f"wrote {kind.name} checks for {listed(prefixes)} as well"]
         self.warnings += beside.warnings
+        self.removed += beside.removed
         return _Step(settled)
 
     def _refuse(self, message: str, line: int | None = None) -> Problem:

@@ -36,7 +36,7 @@ def try_candidate(
     commands = [
         checked
         for place, checked in state.commands.items()
-        if place in generated or (whole_test and not checked.has_foreign_checker)
+        if place in generated or (whole_test and not checked.run.has_foreign_checker)
     ]
     failed, excused = [], []
     for failure in failures(content, commands):
@@ -44,22 +44,26 @@ def try_candidate(
             excused.append(candidate.lines[failure.line - 1].strip())
         else:
             failed.append(failure)
-    if not failed and not excused and any(checked.has_foreign_checker for checked in state.seen.checked):
+    if not failed and not excused and any(checked.run.has_foreign_checker for checked in state.seen.checked):
         judged = bench.observe(content, judged=True)
         if isinstance(judged, Problem):
             return Problem(f"with the new checks, {judged.message}", judged.path)
     return Trial(state, failed, excused)
 
 
-def explain(failure: Failure, state: State, saved: SavedTest) -> Problem:
+def explain(failure: Failure, state: State, saved: SavedTest, function: str | None) -> Problem:
     run_line = _as_saved(failure.checked, saved)
     if not failure.line:
         return Problem(failure.reason, saved.path, run_line)
     check = state.lines[failure.line - 1].strip()
     cause = f"for RUN at line {run_line}, {failure.reason}"
+    if "undefined variable" in failure.reason and function:
+        return Problem(f"{cause}: the other functions' checks depend on {function}'s; update them all", saved.path)
     if number := next((number for number, line in enumerate(saved.lines, 1) if line.strip() == check), None):
         return Problem(f"{cause}; mend or remove this check:\n    {check}", saved.path, number)
-    return Problem(f"no sound checks were found: {cause}:\n    {check}", saved.path)
+    strict = [f"--{flag}" for flag in ("match-full-lines", "strict-whitespace") if failure.checked.run.has_flag(flag)]
+    under = f" under {' and '.join(strict)}" if strict else ""
+    return Problem(f"no sound checks were found{under}: {cause}:\n    {check}", saved.path)
 
 
 def _is_of_another_function(failure: Failure, candidate: Candidate) -> bool:

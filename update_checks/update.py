@@ -8,12 +8,14 @@ from harness.suite.script import NotRunnable, read_script
 from harness.suite.test import SuiteTest
 from harness.tools.toolbox import Toolbox
 from update_checks import roles
-from update_checks.drafting.task import Care, Task
+from update_checks.drafting.coverage import defined_name
+from update_checks.first_update import first_update
+from update_checks.hand_written import orphans
+from update_checks.kinds.mlir.units import function_in
 from update_checks.kinds.registry import KINDS
 from update_checks.observation import Bench, Observation
-from update_checks.protecting import with_fences
 from update_checks.settling import Settler
-from update_checks.state import State, observe
+from update_checks.state import State
 from update_checks.targets.adding import add_target
 from update_checks.targets.merging import merge_prefixes
 from update_checks.testfile import note
@@ -73,20 +75,24 @@ def regenerate(
     seen = bench.observe(saved.content)
     if isinstance(seen, Problem):
         return seen
-    settler = _settler(bench, seen, request)
-    if isinstance(settler, Problem):
-        return settler
-    as_saved = State(saved.lines, seen)
-    start = _fenced(settler, as_saved)
-    state = _settle(settler, start, request)
-    if isinstance(state, Problem) and start is not as_saved:
-        settler = Settler(bench, settler.kind, settler.given, settler.fill_gaps)
-        state = _settle(settler, as_saved, request)
-    if isinstance(state, Problem):
-        return state
-    content, edit = saved.render(state.lines), None
+    planner = _settler(bench, seen, request)
+    if isinstance(planner, Problem):
+        return planner
+    function = request.given.get("function")
+    if function and not any(function in (defined_name(line), function_in(line)) for line in saved.lines):
+        return Problem(f"there is no function {function}", path) if named else Skipped("without that function")
+    before = State(saved.lines, seen)
+    result = _settle(planner, before, request)
+    if isinstance(result, Problem):
+        return result
+    settler, after = result
+    content, edit = saved.render(after.lines), None
     if content != saved.content:
         edit = Edit(saved, content, _old_checks_fail(bench, seen) if request.judge_old_checks else None)
+        if removed := dict.fromkeys([*settler.removed, *orphans(before, after)]):
+            settler.warnings.append("".join(["hand-written checks were removed:", *(f"\n    {x}" for x in removed)]))
+        if not isinstance(read_script(test), NotRunnable) and test.lit.isExpectedToFail():
+            settler.warnings.append("the test now passes, and its XFAIL line expects it to fail")
     return Regenerated(edit, list(dict.fromkeys(settler.notices)), list(dict.fromkeys(settler.warnings)))
 
 
@@ -120,36 +126,32 @@ def _settler(bench: Bench, seen: Observation, request: Request) -> Settler | Pro
             "the output is not IR, an analysis, assembly, MIR or MLIR; is -S or 2>&1 missing? --kind=text checks any"
         )
         return Problem(message, path, seen.checked[0].run.line)
-    prefixes = {prefix for checked in seen.checked for prefix in checked.run.prefixes}
-    is_blank = not old_note and not roles.checks_under(prefixes, lines)
-    return Settler(bench, kind, request.given, request.fill_gaps or is_blank)
+    return Settler(bench, kind, request.given, request.fill_gaps)
 
 
-def _fenced(settler: Settler, state: State) -> State:
-    """If the hand-written checks between functions turn out not to hold, the update is tried again without."""
-    task = settler.task(state, Care.ESCAPED) if settler.kind.name == "ir" and not note.find_note(state.lines) else None
-    if not isinstance(task, Task) or (lines := with_fences(state.lines, settler.kind.writer(task))) == state.lines:
-        return state
-    fenced = observe(settler.bench, lines)
-    if isinstance(fenced, Problem):
-        return state
-    settler.notices.append(
-        "hand-written checks between functions are kept, inside `UTC_ARGS: --disable` and `--enable`"
-    )
-    return fenced
+def _settle(planner: Settler, before: State, request: Request) -> tuple[Settler, State] | Problem:
+    old_note = note.find_note(before.lines)
+    is_first = not old_note or old_note.kind != planner.kind.name
 
+    def attempt(start: State) -> tuple[Settler, State] | Problem:
+        is_blank = is_first and not roles.checks_under(start.seen.prefixes, start.lines)
+        settler = Settler(planner.bench, planner.kind, planner.given, planner.fill_gaps or is_blank)
+        state: State | Problem = start
+        for target in request.add_targets:
+            state = state if isinstance(state, Problem) else add_target(settler, state, target)
+        if request.merge_prefixes and not isinstance(state, Problem):
+            state = merge_prefixes(settler, state)
+        state = state if isinstance(state, Problem) else settler.settle(state)
+        if is_first and not isinstance(state, Problem) and not settler.wrote_checks:
+            message = f"no RUN line prints a function to write {planner.kind.name} checks for; --kind=text checks any"
+            return Problem(f"{message} output", planner.bench.saved.path)
+        return state if isinstance(state, Problem) else (settler, state)
 
-def _settle(settler: Settler, start: State, request: Request) -> State | Problem:
-    state: State | Problem = start
-    for target in request.add_targets:
-        state = state if isinstance(state, Problem) else add_target(settler, state, target)
-    if request.merge_prefixes and not isinstance(state, Problem):
-        state = merge_prefixes(settler, state)
-    return state if isinstance(state, Problem) else settler.settle(state)
+    return first_update(planner, before, attempt, force=request.take_over) if is_first else attempt(before)
 
 
 def _old_checks_fail(bench: Bench, seen: Observation) -> bool:
-    if any(checked.has_foreign_checker for checked in seen.checked):
+    if any(checked.run.has_foreign_checker for checked in seen.checked):
         return isinstance(bench.observe(bench.saved.content, judged=True), Problem)
     return bool(failures(bench.saved.content, seen.checked))
 

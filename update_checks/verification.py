@@ -21,7 +21,7 @@ def failures(content: bytes, commands: Sequence[Checked]) -> list[Failure]:
     found: list[Failure] = []
     for checked in commands:
         if isinstance(checked.arguments, Refusal):
-            found += [] if checked.has_foreign_checker else _refused(checked, checked.arguments)
+            found += [] if checked.run.has_foreign_checker else _refused(checked, checked.arguments)
             continue
         options = checked.arguments.options
         if (case := (options, checked.call.input, checked.call.negated)) in passed:

@@ -32,7 +32,10 @@ FAILED, BAD_INPUT = 1, 2
 
 
 def main(arguments: Sequence[str]) -> int:
-    flags = _parser().parse_intermixed_args(arguments)
+    parser = _parser()
+    flags = parser.parse_intermixed_args(arguments)
+    if hasattr(flags, "function") and (flags.add_target or flags.merge_prefixes):
+        parser.error("--add-target and --merge-prefixes change the checks of every function, so not with --function")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -125,7 +128,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--fill-gaps", action="store_true", help="also check the functions that were left unchecked before")
     add("-u", "--update-only", "--generated-only", action="store_true", help="pass over files that are not generated")
     add("--only-tests", action="store_true", help="pass over the given files that are no tests")
-    add("--force-update", action="store_true", help="take over a test of another generator")
+    add(
+        "--force-update",
+        action="store_true",
+        help="take over a test of another generator, or replace clashing hand-written checks",
+    )
     add("-j", "--workers", metavar="N", type=int, default=os.cpu_count() or 1, help="how many tests at once")
     add("-v", "--verbose", action="store_true", help="name every test, changed or not")
     add_tool_flags(parser)

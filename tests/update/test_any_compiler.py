@@ -77,8 +77,8 @@ def test_mlir_checks_pass_under_the_filecheck_of_pypi(mlir, litcheck, llvm_bin):
 @pytest.mark.parametrize("sign", ["#", "//", "--", ";;", ""])
 def test_text_is_checked_in_the_files_own_comments(subject, sign):
     test = subject(f"{sign} RUN: printf 'first\\n\\n41\\nlast\\n' | FileCheck %s\n".lstrip(), name="t.test")
-    test.becomes_sound("--kind=text", catches=["s/41/410/", "s/41/-41/", "1i before", "$a after", "2d"])
-    assert f"\n{f'{sign} CHECK-NEXT: last'.lstrip()}\n" in test.text
+    test.becomes_sound("--kind=text", catches=["s/41/410/", "s/last/not last/", "1i before", "$a after", "2d"])
+    assert f"\n{f'{sign} CHECK-NEXT: '.lstrip()}{{{{^}}}}last{{{{$}}}}\n" in test.text
 
 
 def test_text_names_no_path_of_this_machine(subject, tmp_path):
@@ -103,3 +103,16 @@ def test_text_checks_stay_out_of_the_parts_of_split_file(subject):
 
 def test_text_that_differs_from_run_to_run_is_refused(subject):
     subject("# RUN: date +%%N | FileCheck %s\n", name="t.test").is_refused("--kind=text", saying="no sound checks")
+
+
+def test_text_checks_pass_under_the_filecheck_of_pypi(subject):
+    test = subject("# RUN: printf 'a b\\n  c\\n\\nd\\n' | filecheck %s\n", name="t.test")
+    done = test.update("--kind=text", f"--path={Path(sys.executable).parent}")
+    assert done.returncode == 0, done.output
+
+
+@pytest.mark.parametrize("flags", ["--match-full-lines", "--match-full-lines --strict-whitespace"])
+def test_text_needs_no_anchors_where_whole_lines_are_matched(subject, flags):
+    test = subject(f"# RUN: printf 'a  b\\n  c\\n' | FileCheck %s {flags}\n", name="t.test")
+    test.becomes_sound("--kind=text", catches=["s/c/cc/"])
+    assert "{{^}}" not in test.text

@@ -188,6 +188,60 @@ def test_opt_and_llc_in_one_test_both_get_checks(subject):
     assert "wrote assembly checks for ASM as well" in test.becomes_sound(catches=["s/, 5/, 4/"]).stdout
 
 
+def test_a_new_function_gets_every_kind_of_check(subject):
+    cost = "; RUN: opt -disable-output -passes='print<cost-model>' < %s 2>&1 | FileCheck %s --check-prefix=COST\n"
+    test = subject(RUN + "; RUN: llc -mtriple=riscv64 < %s | FileCheck %s --check-prefix=ASM\n" + cost + FUNCTION)
+    test.becomes_sound()
+    test.edit("define i32 @f(i32 %x) {", FUNCTION.replace("@f", "@first") + "define i32 @f(i32 %x) {")
+    test.becomes_sound()
+    assert [line[2:5] for line in test.text.splitlines() if "LABEL" in line and "first" in line] == [
+        "CHE",
+        "ASM",
+        "COS",
+    ]
+
+
+def test_both_branches_of_a_condition_get_checks(subject):
+    branches = [
+        f"%{{ llc -mtriple={t} < %s | FileCheck %s --check-prefix={t.upper()} %}}" for t in ("sparc", "riscv64")
+    ]
+    test = subject(f"; RUN: %if elsewhere {branches[0]} %else {branches[1]}\n{FUNCTION}")
+    test.becomes_sound(catches=["s/, 3/, 4/"])
+    assert "; SPARC-NEXT:    sll" in test.text
+
+
+@pytest.mark.parametrize(
+    ("flag", "cause"), [("--function=typo", "no function typo"), ("--kind=mir", "no RUN line prints")]
+)
+def test_a_request_that_would_generate_nothing_is_refused(subject, flag, cause):
+    subject(RUN + FUNCTION).is_refused(flag, saying=cause)
+
+
+def test_a_pass_may_delete_every_function(subject):
+    test = subject(RUN + FUNCTION)
+    test.becomes_sound()
+    test.edit("-passes=instcombine", "-passes=internalize,globaldce")
+    warnings = test.becomes_sound().stderr
+    assert "no longer prints f" in warnings and "checks nothing" in warnings
+
+
+def test_hand_written_checks_that_generated_ones_cover_go_quietly(subject):
+    test = subject(RUN + "; CHECK: shl i32\n" + FUNCTION + "; CHECK: !0 = \n!keep = !{!0}\n!0 = !{i32 77}\n")
+    assert test.becomes_sound(catches=["s/shl/add/", "/^!0/d"]).stderr == ""
+
+
+def test_a_hand_written_check_of_something_else_is_named_when_it_goes(subject):
+    test = subject(RUN + FUNCTION.replace("{\n", "{\n; CHECK: shl\n; CHECK: declare void @g\n") + "declare void @g()\n")
+    assert test.becomes_sound().stderr.endswith("were removed:\n    ; CHECK: declare void @g\n")
+
+
+def test_an_address_in_the_output_is_a_pattern(subject, program):
+    tool = program("bin/opt", 'printf "define void @f() {\\n  ret void, !dbg <0x55%010d>\\n}\\n" $$')
+    test = subject(f"; RUN: {tool} | FileCheck %s\n{FUNCTION}")
+    assert test.update(f"--opt-binary={tool}").returncode == 0
+    assert test.verdicts() == [0]
+
+
 def test_hand_written_checks_of_another_line_are_verified_and_left_alone(subject):
     test = subject(
         RUN + "; RUN: not opt -passes=typo %s 2>&1 | FileCheck %s --check-prefix=ERR\n; ERR: 'typo'\n" + FUNCTION

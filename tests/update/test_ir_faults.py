@@ -360,7 +360,7 @@ def test_34_one_files_flags_do_not_reach_the_next(subject):
 def test_35_later_flags_start_where_they_stand_or_are_warned_of(subject):
     functions = ["; UTC_ARGS: --filter x", TIMES_EIGHT, "; UTC_ARGS: -p", TIMES_EIGHT.replace("scale", "again")]
     test = subject(RUN + "\n".join(functions))
-    assert "--filter at line 2 has no effect" in test.becomes_sound().stderr
+    assert "--filter at line 3 has no effect" in test.becomes_sound().stderr
     assert test.text.count("ret i32 [[R]]") == test.text.count("NEXT:    ret i32 %r") == 1
 
 

@@ -1,5 +1,6 @@
 """What a writer of checks is given, and what it gives back."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -33,6 +34,11 @@ class Run:
     checker: tuple[str, ...]
     commands: tuple[str, ...]
     """The words of all commands that led to the output."""
+
+    @property
+    def has_foreign_checker(self) -> bool:
+        """PyPI's `filecheck` has verdicts of its own."""
+        return os.path.basename(self.checker[0]) == "filecheck"
 
     def has_flag(self, name: str) -> bool:
         return any(word.startswith("-") and word.lstrip("-") in (name, f"{name}=true") for word in self.checker)

@@ -9,6 +9,10 @@ from update_checks.testfile.options import Options
 _LIT_KEYWORDS = ("RUN", "XFAIL", "REQUIRES", "UNSUPPORTED", "DEFINE", "ALLOW_RETRIES", "UTC_ARGS")
 _OPENERS = re.compile(r"\{\{+|\[\[+")
 _REGEX = re.compile(r"\{\{(?:(?P<escaped>(?:\\.)+)|\[(?P<defused>[:.])\]|.*?)\}\}")
+ANY_ADDRESS = "0x{{[0-9a-f]+}}"
+HEAP_ADDRESS = r"\b0x(?:5[5-9a-f]|6[0-4]|7[0-9a-f])[0-9a-f]{10}\b"
+_POINTER = re.compile(r"(?<=<)0x[0-9a-f]{6,}(?=>)")
+"""How LLVM prints metadata that has no number."""
 _GAP = re.compile(r"(?<=\S)(?:[ \t]{2,}|\t)")
 _INDENT_OF_ONE_LETTER = re.compile(r"(?<=[\s\S])(?:(?<=\n)|(?<=\A[ \t]))[ \t]+(?=\S[ \t])")
 _OPENING_LETTER = re.compile(r"\S[ \t]+")
@@ -75,8 +79,8 @@ class Literals:
     def escape(self, text: str) -> str:
         """For output, before any pattern is put into it."""
         if self._active and ("{{" in text or "[[" in text):
-            return _OPENERS.sub(lambda opener: as_regex(opener[0]), text)
-        return text
+            text = _OPENERS.sub(lambda opener: as_regex(opener[0]), text)
+        return _POINTER.sub(ANY_ADDRESS, text) if self._active and "0x" in text else text
 
     def defuse(self, checks: list[str]) -> list[str]:
         """For finished check lines."""

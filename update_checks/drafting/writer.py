@@ -185,6 +185,9 @@ class Writer(ABC):
         had = checks(self._coverage_before, run, name) or (fills and name in self.fillable)
         return had and not checks(self._coverage_kept, run, name)
 
+    def was_checked(self, name: str) -> bool:
+        return any(name in names for names in self._coverage_before.values())
+
     @cached_property
     def fillable(self) -> Collection[str]:
         """The functions that are meant to have checks, whether or not they had any."""

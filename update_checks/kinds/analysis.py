@@ -9,7 +9,7 @@ from update_checks.drafting.coverage import unquote
 from update_checks.drafting.layout import Site
 from update_checks.drafting.prefixes import Choice
 from update_checks.drafting.task import Care, Function, Run, Task
-from update_checks.drafting.text import as_regex, filter_lines, scrub_keeping_indent, split_lines
+from update_checks.drafting.text import HEAP_ADDRESS, as_regex, filter_lines, scrub_keeping_indent, split_lines
 from update_checks.drafting.writer import Writer
 
 _UPSTREAM_FORMATS = (
@@ -29,7 +29,7 @@ _KNOWN_ANALYSES = {
     *("Scalar Evolution Analysis", "Delinearization", "Scalar Evolution Division"),
 }
 _ADDRESS = re.compile(r"0x[0-9a-f]+(?=\)?:)")
-_ANY_ADDRESS = re.compile(r"0x[0-9a-f]+(?=\)?:)|\b0x[0-9a-f]{9,12}\b")
+_ANY_ADDRESS = re.compile(f"{_ADDRESS.pattern}|{HEAP_ADDRESS}")
 _BRACES = re.compile(r"\{\{+|\}\}+")
 _BRACES_OR_BRACKETS = re.compile(r"\{\{+|\}\}+|\[\[+")
 
@@ -41,7 +41,7 @@ def is_analysis(output: str) -> bool:
 class AnalysisWriter(Writer):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self._address = _ANY_ADDRESS if task.repairs else _ADDRESS
+        self._address = _ADDRESS if task.care is Care.UPSTREAM else _ANY_ADDRESS
         self._groups: dict[str, int] = {}
 
     def printed(self, run: Run) -> list[str]:

@@ -7,16 +7,14 @@ from update_checks.drafting.coverage import Coverage
 from update_checks.drafting.layout import Layout, Site
 from update_checks.drafting.prefixes import Choice
 from update_checks.drafting.task import Care, Function, Run
-from update_checks.drafting.text import collapse_gaps, filter_lines, split_lines
+from update_checks.drafting.text import ANY_ADDRESS, HEAP_ADDRESS, collapse_gaps, filter_lines, split_lines
 from update_checks.drafting.writer import Writer
 
 _SUBJECT = "the output"
 _ANY_TEXT = "{{[!-~]}}"
 _CRASH_REPORT = re.compile(r"^(?:PLEASE submit a bug report|Stack dump)", re.MULTILINE)
 _PART_OF_SPLIT_FILE = re.compile(r"(?:.|//)--- \S")
-_CHANGES_EACH_RUN = re.compile(
-    r"(?P<address>\b0x(?:5[5-9a-f]|6[0-4]|7[0-9a-f])[0-9a-f]{10}\b)|/[\w./-]*/litcheck-\w+/tmp\b(?!/stand-in-)[\w./-]*"
-)
+_CHANGES_EACH_RUN = re.compile(rf"(?P<address>{HEAP_ADDRESS})|/[\w./-]*/litcheck-\w+/tmp\b(?!/stand-in-)[\w./-]*")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 
 
@@ -32,7 +30,8 @@ class TextWriter(Writer):
         lines = filter_lines(split_lines(output), self.options)
         exact = run.has_flag("strict-whitespace") and run.has_flag("match-full-lines")
         body = "\n".join(self._pattern(line, run, exact) for line in lines).strip("\n")
-        is_whole = output == run.output and not self.options.filters
+        # PyPI's `filecheck` lets a leading -NOT look at the first match.
+        is_whole = output == run.output and not self.options.filters and not run.has_foreign_checker
         return [Function(_SUBJECT, tuple(split_lines(body)), ("" if exact else " ", _ANY_TEXT if is_whole else ""))]
 
     def coverage(self, lines: Sequence[str]) -> Coverage:
@@ -68,13 +67,13 @@ class TextWriter(Writer):
 
     def _pattern(self, line: str, run: Run, exact: bool) -> str:
         text = self.literals.escape(line if exact or run.has_flag("strict-whitespace") else collapse_gaps(line))
-        text = _CHANGES_EACH_RUN.sub(lambda found: "0x{{[0-9a-f]+}}" if found["address"] else "{{.*}}", text)
+        text = _CHANGES_EACH_RUN.sub(lambda found: ANY_ADDRESS if found["address"] else "{{.*}}", text)
         text = _UNPRINTABLE.sub("{{.}}", text)
         if exact or not line:
             return text
         if not line.strip(" \t"):
             return "{{^[[:blank:]]+$}}"
-        # FileCheck would find 41 in -410.
-        start = "{{^}}" if line[0].isdigit() else ""
-        end = "{{$}}" if line[-1].isdigit() else ""
-        return start + text.rstrip(" \t").replace("{{{", r"{{\{}}{{") + end
+        if not run.has_flag("match-full-lines"):
+            # FileCheck would find `41` in `-410`, and `ok` in `not ok`.
+            text = "{{^}}" + text + "{{$}}"
+        return text.rstrip(" \t").replace("{{{", r"{{\{}}{{")

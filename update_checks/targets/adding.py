@@ -61,7 +61,7 @@ def _prefixes_for(
     used = {target: {prefix for line in lines for prefix in line.prefixes} for target, lines in lines_of.items()}
     others = set().union(*(prefixes for target, prefixes in used.items() if target != model))
     common = set.intersection(*used.values()) if len(used) > 1 else used[model] & {"CHECK"}
-    taken = {prefix for checked in state.seen.checked for prefix in checked.run.prefixes}
+    taken = state.seen.prefixes
     text = "\n".join(state.lines)
     renamed: dict[str, str] = {}
 

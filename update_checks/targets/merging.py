@@ -37,7 +37,14 @@ def merge_prefixes(settler: Settler, state: State) -> State | Problem:
             # The first prefix that holds is the one that gets the checks.
             widest_first = sorted(lists[checked.run], key=lambda prefix: -len(sharing[prefix]))
             set_prefixes(lines, checked.run_line, checked.ordinal, checked.run.prefixes, widest_first)
-    return state if lines == state.lines else observe(settler.bench, lines)
+    edited = state if lines == state.lines else observe(settler.bench, lines)
+    task = edited if isinstance(edited, Problem) else settler.task(edited, Care.REPAIRED)
+    if isinstance(task, Problem):
+        return task
+    for group in _groups_to_join(settler.kind.writer(task)):
+        message = "a substitution supplies this RUN line's prefixes, so a shared one cannot be put before them"
+        return Problem(message, task.source.path, group[0].line)
+    return edited
 
 
 def _groups_to_join(writer: Writer) -> Iterator[Group]:

@@ -30,7 +30,8 @@ def with_prefixes(text: str, ordinal: int, old: Sequence[str], new: Sequence[str
     # A substitution supplies some of the command, so it can only be added to.
     added = new if list(old) == ["CHECK"] and "check-prefix" not in text else [p for p in new if p not in old]
     end = _END_OF_COMMAND.search(text)
-    at = start if checkers and not flags and list(old) == ["CHECK"] else end.start() if end else len(text)
+    goes_last = not checkers or (new[0] in old and list(old) != ["CHECK"] and not re.search(r"&&|\|\|", text[start:]))
+    at = end.start() if goes_last and end else start
     return f"{text[:at]} {_flag('--', added)}{text[at:]}" if added else text
 
 

@@ -1,6 +1,5 @@
 """Writes the checks of MLIR: above each function, and beside the rest of each section."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -123,5 +122,5 @@ class MlirWriter(Writer):
 
     def _can_label(self, text: str, choice: Choice) -> bool:
         """The `filecheck` of PyPI rejects a label that matches twice."""
-        picky = (run for run in self.sharing[choice.prefix] if os.path.basename(run.checker[0]) == "filecheck")
+        picky = (run for run in self.sharing[choice.prefix] if run.has_foreign_checker)
         return all(run.output.count(text.strip()) == 1 for run in picky)
