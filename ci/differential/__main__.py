@@ -23,7 +23,7 @@ def main() -> int:
             case = generate(seed)
             ours, theirs = both_replies(case, reference, Path(folder))
             statuses[theirs.status] += 1
-            # LLVM overflows its stack on some back-references, and so gives no verdict to compare with.
+            # On some back-references LLVM overflows its stack or runs for ever, and so gives no verdict.
             if ours != theirs and theirs.status >= 0:
                 differences += 1
                 print(f"seed {seed}: exit {ours.status}, LLVM {theirs.status}: {case}")
