@@ -134,6 +134,7 @@ class Settler:
         self.wrote_checks |= any(candidate.writer.written.values()) or not candidate.writer.options.enabled
         if candidate.lines != state.lines:
             self.removed += candidate.hand_written_removed()
+            self._newcomers |= candidate.writer.newly_checked()
             self.warnings += candidate.removals()
             if candidate.writer.task.repairs and self.kind.tool:
                 self.notices.append("the checks differ from those of LLVM's script, which would fail or miss something")
@@ -181,7 +182,6 @@ class Settler:
                 and not task.source.options.function
             ):
                 lacking = roles.unchecked_beside(checked, task, state.lines)
-                self._newcomers.update(name for name in lacking if not candidate.writer.was_checked(name))
                 if (
                     lacking
                     and (self.fill_gaps or self._newcomers.intersection(lacking))

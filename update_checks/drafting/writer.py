@@ -185,8 +185,8 @@ class Writer(ABC):
         had = checks(self._coverage_before, run, name) or (fills and name in self.fillable)
         return had and not checks(self._coverage_kept, run, name)
 
-    def was_checked(self, name: str) -> bool:
-        return any(name in names for names in self._coverage_before.values())
+    def newly_checked(self) -> set[str]:
+        return set[str]().union(*self.written.values()).difference(*self._coverage_before.values())
 
     @cached_property
     def fillable(self) -> Collection[str]:
