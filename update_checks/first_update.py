@@ -14,7 +14,7 @@ Attempt = Callable[[State], tuple[Settler, State] | Problem]
 """Settles a text with a fresh Settler."""
 
 _CLASH = (
-    "these hand-written checks pass, but not together with generated ones. Move them below the last function, or "
+    "these hand-written checks pass, but not together with generated ones. Move each to where its text is printed, or "
     "let --force-update replace them all."
 )
 

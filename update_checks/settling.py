@@ -46,6 +46,7 @@ class Settler:
     """Checks that no generator writes, and that are gone."""
     wrote_checks: bool = False
     _newcomers: set[str] = field(default_factory=set)
+    _caught_up: set[Place] = field(default_factory=set)
     _overruled: dict[Place, bool] = field(default_factory=dict)
     """Commands that turned out to need generated checks, or to be better without."""
 
@@ -175,21 +176,15 @@ class Settler:
     def _keep_up_beside(self, state: State, candidate: Candidate) -> _Step | Problem | None:
         """A function that is new to the test gets every kind of check that the others have."""
         task = candidate.writer.task
+        if self.only is not None or task.source.options.function:
+            return None
         for place, checked in state.commands.items():
-            if (
-                self.only is None
-                and task.prefixes.isdisjoint(checked.run.prefixes)
-                and not task.source.options.function
-            ):
-                lacking = roles.unchecked_beside(checked, task, state.lines)
-                if (
-                    lacking
-                    and (self.fill_gaps or self._newcomers.intersection(lacking))
-                    and place not in self._overruled
-                ):
-                    self._overruled[place] = False
+            is_beside = task.prefixes.isdisjoint(checked.run.prefixes)
+            if is_beside and (lacking := roles.unchecked_beside(checked, task, state.lines)):
+                if place not in self._caught_up and (self.fill_gaps or self._newcomers.intersection(lacking)):
+                    self._caught_up.add(place)
                     return self._settle_beside(kind_of(checked.run), state, task)
-                self.warnings += [gap_warning(checked.run, lacking)] if lacking else []
+                self.warnings.append(gap_warning(checked.run, lacking))
         return None
 
     def _settle_beside(self, kind: Kind, state: State, task: Task) -> _Step | Problem:

@@ -133,9 +133,9 @@ def _settle(planner: Settler, before: State, request: Request) -> tuple[Settler,
     old_note = note.find_note(before.lines)
     is_first = not old_note or old_note.kind != planner.kind.name
 
-    def attempt(start: State) -> tuple[Settler, State] | Problem:
+    def attempt(start: State, fill_gaps: bool = planner.fill_gaps) -> tuple[Settler, State] | Problem:
         is_blank = is_first and not roles.checks_under(start.seen.prefixes, start.lines)
-        settler = Settler(planner.bench, planner.kind, planner.given, planner.fill_gaps or is_blank)
+        settler = Settler(planner.bench, planner.kind, planner.given, fill_gaps or is_blank)
         state: State | Problem = start
         for target in request.add_targets:
             state = state if isinstance(state, Problem) else add_target(settler, state, target)
@@ -143,6 +143,8 @@ def _settle(planner: Settler, before: State, request: Request) -> tuple[Settler,
             state = merge_prefixes(settler, state)
         state = state if isinstance(state, Problem) else settler.settle(state)
         if is_first and not isinstance(state, Problem) and not settler.wrote_checks:
+            if not settler.fill_gaps:
+                return attempt(start, fill_gaps=True)
             message = f"no RUN line prints a function to write {planner.kind.name} checks for; --kind=text checks any"
             return Problem(f"{message} output", planner.bench.saved.path)
         return state if isinstance(state, Problem) else (settler, state)
