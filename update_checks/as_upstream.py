@@ -12,17 +12,17 @@ from harness.problem import Problem
 from harness.suite.script import NotRunnable, RunLine, Script, script_of
 from harness.suite.test import SuiteTest
 from harness.tools.toolbox import Toolbox
-from update_checks.candidate import listed, write_candidate
+from update_checks.deciding.candidate import listed, write_candidate
 from update_checks.drafting.task import CannotWrite, Care, Task
 from update_checks.kinds.mir.writer import SkipsFile
 from update_checks.kinds.registry import Kind
-from update_checks.observation import Bench
+from update_checks.observing.observation import Bench
+from update_checks.observing.verification import failures
 from update_checks.testfile import note
 from update_checks.testfile.options import Changes
 from update_checks.testfile.saved import SavedTest, encode, read_test
 from update_checks.testfile.source import read_source
 from update_checks.update import Edit
-from update_checks.verification import failures
 
 _RUN_LINE = re.compile(r"\s*(?:[;#]|//)\s*RUN:\s*(.*)")
 _CONDITIONAL = re.compile(r"%\{\s*(.*?)\s*%\}")

@@ -7,21 +7,21 @@ from harness.problem import Problem
 from harness.suite.script import NotRunnable, read_script
 from harness.suite.test import SuiteTest
 from harness.tools.toolbox import Toolbox
-from update_checks import roles
+from update_checks.deciding import roles
+from update_checks.deciding.first_update import first_update
+from update_checks.deciding.hand_written import orphans
+from update_checks.deciding.settling import Settler
 from update_checks.drafting.coverage import defined_name
-from update_checks.first_update import first_update
-from update_checks.hand_written import orphans
 from update_checks.kinds.mlir.units import function_in
 from update_checks.kinds.registry import KINDS
-from update_checks.observation import Bench, Observation
-from update_checks.settling import Settler
-from update_checks.state import State
+from update_checks.observing.observation import Bench, Observation
+from update_checks.observing.state import State
+from update_checks.observing.verification import failures
 from update_checks.targets.adding import add_target
 from update_checks.targets.merging import merge_prefixes
 from update_checks.testfile import note
 from update_checks.testfile.options import Changes
 from update_checks.testfile.saved import SavedTest, read_test
-from update_checks.verification import failures
 
 
 @dataclass(frozen=True)

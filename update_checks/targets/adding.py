@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from harness.problem import Problem
 from harness.suite.script import RunLine
 from harness.suite.targets import assign_targets
-from update_checks.settling import Settler
-from update_checks.state import State, observe
+from update_checks.deciding.settling import Settler
+from update_checks.observing.state import State, observe
 from update_checks.testfile.run_lines import as_prefix, free_prefix, with_prefixes
 
 

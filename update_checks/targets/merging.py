@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from harness.problem import Problem
+from update_checks.deciding.settling import Settler
 from update_checks.drafting.prefixes import by_key, exact_cover, runs_by_prefix
 from update_checks.drafting.task import Care, Function, Run
 from update_checks.drafting.writer import Writer
-from update_checks.settling import Settler
-from update_checks.state import State, observe
+from update_checks.observing.state import State, observe
 from update_checks.testfile.run_lines import free_prefix, set_prefixes
 
 Group = tuple[Run, ...]

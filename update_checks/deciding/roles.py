@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from update_checks.candidate import Candidate
+from update_checks.deciding.candidate import Candidate
 from update_checks.drafting.coverage import checks
 from update_checks.drafting.task import Run, Task
 from update_checks.kinds.registry import KINDS, Kind, kind_of
-from update_checks.observation import Checked
+from update_checks.observing.observation import Checked
 from update_checks.testfile.check_lines import CheckLine, OwnChecks
 
 _PLACEHOLDER = "{{.*}}"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from harness.problem import Problem
-from update_checks.observation import Bench, Checked, Observation
+from update_checks.observing.observation import Bench, Checked, Observation
 
 Place = tuple[int, int]
 """A FileCheck command, however the text moves: its RUN line's position among the test's, and its own in that line."""

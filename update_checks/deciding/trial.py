@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.problem import Problem
-from update_checks.candidate import Candidate
+from update_checks.deciding.candidate import Candidate
 from update_checks.drafting.coverage import defined_name
 from update_checks.kinds.registry import Kind
-from update_checks.observation import Bench, Checked
-from update_checks.state import State, observe
+from update_checks.observing.observation import Bench, Checked
+from update_checks.observing.state import State, observe
+from update_checks.observing.verification import Failure, failures
 from update_checks.testfile.saved import SavedTest
-from update_checks.verification import Failure, failures
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from harness.problem import Problem
+from update_checks.deciding.hand_written import with_fences, without_superseded
+from update_checks.deciding.settling import Settler
 from update_checks.drafting.task import Care
-from update_checks.hand_written import with_fences, without_superseded
-from update_checks.settling import Settler
-from update_checks.state import State, observe
+from update_checks.observing.state import State, observe
+from update_checks.observing.verification import failures
 from update_checks.testfile.check_lines import OwnChecks
-from update_checks.verification import failures
 
 Attempt = Callable[[State], tuple[Settler, State] | Problem]
 """Settles a text with a fresh Settler."""

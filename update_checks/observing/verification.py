@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from harness.filecheck import CheckFile, Options, Refusal, match, parse_checks
-from update_checks.observation import Checked
+from update_checks.observing.observation import Checked
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from harness.suite.targets import assign_targets
 from update_checks.drafting.prefixes import runs_by_prefix
 from update_checks.drafting.task import Run
 from update_checks.drafting.writer import Writer
-from update_checks.observation import Observation
+from update_checks.observing.observation import Observation
 from update_checks.testfile.run_lines import as_prefix, free_prefix, set_prefixes
 
 _LONGEST_TAG = 24

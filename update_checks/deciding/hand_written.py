@@ -11,7 +11,7 @@ from itertools import groupby
 from harness.filecheck import Arguments, CheckFile, Trace, match, parse_checks
 from update_checks.drafting.coverage import defined_name, section_checked_by, unquote
 from update_checks.drafting.writer import Writer
-from update_checks.state import Place, State
+from update_checks.observing.state import Place, State
 from update_checks.testfile.check_lines import OwnChecks
 from update_checks.testfile.note import ARGUMENTS, find_note
 from update_checks.testfile.saved import encode

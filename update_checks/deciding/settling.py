@@ -9,17 +9,17 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from harness.problem import Problem
-from update_checks import roles
-from update_checks.candidate import Candidate, gap_warning, listed, write_candidate
+from update_checks.deciding import roles
+from update_checks.deciding.candidate import Candidate, gap_warning, listed, write_candidate
+from update_checks.deciding.own_prefixes import give_own_prefixes
+from update_checks.deciding.trial import Trial, explain, try_candidate
 from update_checks.drafting.task import Care, Task
 from update_checks.kinds.registry import Kind, kind_of
-from update_checks.observation import Bench, Checked
-from update_checks.own_prefixes import give_own_prefixes
-from update_checks.state import Place, State, observe
+from update_checks.observing.observation import Bench, Checked
+from update_checks.observing.state import Place, State, observe
 from update_checks.testfile import note
 from update_checks.testfile.options import Changes
 from update_checks.testfile.source import Source, read_source
-from update_checks.trial import Trial, explain, try_candidate
 
 MOST_ROUNDS = 12
 _VALUE_BEFORE_BRACKET = re.compile(r"[%@!#][\w.$-]+\]")
