@@ -45,8 +45,11 @@ _NAME = re.compile(r"(?:[-+=.\w]|\{\{.+?\}\})+")
 def misspelt_features(test: SuiteTest) -> Iterator[Finding]:
     known = _WELL_KNOWN | test.features | test.suite.settings.probes.keys()
     for line, keyword, condition in conditions_of(test):
+        if keyword != "XFAIL" and "*" in map(str.strip, condition.split(",")):
+            message = f"lit cannot run this test: only XFAIL takes '*'; in {keyword}, write 'true'"
+            yield Finding(line, Rule.UNREADABLE_TEST, message)
         for name in _NAME.findall(condition):
-            if name not in known and "{{" not in name and (meant := _meant(name, known)):
+            if name not in known and "{{" not in name and (meant := _meant(name, known) or _in_full(name, test)):
                 message = f"'{name}' in {keyword} is no known feature; did you mean '{meant}'?"
                 yield Finding(line, Rule.MISSPELT_FEATURE, message)
 
@@ -60,6 +63,14 @@ def _meant(name: str, known: Collection[str]) -> str | None:
     # Short names lie close together, as asan and msan do, and so do the names of triples.
     meant = slip_for(name, known) if len(name) > 4 and "=" not in name else None
     return None if meant and meant.endswith("san") else meant
+
+
+def _in_full(name: str, test: SuiteTest) -> str | None:
+    """`windows` for `system-windows`, in a suite that is seen to use the long names alone."""
+    for names, form in ((_SYSTEMS.split(), "system-{}"), ([*_TARGETS.split(), *_BACK_ENDS], "{}-registered-target")):
+        if name in names and test.features.isdisjoint(names) and not test.features.isdisjoint(map(form.format, names)):
+            return form.format(_BACK_ENDS.get(name, name))
+    return "asserts" if name == "assertions" else None
 
 
 def _words(name: str) -> list[str]:

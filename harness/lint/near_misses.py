@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from harness.lint.finding import Finding, Rule
 from harness.lint.source import SUFFIXES, Remark, Source, split_suffix
@@ -9,7 +10,8 @@ from harness.lint.spelling import is_code, is_sentence, one_slip_apart, slip_for
 
 _SWITCHED_OFF = re.compile(r"(?i)(?:^|[-_])(?:FIXME|TODO|XXX|DISABLED|COM)(?:[-_]|$)")
 _DETACHED_SUFFIX = re.compile(rf"[ \t.-]+({'|'.join(SUFFIXES)}|COUNT-\d+):", re.IGNORECASE)
-_MODIFIER = re.compile(r"\{[A-Za-z, ]*\}(?=:)")
+_MODIFIER = re.compile(r"(?:\{[A-Za-z, ]*\}+|[(\[{]+(?i:LITERAL)[)\]}]+)(-[A-Z]+)?(?=:)")
+_INSTEAD_OF_COLON = re.compile(r"\{LITERAL\}(?=\s)|[.,=](?=\s)|(?=[%@]|\[\[|\{\{)")
 _MENTION = re.compile(r"(?:is|are|was|would|should|does|doesn't|can|can't|cannot|will|lines?|directives?|here)\b")
 
 
@@ -22,12 +24,14 @@ def is_switched_off(word: str, prefixes: Collection[str]) -> bool:
 
 def near_miss(remark: Remark, source: Source) -> Finding | None:
     word = remark.word
-    prefix, suffix = split_suffix(word)
+    suffix = split_suffix(word)[1]
     if word.rstrip("-") in source.prefixes and (detached := _DETACHED_SUFFIX.match(remark.rest)):
         return _misspelt(remark, word + detached[0][:-1], f"{word.rstrip('-')}-{detached[1].upper()}")
-    if word in source.prefixes or prefix in source.prefixes:
+    if word.endswith("-") and split_suffix(word[:-1])[1] and source.is_directive(word[:-1]) and not remark.has_colon:
+        return _missing_colon(replace(remark, word=word[:-1]), bare=False)
+    if source.is_directive(word):
         if modifier := _MODIFIER.match(remark.rest):
-            return _misspelt(remark, word + modifier[0], word + "{LITERAL}")
+            return _misspelt(remark, word + modifier[0], word + (modifier[1] or "") + "{LITERAL}")
         return _missing_colon(remark, bare=not suffix)
     if not remark.has_colon or is_switched_off(word, source.prefixes):
         return None
@@ -49,6 +53,8 @@ def _missing_colon(remark: Remark, bare: bool) -> Finding | None:
     text = remark.argument
     if remark.has_misplaced_colon:
         meant = not (bare and is_sentence(text))
+    elif mark := _INSTEAD_OF_COLON.match(remark.rest):
+        meant = (not bare or remark.word == "CHECK") and is_code(remark.rest[mark.end() :])
     elif remark.rest[:1] not in ("", " ", "\t"):
         meant = False
     elif not bare:

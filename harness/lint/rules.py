@@ -6,11 +6,13 @@ from pathlib import Path
 
 from harness.lint.features import misspelt_features
 from harness.lint.finding import Finding, Rule
-from harness.lint.keywords import keyword_slip
+from harness.lint.keywords import keyword_slip, run_lines_past_the_end
+from harness.lint.lookalikes import lookalikes
 from harness.lint.near_misses import near_miss
 from harness.lint.patterns import pattern_slips
 from harness.lint.run_lines import (
     comment_prefixes,
+    implicit_not_slips,
     may_use_any_prefix,
     prefixes_in_use,
     python_regex_prefixes,
@@ -52,6 +54,9 @@ def _findings(test: SuiteTest, text: str, lent: Set[str]) -> Iterator[Finding]:
     is_unknown = may_use_any_prefix(script) and not any(line.prefixes for line in script.lines)
     yield from pattern_slips(source, source.prefixes if is_unknown else python_regex_prefixes(script))
     yield from skipped_checkers(script)
+    yield from implicit_not_slips(script)
+    yield from lookalikes(source)
+    yield from run_lines_past_the_end(text)
     if any(keyword in text for keyword in CONDITIONS):
         yield from misspelt_features(test)
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from harness.lint.finding import Finding, Rule
+from harness.lint.patterns import escape_slip
 from harness.shell.checkers import check_prefixes, is_checker, option_values
 from harness.suite.script import RunLine, Script
 
@@ -63,6 +64,14 @@ def python_regex_prefixes(script: Script) -> frozenset[str]:
     commands = (command.words for line in script.lines for command in line.commands)
     calls = (words for words in commands if "filecheck" in map(os.path.basename, words))
     return frozenset(prefix for words in calls for prefix in check_prefixes(words))
+
+
+def implicit_not_slips(script: Script) -> Iterator[Finding]:
+    for line in script.lines:
+        calls = (command.words for command in line.commands if "FileCheck" in map(os.path.basename, command.words))
+        patterns = (pattern for words in calls for pattern in option_values(words, "implicit-check-not"))
+        if message := escape_slip(regex for pattern in patterns for regex in re.findall(r"\{\{.*?\}\}", pattern)):
+            yield Finding(line.line, Rule.REGEX_ESCAPE, message)
 
 
 def skipped_checkers(script: Script) -> Iterator[Finding]:

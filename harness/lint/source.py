@@ -11,7 +11,7 @@ from harness.filecheck import Directive, Kind
 
 SUFFIXES = ("NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY")
 _SUFFIXED = re.compile(rf"(.+?)(-(?:{'|'.join(SUFFIXES)}|COUNT-\d+))")
-_COMMENT = r"(?:[;#]|/[/*])[;#/*! \t]{0,200}+"
+_COMMENT = r"(?:[;#]|/[/*])[;#/*! \t\u00a0]{0,200}+"
 _WORD_AND_REST = r"([A-Za-z][\w-]*+)(.*)"
 _OWN_LEADER = re.compile(r"^[ \t]*([^\w\s]{0,4})[ \t]*RUN:", re.MULTILINE)
 _NO_DIRECTIVE = (Kind.EOF, Kind.MISSPELLED, Kind.BAD_NOT, Kind.BAD_COUNT)
@@ -78,6 +78,9 @@ class Source:
         """The words that are shown to be a prefix, by a remark such as `WORD-NEXT:`."""
         words = (split_suffix(remark.word) for remark in self.remarks if remark.has_colon)
         return {prefix for prefix, suffix in words if suffix}
+
+    def is_directive(self, word: str) -> bool:
+        return word in self.prefixes or split_suffix(word)[0] in self.prefixes
 
     def has_check_near(self, line: int) -> bool:
         return any(self._check_on(near) for near in range(max(line - 3, 1), min(line + 3, len(self._lines)) + 1))

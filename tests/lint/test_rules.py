@@ -22,6 +22,16 @@ SLIPS = {
         "  ret void ; CHECK-NETX: ret",
         "; RNU: opt %s",
         "; REQUIRE: asserts",
+        "; ALLOW_RETRY: 2",
+        "; X-FAIL: *",
+        "; CHECK\u2013NEXT: ret",
+        "; \u0421HECK: ret",
+        "; CHECK\u00a0: ret",
+        "; RUN\u200b: opt %s",
+        ";\u00a0CHECK-NXET: ret",
+        "; CHECK{LITERAL}-NEXT: [[x]]",
+        "; CHECK(LITERAL): [[x]]",
+        "; CHECK-NOT: CHECK-NOT: add",
     ],
     "wrong-case": [
         "; CHECK-next: ret",
@@ -44,6 +54,11 @@ SLIPS = {
         "; GFX9 v_mov_b32 v0, 0",
         "; RUN opt %s",
         "; XFAIL *",
+        "; CHECK-NEXT. ret i32",
+        "; CHECK-NEXT- ret i32",
+        "; CHECK, ret i32 %x",
+        "; CHECK-LABEL@g(",
+        "; CHECK{LITERAL} [[x]]",
     ],
     "unused-prefix": [
         "; KEPT-NEXT: ret",
@@ -53,7 +68,15 @@ SLIPS = {
         "; SI: ds_write2_b32",
         "; lower-LABEL: @g(",
     ],
-    "regex-escape": [r"; CHECK-NOT: {{\d+}}", r"; CHECK: [[X:%\w+]]", r"; CHECK: a{{[\s]}}b", r"; CHECK: {{\\\d}}"],
+    "regex-escape": [
+        r"; CHECK-NOT: {{\d+}}",
+        r"; CHECK: [[X:%\w+]]",
+        r"; CHECK: a{{[\s]}}b",
+        r"; CHECK: {{\\\d}}",
+        r"; CHECK-NOT: {{\x41}}",
+        "; CHECK-NOT: {{a[:digit:]+}}",
+        r"; RUN: opt %s | FileCheck %s --implicit-check-not='r{{\d}}'",
+    ],
     "regex-outside-braces": ["; CHECK-NOT: call .* @g", "; CHECK-NOT: %[0-9]+ = phi", "; GFX9-NOT: {.*} {{x}}"],
     "skipped-filecheck": ["; RUN: opt %s || FileCheck %s", "; RUN: opt %s > FileCheck %s"],
     "misspelt-feature": [
@@ -63,8 +86,10 @@ SLIPS = {
         "; REQUIRES: registered-x86-target",
         "; UNSUPPORTED: system_windows",
         "; XFAIL: System-Linux",
+        "; UNSUPPORTED: windows",
+        "; REQUIRES: assertions",
     ],
-    "unreadable-test": ["; RUN: opt %s \\", "; REQUIRES: a b", "; RUN: opt 'unclosed"],
+    "unreadable-test": ["; RUN: opt %s \\", "; REQUIRES: a b", "; UNSUPPORTED: *", "; RUN: opt 'unclosed"],
 }
 HARMLESS = [
     "; Check that the add is gone.",
@@ -103,6 +128,10 @@ HARMLESS = [
     "; REQUIRES: system-windows, msan, riscv-registered-target, our-own-feature, target={{.*}}",
     "; RUN: not opt %s 2> %t || FileCheck %s < %t",
     "CHECK.exit:",
+    ";\u00a0CHECK: found all the same",
+    "; XFAIL: *",
+    "; CHECK-NOT: warning: unused",
+    r"; CHECK: {{[[:digit:]]+ [^_[:alpha:][:space:]] \[:digit:]}} [[X:[[:alnum:]]+]] [:digit:]",
 ]
 
 
@@ -176,3 +205,24 @@ def test_features_of_the_suite_are_known_and_no_probe_is_run(lint, tmp_path):
     )
     assert done.found == [("a.ll", 3, "misspelt-feature")]
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_run_line_after_the_end_is_reported(lint):
+    done = lint({"a.ll": HEAD + "; Now for the BACKEND.\n\n; RUN: llc %s\n", "b.ll": HEAD + "; CHECK: x\n; END.\n"})
+    assert done.found == [("a.ll", 5, "disabled-run-line")]
+    assert "'END.' in line 3" in done.stdout
+
+
+def test_a_short_feature_is_a_slip_only_where_the_suite_uses_long_ones(lint):
+    test = "; RUN: true\n; REQUIRES: x86\n"
+    done = lint(
+        {
+            "long/litcheck.yaml": "features: [arm-registered-target]\n",
+            "long/a.ll": test,
+            "short/litcheck.yaml": "features: [arm-registered-target, arm]\n",
+            "short/a.ll": test,
+        },
+        "long",
+        "short",
+    )
+    assert done.found == [("long/a.ll", 2, "misspelt-feature")]
