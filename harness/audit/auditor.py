@@ -32,7 +32,7 @@ class Plan:
 def audit_test(test: SuiteTest, toolbox: Toolbox, plan: Plan) -> Audit:
     """To be called in a worker."""
     if plan.generated_only and not is_generated(_read(test.path)):
-        return Audit(skipped="its checks are written by hand")
+        return Audit(skipped="its checks are written by hand", is_passed_over=True)
     if test.is_left_to_lit:
         return Audit(skipped="its format is one that only lit can run")
     script = read_script(test)

@@ -71,6 +71,8 @@ class Audit:
     """Why the test was not audited."""
     is_broken: bool = False
     """Whether that is because it does not pass, though it should."""
+    is_passed_over: bool = False
+    """Whether that is because the user asked for other tests."""
 
 
 @dataclass(frozen=True)

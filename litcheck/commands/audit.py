@@ -120,6 +120,8 @@ def _write_reports(summary: Summary, flags: argparse.Namespace) -> Iterator[Prob
 def _verdict(summary: Summary, fail_under: float | None) -> int:
     if not summary.audited and any(audit.is_broken for _, audit in summary.tests):
         return _refuse([Problem("no test passes, so there is nothing to audit; `litcheck run` shows why")])
+    if not summary.audited and not all(audit.is_passed_over for _, audit in summary.tests):
+        return _refuse([Problem("every test was skipped, so nothing was audited; -v says why")])
     score = summary.score()
     if fail_under is not None and (not score.mutations or 100 * score.caught < fail_under * score.mutations):
         _refuse([Problem(f"mutations caught: {score}; --fail-under asks for {fail_under:g}%")])

@@ -70,12 +70,15 @@ def test_tests_that_cannot_be_audited_are_named(audit):
     assert "byte-order mark" in done.stdout
     assert "Tests audited: 1 of 7; 2 failing; 4 skipped" in done.stdout
     assert audit({}, "fails.ll").returncode == 2
+    nothing = audit({}, "absent.ll", "silent.ll")
+    assert (nothing.returncode, "nothing was audited" in nothing.stderr) == (2, True)
+    assert audit({}, "--generated-only", "fine.ll").returncode == 0
 
 
 def test_checks_that_only_pythons_filecheck_passes_are_not_called_failing(audit):
     test = "; RUN: echo 1 | filecheck %s\n; CHECK: {{\\d}}\n"
     done = audit({"a.ll": test}, "-v", "--path", os.path.dirname(sys.executable), "a.ll")
-    assert done.returncode == 0
+    assert (done.returncode, "failing" in done.stdout) == (2, False)
     assert "a.ll: note: not audited: it passes with the filecheck of PyPI" in done.stdout
 
 
