@@ -82,8 +82,10 @@ def _bad_block(fault: Malformed, pieces: list[bytes], blocks: list[Block]) -> Ba
     good, bad = pieces[: 2 * len(blocks) + 1], pieces[2 * len(blocks) + 1 :]
     remains = Pattern(good, blocks)
     _check_references(remains)
-    left_open = isinstance(fault, BadBlockRegex) and (bad[0].startswith(b"[[") or b"|" in b"".join(bad))
-    return BadPattern(fault.shifted(sum(map(len, good))), NEVER if left_open else remains)
+    if isinstance(fault, BadBlockRegex) and (bad[0].startswith(b"[[") or b"|" in b"".join(bad)):
+        # LLVM has opened a group for the block. Nothing matches that, but earlier variables must still be defined.
+        remains = Pattern([*good, b"", b""], [*blocks, Block(b"(")])
+    return BadPattern(fault.shifted(sum(map(len, good))), remains)
 
 
 def _check_references(pattern: Pattern) -> None:

@@ -74,6 +74,8 @@ def test_malformed_checks(agreed, checks):
         (["--input-file=/dev/null"], 2, "is empty"),
         (["--implicit-check-not={{(}}"], 0, "invalid regex"),
         (["--implicit-check-not=[[X:]a]]"], 1, 'missing closing "]"'),
+        (["--implicit-check-not=[[Y]][[X:(]]"], 1, "undefined variable: Y"),
+        (["--implicit-check-not=a[[X:(]]"], 0, "invalid regex"),
         (["-vvv", "--dump-input=never"], 0, "remark"),
     ],
 )
