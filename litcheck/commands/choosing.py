@@ -33,6 +33,8 @@ def choose_tests(
         found = (_in_suites if configured else _lone)(finder, path, flags.only_tests)
         if isinstance(found, Problem):
             problems.append(found)
+        elif found and not flags.only_tests and not any(test.has_run_lines for test in found):
+            problems.append(Problem("its tests are not in lit's ShTest format, the only one that can be read", path))
         elif found:
             tests |= {test.path: test for test in sorted(found, key=lambda test: test.path) if test.has_run_lines}
         elif not os.path.exists(path):

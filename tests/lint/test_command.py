@@ -83,3 +83,10 @@ def test_findings_become_annotations_and_users_text_stays_text(lint, tmp_path):
     assert lines[1].startswith("a,\\n::error::\\x1b.ll:4: ")
     assert lines[4].startswith("::error file=a%2C\\n%3A%3Aerror%3A%3A\\x1b.ll,line=4,title=litcheck lint%3A missing-")
     assert len(lines) == 6
+
+
+def test_a_suite_in_another_format_is_not_called_clean(lint):
+    config = "import lit.formats\nconfig.test_format = lit.formats.ExecutableTest()\nconfig.suffixes = ['.ll']\n"
+    done = lint({"lit.cfg.py": config, "a.ll": SLIP})
+    assert (done.returncode, "ShTest" in done.stderr) == (2, True)
+    assert lint({}, "--only-tests", "a.ll").returncode == 0
