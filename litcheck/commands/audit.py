@@ -3,7 +3,6 @@
 import argparse
 import os
 import re
-import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -25,6 +24,7 @@ from harness.suite.options import add_lit_flags, add_tool_flags, suite_options
 from harness.suite.test import SuiteTest
 from harness.workers.pool import Lost
 from litcheck.commands.choosing import add_choice_flags, choose_tests, positive, shown_path
+from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.version import VERSION
 
 FOUND, BAD_INPUT = 1, 2
@@ -32,7 +32,7 @@ FOUND, BAD_INPUT = 1, 2
 
 def main(arguments: Sequence[str]) -> int:
     flags = _parser().parse_intermixed_args(arguments)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop_as_on_ctrl_c()
     with open_session(suite_options(flags)) as session:
         tests, problems = ([], [session]) if isinstance(session, Problem) else choose_tests(session.finder, flags)
         if isinstance(session, Problem) or not tests:

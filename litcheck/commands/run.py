@@ -3,7 +3,6 @@
 import argparse
 import io
 import os
-import signal
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -27,6 +26,7 @@ from harness.suite.options import suite_options
 from harness.suite.test import SuiteTest
 from harness.tools.toolbox import Toolbox
 from litcheck.cli import INTERRUPTED
+from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.version import VERSION
 
 FAILED, BAD_INPUT = 1, 2
@@ -36,8 +36,7 @@ def main(arguments: Sequence[str]) -> int:
     flags = parse_arguments(arguments, _add_flags)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # A cancelled CI job is told by SIGTERM, and should end as cleanly as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop_as_on_ctrl_c()
     with open_session(suite_options(flags), lit_config_flags(flags)) as session:
         if isinstance(session, Problem):
             return _refuse(session)

@@ -68,7 +68,8 @@ def test_max_time_skips_what_is_left(suite, run):
 
 
 @pytest.mark.parametrize(
-    ("number", "how"), [(signal.SIGINT, "daemon"), (signal.SIGTERM, "daemon"), (signal.SIGKILL, "")]
+    ("number", "how"),
+    [(signal.SIGINT, "daemon"), (signal.SIGTERM, "daemon"), (signal.SIGHUP, "daemon"), (signal.SIGKILL, "")],
 )
 def test_no_process_outlives_an_interrupted_run(suite, number, how):
     folder = suite({"a.test": "RUN: true", "b.test": f"RUN: %python %S/escape.py %S/pid {how}", "escape.py": ESCAPE})
