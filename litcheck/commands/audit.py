@@ -24,6 +24,7 @@ from harness.suite.options import add_lit_flags, add_tool_flags, suite_options
 from harness.suite.test import SuiteTest
 from harness.workers.pool import Lost
 from litcheck.commands.choosing import add_choice_flags, choose_tests, positive, shown_path
+from litcheck.commands.page_file import page_file
 from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.version import VERSION
 
@@ -57,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--mutations", metavar="N", type=positive, default=20, help="how many for each output (default: %(default)s)")
     add("--seed", default="0", help="draws other mutations")
     add("--json", action="store_true", help="print the data, instead of the text")
-    add("--html", metavar="FILE", type=_new_file, help="write a page with each output's guarded lines coloured")
+    add("--html", metavar="FILE", type=page_file, help="write a page with each output's guarded lines coloured")
     add("-v", "--verbose", action="store_true", help="show every output, survivor and skipped test")
     add_tool_flags(parser)
     add_lit_flags(parser)
@@ -68,12 +69,6 @@ def _percent(text: str) -> float:
     if not re.fullmatch(r"\d+(\.\d+)?%?", text) or float(text.rstrip("%")) > 100:
         raise argparse.ArgumentTypeError(f"expected a number from 0 to 100, not {text!r}")
     return float(text.rstrip("%"))
-
-
-def _new_file(path: str) -> str:
-    if not path or os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or os.curdir):
-        raise argparse.ArgumentTypeError(f"{path!r} is not the name of a file in a folder that exists")
-    return path
 
 
 def _audit(session: Session, tests: Sequence[SuiteTest], flags: argparse.Namespace) -> Iterator[tuple[str, Audit]]:

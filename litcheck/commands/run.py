@@ -26,6 +26,7 @@ from harness.suite.options import suite_options
 from harness.suite.test import SuiteTest
 from harness.tools.toolbox import Toolbox
 from litcheck.cli import INTERRUPTED
+from litcheck.commands.page_file import page_file
 from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.version import VERSION
 
@@ -61,17 +62,10 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _add_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--html", metavar="FILE", type=_new_file, help="write the results as one self-contained page")
+    parser.add_argument("--html", metavar="FILE", type=page_file, help="write the results as one self-contained page")
     parser.add_argument("--only-tests", action="store_true", help="pass over the given files that are no tests")
     if is_terminal():
         parser.set_defaults(useProgressBar=True, print_result_after="failed")
-
-
-def _new_file(path: str) -> str:
-    """Better refused now than after an hour of tests."""
-    if not path or os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or os.curdir):
-        raise argparse.ArgumentTypeError(f"{path!r} is not the name of a file in a folder that exists")
-    return path
 
 
 def _discover(session: Session, paths: Sequence[str], flags: argparse.Namespace) -> list[SuiteTest] | Problem:

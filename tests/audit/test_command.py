@@ -106,3 +106,13 @@ def test_the_page_colours_lines_and_keeps_markup_as_text(audit, tmp_path):
     assert '"matched"><pre>2</pre><pre>\none<' in page
     assert '"forbidding"><pre>3</pre><pre>\ntwo<' in page
     assert "<b>" not in page
+
+
+def test_a_page_replaces_an_older_page_but_never_a_test(audit, litcheck, tmp_path):
+    (tmp_path / "page").write_text("<!doctype html>\nRUN: as a page may quote it")
+    assert audit({"a.ll": TIGHT, "b.ll": TIGHT}, "--html", "page", "a.ll").returncode == 0
+    before = (tmp_path / "a.ll").read_bytes()
+    for command in ("audit", "run"):
+        done = litcheck(command, "--html", "a.ll", "b.ll")
+        assert (done.returncode, "'a.ll' is a test" in done.stderr) == (2, True)
+    assert (tmp_path / "a.ll").read_bytes() == before
