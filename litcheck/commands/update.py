@@ -4,7 +4,6 @@ import argparse
 import io
 import os
 import shutil
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import closing
@@ -19,6 +18,7 @@ from harness.suite.options import SuiteOptions, add_lit_flags, add_tool_flags, s
 from harness.suite.test import SuiteTest
 from harness.tools.toolbox import Toolbox
 from harness.workers.pool import Lost
+from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.update_report import UpdateReport
 from litcheck.version import VERSION
 from update_checks.kinds.registry import KINDS
@@ -38,7 +38,7 @@ def main(arguments: Sequence[str]) -> int:
         parser.error("--add-target and --merge-prefixes change the checks of every function, so not with --function")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop_as_on_ctrl_c()
     options = _suite_options(flags)
     with open_session(options) as session:
         if isinstance(session, Problem):
