@@ -53,8 +53,11 @@ def main() -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes once more at exit, and would report the closed pipe there.
+    except OSError as error:
+        # Python flushes once more at exit, and would report a closed pipe or a full disk there.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return BROKEN_PIPE
+        if isinstance(error, BrokenPipeError):
+            return BROKEN_PIPE
+        print(f"litcheck: error: {error}", file=sys.stderr)
+        return 2
     return status

@@ -45,7 +45,10 @@ def parse_arguments(arguments: Sequence[str], add_flags: AddFlags | None = None)
         replaced(lit.cl_arguments, "argparse", SimpleNamespace(**{**vars(argparse), "ArgumentParser": Parser})),
         replaced(sys, "argv", ["litcheck", *arguments]),
     ):
-        flags: argparse.Namespace = lit.cl_arguments.parse_args()
+        try:
+            flags: argparse.Namespace = lit.cl_arguments.parse_args()
+        except ValueError as error:
+            Parser().error(f"LIT_OPTS cannot be split into words: {error}")
     return flags
 
 

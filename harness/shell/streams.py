@@ -84,8 +84,13 @@ def pipe() -> tuple[io.FileIO, io.FileIO]:
 
 def write_all(descriptor: int, content: bytes) -> None:
     rest = memoryview(content)
-    while rest:
-        rest = rest[os.write(descriptor, rest) :]
+    try:
+        while rest:
+            rest = rest[os.write(descriptor, rest) :]
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise ShellError(f"could not write the output: {error.strerror}") from None
 
 
 def read_up_to(descriptor: int, limit: int) -> bytes:

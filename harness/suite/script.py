@@ -14,6 +14,7 @@ from harness.shell.checkers import check_prefixes, is_checker
 from harness.shell.syntax import Command, Pipeline, parse, shield, unshield
 from harness.suite.test import SuiteTest
 
+_LONGEST_FIRST_LINE = 1 << 16
 _PLACE = re.compile(TestRunner.kPdbgRegex)
 
 
@@ -64,7 +65,7 @@ def read_script(test: SuiteTest, *, whatever_features: bool = False) -> Script |
     except ValueError as error:
         return NotRunnable("UNRESOLVED", f"{test.path}: {error}")
     except re.error as error:
-        return NotRunnable("UNRESOLVED", f"{test.path}: the substitution {error.pattern!r} is no regex: {error}")
+        return NotRunnable("UNRESOLVED", f"{test.path}: {error.pattern!r}, in a condition, is no regex: {error}")
     except RecursionError:
         return NotRunnable("UNRESOLVED", f"{test.path}: a condition or a %if is nested too deeply")
     except OSError as error:
@@ -90,11 +91,13 @@ def script_of(test: SuiteTest, command: str, stand_in: str | None = None) -> Scr
 def encoding_hint(path: str) -> str | None:
     """Names a way of saving a file that makes LLVM's tools reject it without saying why."""
     with open(path, "rb") as file:
-        start = file.read(len(codecs.BOM_UTF8))
+        start = file.readline(_LONGEST_FIRST_LINE)
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "the test is saved as UTF-16; save it as UTF-8 without a byte-order mark"
-    if start == codecs.BOM_UTF8:
+    if start.startswith(codecs.BOM_UTF8):
         return "the test starts with a byte-order mark, which LLVM's tools do not accept; save it without one"
+    if b"\r" in start.rstrip():
+        return "the test's lines end in a bare carriage return, which lit does not take for a line end; use LF or CRLF"
     return None
 
 
@@ -150,6 +153,8 @@ def _script(
             )
         except ValueError as error:
             raise ValueError(f"{place}: {error}") from None
+        except re.error as error:
+            raise ValueError(f"{place}: the substitution {error.pattern!r} is no regex: {error}") from None
         for text in texts:
             pipelines = parse(text)
             if pipelines is None:

@@ -89,3 +89,31 @@ def test_no_process_outlives_an_interrupted_run(suite, number, how):
         assert "Passed : 1" in output
         assert "Skipped: 1" in output
         assert not list(folder.parent.glob("litcheck-*"))
+
+
+def test_a_substitution_that_is_no_regex(suite, run):
+    done = run(suite({"a.test": "RUN: true"}, config="config.substitutions.append(('%x(', 'a'))"))
+    assert done.codes == {"a.test": "UNRESOLVED"}
+    assert "RUN at line 1: the substitution '%x(' is no regex" in done.outputs["a.test"]
+
+
+def test_lit_opts_with_an_open_quote(suite, litcheck):
+    done = litcheck("run", suite({"a.test": "RUN: true"}), env={"LIT_OPTS": '"'})
+    assert done.returncode == 2 and "LIT_OPTS cannot be split" in done.stderr
+
+
+def test_lines_that_end_in_a_carriage_return_are_named_as_the_cause(suite, run):
+    done = run(suite({"a.test": b"RUN: echo a | FileCheck %s\rCHECK: a\r"}))
+    assert done.returncode == 1 and "bare carriage return" in done.outputs["a.test"]
+
+
+def test_a_full_disk_fails_the_line_that_writes_to_it(suite, run):
+    done = run(suite({"a.test": "RUN: cat %s > /dev/full"}))
+    assert done.codes == {"a.test": "FAIL"} and "No space left" in done.outputs["a.test"]
+
+
+def test_a_full_disk_under_litchecks_own_output(suite):
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "litcheck", "run", suite({"a.test": "RUN: true"})]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and done.stderr == "litcheck: error: [Errno 28] No space left on device\n"
