@@ -79,6 +79,8 @@ def test_no_process_outlives_an_interrupted_run(suite, number, how):
         stderr=subprocess.STDOUT,
         text=True,
         env={"TMPDIR": str(folder.parent), "PATH": "/usr/bin:/bin"},
+        # A shell's background job inherits an ignored SIGINT, and nohup's an ignored SIGHUP.
+        preexec_fn=lambda: [signal.signal(each, signal.SIG_DFL) for each in (signal.SIGINT, signal.SIGHUP)],
     ) as process:
         assert eventually((folder / "pid").exists)
         process.send_signal(number)
