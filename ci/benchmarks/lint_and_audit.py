@@ -5,22 +5,10 @@ python -m ci.benchmarks.lint_and_audit [--rounds N] SUITE [flags for all three, 
 
 import argparse
 import statistics
-import subprocess
-import sys
-import time
-from collections.abc import Sequence
+
+from ci.benchmarks.suite_runs import seconds
 
 COMMANDS = ("run", "lint", "audit")
-
-
-def seconds(command: str, arguments: Sequence[str]) -> float:
-    start = time.perf_counter()
-    done = subprocess.run([sys.executable, "-m", "litcheck", command, *arguments], capture_output=True, text=True)
-    elapsed = time.perf_counter() - start
-    # Status 1 means findings or failing tests, after all the work was done.
-    if done.returncode not in (0, 1) or "Traceback (most recent call last)" in done.stderr:
-        sys.exit(f"litcheck {command} exited with status {done.returncode}:\n{done.stderr}")
-    return elapsed
 
 
 def main() -> None:
@@ -30,7 +18,7 @@ def main() -> None:
     parser.add_argument("flags", nargs=argparse.REMAINDER)
     options = parser.parse_args()
     arguments = [options.suite, *options.flags]
-    rounds = [{command: seconds(command, arguments) for command in COMMANDS} for _ in range(options.rounds)]
+    rounds = [{command: seconds(command, *arguments) for command in COMMANDS} for _ in range(options.rounds)]
     for command in COMMANDS:
         median = statistics.median(times[command] for times in rounds)
         ratio = statistics.median(times[command] / times["run"] for times in rounds)

@@ -1,4 +1,4 @@
-"""Times one run of a suite, by litcheck or by stock lit."""
+"""Times one pass over a suite, by a command of litcheck or by stock lit."""
 
 import json
 import os
@@ -34,3 +34,13 @@ def run_suite(command: Sequence[str | Path]) -> SuiteRun:
             sys.exit(f"{log.read()[-4000:]}\n{' '.join(map(str, command))} failed")
         verdicts = {test["name"]: test["code"] for test in json.loads(report.read_text())["tests"]}
     return SuiteRun(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), verdicts)
+
+
+def seconds(command: str, *arguments: str | Path) -> float:
+    start = time.perf_counter()
+    done = subprocess.run([sys.executable, "-m", "litcheck", command, *arguments], capture_output=True, text=True)
+    elapsed = time.perf_counter() - start
+    # Status 1 means findings, or a failing or refused test, after all the work was done.
+    if done.returncode not in (0, 1) or "Traceback (most recent call last)" in done.stderr:
+        sys.exit(f"litcheck {command} exited with status {done.returncode}:\n{done.stderr}")
+    return elapsed

@@ -8,26 +8,15 @@ SUITE is copied first, and only its generated tests are used. Exits 1 if a goal 
 import argparse
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from ci.benchmarks.suite_runs import seconds
 from update_checks.testfile.note import starts_generated
 
 MOST_OVER_RUN, MOST_OVER_A_TENTH = 2, 15
 INSTRUCTIONS = 5_000
-
-
-def seconds(*arguments: str | Path) -> float:
-    start = time.perf_counter()
-    done = subprocess.run([sys.executable, "-m", "litcheck", *arguments], capture_output=True, text=True)
-    elapsed = time.perf_counter() - start
-    # Status 1 means a stale or refused test, after all the work was done.
-    if done.returncode not in (0, 1) or "Traceback (most recent call last)" in done.stderr:
-        sys.exit(done.stderr)
-    return elapsed
 
 
 def update_over_run(suite: Path, llvm: str) -> float:
