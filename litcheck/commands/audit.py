@@ -19,11 +19,12 @@ from harness.execution.banner import describe_tools
 from harness.execution.session import Session, open_session
 from harness.problem import Problem
 from harness.reports.annotations import Annotation, commands_suspended, under_github_actions
+from harness.reports.layout import short_path
 from harness.reports.text import one_line
 from harness.suite.options import add_lit_flags, add_tool_flags, suite_options
 from harness.suite.test import SuiteTest
 from harness.workers.pool import Lost
-from litcheck.commands.choosing import add_choice_flags, choose_tests, positive, shown_path
+from litcheck.commands.choosing import add_choice_flags, choose_tests, positive
 from litcheck.commands.page_file import page_file
 from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.version import VERSION
@@ -81,7 +82,7 @@ def _audit(session: Session, tests: Sequence[SuiteTest], flags: argparse.Namespa
             while test not in done:
                 finished, result = next(results)
                 done[finished] = Audit(skipped=result.reason, is_broken=True) if isinstance(result, Lost) else result
-            path, audit = shown_path(test), done.pop(test)
+            path, audit = short_path(test.path), done.pop(test)
             _show(list(lines_for_test(path, audit, flags.verbose)), flags)
             yield path, audit
 

@@ -57,9 +57,3 @@ def _lone(finder: Finder, path: str, tests_only: bool) -> list[SuiteTest]:
     if os.path.isfile(path):
         return [finder.lone_test(path)] if not tests_only or is_lone_test(path) else []
     return list(map(finder.lone_test, lone_tests_below(path)))
-
-
-def shown_path(test: SuiteTest) -> str:
-    """From the working folder, if the test is below it."""
-    relative = os.path.relpath(test.path)
-    return test.path if relative.startswith(os.pardir + os.sep) else relative

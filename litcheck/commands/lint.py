@@ -10,9 +10,10 @@ from harness.lint.finding import Finding, Rule
 from harness.lint.survey import lint_tests, settings_problem, unknown_rule
 from harness.problem import Problem
 from harness.reports.annotations import Annotation, commands_suspended, under_github_actions
+from harness.reports.layout import short_path
 from harness.reports.text import one_line
 from harness.suite.options import add_lit_flags, add_tool_flags, suite_options
-from litcheck.commands.choosing import add_choice_flags, choose_tests, shown_path
+from litcheck.commands.choosing import add_choice_flags, choose_tests
 
 FOUND, BAD_INPUT = 1, 2
 
@@ -30,7 +31,7 @@ def main(arguments: Sequence[str]) -> int:
             if isinstance(found, Problem):
                 problems.append(found)
             else:
-                findings += [(shown_path(test), finding) for finding in found]
+                findings += [(short_path(test.path), finding) for finding in found]
     return _report(findings, problems)
 
 
