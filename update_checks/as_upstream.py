@@ -53,7 +53,7 @@ def update_as_upstream(test: SuiteTest, path: str, toolbox: Toolbox, call: Scrip
     if isinstance(source, Problem):
         return Answer((), source)
     warnings: list[str] = []
-    tools = {source.options.tool or kind.tool, *(["llc"] if kind.tool == "llc" else [])}
+    tools = kind.tools(source.options.tool)
     commands = [entry for entry in _commands(saved.lines, kind) if _is_taken(entry[1], kind, tools, warnings)]
     seen = Bench(test, saved, toolbox).observe_script(_script(test, commands), test.path)
     if isinstance(seen, Problem):

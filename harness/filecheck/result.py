@@ -75,11 +75,6 @@ class Result(NamedTuple):
         """Needs `Trace.MATCHES`."""
         return [e for e in self.events if e.outcome is Outcome.MATCHED and e.directive.kind is not Kind.EOF]
 
-    @property
-    def absences(self) -> list[Event]:
-        """Needs `Trace.MATCHES`."""
-        return [event for event in self.events if event.outcome is Outcome.ABSENT]
-
     def intended_match(self, event: Event) -> int | None:
         """The offset of FileCheck's "possible intended match" for a failure. It takes some milliseconds to find."""
         from harness.filecheck.fuzzy import closest

@@ -1,6 +1,6 @@
 """Generates a test for the first time, giving up as few of its hand-written checks as it can."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from harness.problem import Problem
 from update_checks.deciding.hand_written import with_fences, without_superseded
@@ -29,21 +29,21 @@ def first_update(planner: Settler, saved: State, attempt: Attempt, *, force: boo
         state = saved if lines == saved.lines else observe(planner.bench, lines)
         return state if isinstance(state, Problem) else attempt(state)
 
-    def fenced_or_not(lines: list[str]) -> Iterator[tuple[Settler, State] | Problem]:
+    def fenced_or_not(lines: list[str]) -> tuple[Settler, State] | Problem:
         fenced = with_fences(lines, writer) if planner.kind.name == "ir" else lines
-        yield from map(from_lines, [lines] if fenced == lines else [fenced, lines])
+        result = from_lines(fenced)
+        return from_lines(lines) if isinstance(result, Problem) and fenced != lines else result
 
-    for result in fenced_or_not(list(saved.lines)):
-        if not isinstance(result, Problem):
-            return result
-        refusal = result
+    whole = fenced_or_not(list(saved.lines))
+    if not isinstance(whole, Problem):
+        return whole
     bare = [line for line in saved.lines if not own.read(line)]
-    passes = not failures(planner.bench.saved.content, saved.seen.checked)
-    from_nothing = from_lines(bare) if bare != saved.lines and (passes or force) else refusal
+    if bare == saved.lines or (not force and failures(planner.bench.saved.content, saved.seen.checked)):
+        return whole
+    from_nothing = from_lines(bare)
     if isinstance(from_nothing, Problem):
-        return refusal
-    for result in fenced_or_not(without_superseded(saved, from_nothing[1], own)):
-        if not isinstance(result, Problem):
-            return result
-        refusal = result
-    return from_nothing if force else Problem(f"{_CLASH}\n    {refusal.message}", refusal.path, refusal.line)
+        return whole
+    thinned = fenced_or_not(without_superseded(saved, from_nothing[1], own))
+    if not isinstance(thinned, Problem):
+        return thinned
+    return from_nothing if force else Problem(f"{_CLASH}\n    {thinned.message}", thinned.path, thinned.line)

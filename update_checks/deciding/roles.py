@@ -16,8 +16,8 @@ _PLACEHOLDER = "{{.*}}"
 _MOST_UNASKED_TEXT_LINES = 300
 
 
-def checks_under(prefixes: Collection[str], lines: Sequence[str], sign: str = ";") -> list[CheckLine]:
-    own = OwnChecks(prefixes, sign, every_spelling=True)
+def checks_under(prefixes: Collection[str], lines: Sequence[str]) -> list[CheckLine]:
+    own = OwnChecks(prefixes, ";", every_spelling=True)
     return [check for check in map(own.read, lines) if check and check.text != _PLACEHOLDER]
 
 
@@ -33,9 +33,7 @@ def upstream_takes(checked: Checked, kind: Kind, tool: str | None) -> bool:
     producers = checked.call.producers
     if checked.call.negated or not producers or (len(producers) > 1 and not kind.takes_pipelines):
         return False
-    return os.path.basename(producers[-1].words[0]) in (
-        {tool or kind.tool} | ({"llc"} if kind.tool == "llc" else set())
-    )
+    return os.path.basename(producers[-1].words[0]) in kind.tools(tool)
 
 
 def generated_for(kind: Kind, tool: str | None, commands: Sequence[Checked]) -> list[Checked]:
@@ -56,9 +54,9 @@ def kind_for_new_test(commands: Sequence[Checked]) -> Kind | None:
 
 def may_generate_beside(checked: Checked, lines: Sequence[str]) -> bool:
     """Whether a command whose output is of another kind than the test's may have its failing checks regenerated."""
-    old = checks_under(checked.run.prefixes, lines)
     if checked.call.negated:
         return False
+    old = checks_under(checked.run.prefixes, lines)
     if kind_of(checked.run) is KINDS["text"]:
         return not old and 0 < checked.run.output.count("\n") <= _MOST_UNASKED_TEXT_LINES
     return are_replaceable(old)

@@ -28,6 +28,10 @@ class Kind:
     takes_pipelines: bool = True
     """Whether that script lets other commands feed the tool."""
 
+    def tools(self, named: str | None) -> set[str | None]:
+        """`--tool` stands in place of opt, but beside llc."""
+        return {named or self.tool, "llc"} if self.tool == "llc" else {named or self.tool}
+
 
 # In order of precedence: machine IR holds IR, and an analysis may be followed by it.
 KINDS = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from harness.problem import Problem
 from update_checks.observing.observation import Bench, Checked, Observation
@@ -18,7 +19,7 @@ class State:
     def place(self, checked: Checked) -> Place:
         return [line.line for line in self.seen.script.lines].index(checked.run.line), checked.ordinal
 
-    @property
+    @cached_property
     def commands(self) -> dict[Place, Checked]:
         return {self.place(checked): checked for checked in self.seen.checked}
 

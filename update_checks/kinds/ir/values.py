@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from update_checks.drafting.renaming import HOLE
 
-LOCAL, BLOCK, BLOCK_USE = "%", ":", "label %"
-"""The three forms in which a local appears."""
+LOCAL, BLOCK = "%", ":"
+"""Two of the forms in which a local appears; the third is `label %`."""
 
 NAMED_GLOBAL = r"[a-zA-Z0-9_$\"\\.-]*[a-zA-Z_$\"\\.-][a-zA-Z0-9_$\"\\.-]*"
 ATTACHMENT_STEMS = {
