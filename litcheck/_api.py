@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from harness.filecheck import Complaint, Event, Options, Outcome, Refusal, Result, match, parse_checks
-from harness.filecheck.render.messages import headline, render_event
-from harness.filecheck.render.snippet import render_complaints
-from harness.filecheck.source import as_bytes, as_text
+from litcheck_harness.filecheck import Complaint, Event, Options, Outcome, Refusal, Result, match, parse_checks
+from litcheck_harness.filecheck.render.messages import headline, render_event
+from litcheck_harness.filecheck.render.snippet import render_complaints
+from litcheck_harness.filecheck.source import as_bytes, as_text
 
 _Reason = Literal["not found", "wrong line", "excluded", "invalid"]
 _REASONS: Mapping[Outcome, _Reason] = {

@@ -5,14 +5,14 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 
-from harness.problem import Problem
-from harness.reports.annotations import Annotation
-from harness.reports.layout import Line, Style
-from harness.reports.screen import Screen, is_terminal
-from harness.reports.text import one_line, visible
-from update_checks.selection import Selected
-from update_checks.testfile.saved import SavedTest
-from update_checks.update import Edit, Regenerated, Skipped
+from litcheck_harness.problem import Problem
+from litcheck_harness.reports.annotations import Annotation
+from litcheck_harness.reports.layout import Line, Style
+from litcheck_harness.reports.screen import Screen, is_terminal
+from litcheck_harness.reports.text import one_line, visible
+from litcheck_update.selection import Selected
+from litcheck_update.testfile.saved import SavedTest
+from litcheck_update.update import Edit, Regenerated, Skipped
 
 _UPDATED, _CURRENT, _REFUSED = "updated", "up to date", "refused"
 _FAILING, _STALE = "failing", "passing but out of date"
@@ -24,7 +24,7 @@ class UpdateReport:
         self._only_checking, self._verbose = only_checking, verbose
         self._screen = Screen(total, with_progress=False)
         if is_terminal():
-            from harness.reports.terminal import Terminal
+            from litcheck_harness.reports.terminal import Terminal
 
             self._screen = Terminal(total, with_progress=total > 1, interval=0)
         self._counts: Counter[str] = Counter()

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["harness"]):
-    import harness.filecheck.fuzzy
-    import harness.filecheck.numeric.block
-    import harness.filecheck.regex.bitset  # noqa: F401
+with atheris.instrument_imports(include=["litcheck_harness"]):
+    import litcheck_harness.filecheck.fuzzy
+    import litcheck_harness.filecheck.numeric.block
+    import litcheck_harness.filecheck.regex.bitset  # noqa: F401
     from ci.differential.cases import generate
     from ci.fuzz import targets
 

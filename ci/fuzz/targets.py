@@ -1,9 +1,9 @@
 """What must hold for any bytes at all."""
 
-from harness.filecheck import Options, Refusal, Trace, match, parse_arguments, parse_checks
-from harness.filecheck.pattern import Pattern
-from harness.filecheck.render.report import render_report
-from harness.filecheck.render.snippet import render_complaints
+from litcheck_harness.filecheck import Options, Refusal, Trace, match, parse_arguments, parse_checks
+from litcheck_harness.filecheck.pattern import Pattern
+from litcheck_harness.filecheck.render.report import render_report
+from litcheck_harness.filecheck.render.snippet import render_complaints
 
 _SWITCHES = ("--match-full-lines", "--strict-whitespace", "--ignore-case", "--enable-var-scope", "-vv", "--color")
 SEPARATOR = b"~~"

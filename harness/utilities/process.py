@@ -1,34 +1,8 @@
-"""Runs a utility as this process: its arguments, environment and standard streams."""
+"""What the shims of litcheck 0.1.0 import.
 
-import gc
-import os
-import sys
-from collections.abc import Sequence
-from typing import NoReturn
+It is installed with no `__init__.py` above it, so that a project's own `harness` package always wins.
+"""
 
-from harness.utilities.call import Call
-from harness.utilities.files import read_bounded
+from litcheck_harness.utilities.process import main
 
-NAMES = ("FileCheck", "not", "count", "split-file")
-
-
-def main(name: str, arguments: Sequence[str]) -> NoReturn:
-    gc.disable()  # The process is short, and what it allocates stays in use.
-    call = Call([name, *arguments], "", os.environ, lambda: read_bounded(0))
-    if name == "not":
-        from harness.utilities import negate
-
-        sys.exit(negate.main(arguments))
-    if name == "FileCheck":
-        from harness.utilities import filecheck
-
-        reply = filecheck.run(call, on_terminal=os.isatty(2) and os.environ.get("TERM", "dumb") != "dumb")
-    else:
-        from harness.utilities import count, split_file
-
-        reply = (count if name == "count" else split_file).run(call)
-    for stream, data in ((sys.stdout, reply.stdout), (sys.stderr, reply.stderr)):
-        if data:
-            stream.buffer.write(data)
-            stream.flush()
-    os._exit(reply.status)  # Python's own shutdown would take a tenth of the time of a whole run.
+__all__ = ["main"]

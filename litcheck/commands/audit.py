@@ -10,24 +10,24 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from harness.audit.as_json import render_json
-from harness.audit.as_text import closing_lines, lines_for_test
-from harness.audit.auditor import Plan, audit_test
-from harness.audit.results import Audit
-from harness.audit.summary import Summary
-from harness.execution.banner import describe_tools
-from harness.execution.session import Session, open_session
-from harness.problem import Problem
-from harness.reports.annotations import Annotation, commands_suspended, under_github_actions
-from harness.reports.layout import short_path
-from harness.reports.text import one_line
-from harness.suite.options import add_lit_flags, add_tool_flags, suite_options
-from harness.suite.test import SuiteTest
-from harness.workers.pool import Lost
 from litcheck.commands.choosing import add_choice_flags, choose_tests, positive
 from litcheck.commands.page_file import page_file
 from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.version import VERSION
+from litcheck_harness.audit.as_json import render_json
+from litcheck_harness.audit.as_text import closing_lines, lines_for_test
+from litcheck_harness.audit.auditor import Plan, audit_test
+from litcheck_harness.audit.results import Audit
+from litcheck_harness.audit.summary import Summary
+from litcheck_harness.execution.banner import describe_tools
+from litcheck_harness.execution.session import Session, open_session
+from litcheck_harness.problem import Problem
+from litcheck_harness.reports.annotations import Annotation, commands_suspended, under_github_actions
+from litcheck_harness.reports.layout import short_path
+from litcheck_harness.reports.text import one_line
+from litcheck_harness.suite.options import add_lit_flags, add_tool_flags, suite_options
+from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.workers.pool import Lost
 
 FOUND, BAD_INPUT = 1, 2
 
@@ -105,7 +105,7 @@ def _write_reports(summary: Summary, flags: argparse.Namespace) -> Iterator[Prob
     if flags.json:
         sys.stdout.write(render_json(summary))
     if flags.html:
-        from harness.audit.as_page import render_page  # The template engine is slow to import.
+        from litcheck_harness.audit.as_page import render_page  # The template engine is slow to import.
 
         try:
             Path(flags.html).write_text(render_page(summary), encoding="utf-8")

@@ -3,10 +3,10 @@
 import argparse
 import os
 
-from harness.problem import Problem
-from harness.suite.discovery import Finder
-from harness.suite.membership import is_lone_test, lone_tests_below, only_tests
-from harness.suite.test import SuiteTest
+from litcheck_harness.problem import Problem
+from litcheck_harness.suite.discovery import Finder
+from litcheck_harness.suite.membership import is_lone_test, lone_tests_below, only_tests
+from litcheck_harness.suite.test import SuiteTest
 
 
 def add_choice_flags(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import signal
 import sys
 from typing import NoReturn
 
-from harness.llvm import embedded
+from litcheck_harness.llvm import embedded
 
 
 def become(tool: str, arguments: list[str]) -> NoReturn:

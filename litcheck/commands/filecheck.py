@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from harness.utilities import process
+from litcheck_harness.utilities import process
 
 
 def main(arguments: list[str]) -> NoReturn:

@@ -8,27 +8,27 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from harness.execution.banner import describe_tools
-from harness.execution.session import Session, open_session
-from harness.problem import Problem
-from harness.reports.annotations import commands_suspended, under_github_actions
-from harness.reports.failure import Advisor, deciding_flags, explain
-from harness.reports.live import Finished, LiveReport
-from harness.reports.screen import is_terminal
-from harness.runner import lit_output
-from harness.runner.arguments import lit_config_flags, parse_arguments
-from harness.runner.report_files import RenderedReport
-from harness.runner.run import run_tests
-from harness.runner.selection import filter_tests, mark_tests, order_tests, take_share
-from harness.runner.verdict import Plan
-from harness.suite.membership import only_tests
-from harness.suite.options import suite_options
-from harness.suite.test import SuiteTest
-from harness.tools.toolbox import Toolbox
 from litcheck.cli import INTERRUPTED
 from litcheck.commands.page_file import page_file
 from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.version import VERSION
+from litcheck_harness.execution.banner import describe_tools
+from litcheck_harness.execution.session import Session, open_session
+from litcheck_harness.problem import Problem
+from litcheck_harness.reports.annotations import commands_suspended, under_github_actions
+from litcheck_harness.reports.failure import Advisor, deciding_flags, explain
+from litcheck_harness.reports.live import Finished, LiveReport
+from litcheck_harness.reports.screen import is_terminal
+from litcheck_harness.runner import lit_output
+from litcheck_harness.runner.arguments import lit_config_flags, parse_arguments
+from litcheck_harness.runner.report_files import RenderedReport
+from litcheck_harness.runner.run import run_tests
+from litcheck_harness.runner.selection import filter_tests, mark_tests, order_tests, take_share
+from litcheck_harness.runner.verdict import Plan
+from litcheck_harness.suite.membership import only_tests
+from litcheck_harness.suite.options import suite_options
+from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.tools.toolbox import Toolbox
 
 FAILED, BAD_INPUT = 1, 2
 
@@ -141,13 +141,13 @@ def _run_and_show(
 
 
 def _update_checks(test: SuiteTest, toolbox: Toolbox) -> str | None:
-    from update_checks.update import update_failed_test  # Most runs never need the updaters.
+    from litcheck_update.update import update_failed_test  # Most runs never need the updaters.
 
     return update_failed_test(test, toolbox)
 
 
 def _page(path: str, live: LiveReport, banner: str, notes: Sequence[str], elapsed: float) -> RenderedReport:
-    from harness.reports.page.render import render_page
+    from litcheck_harness.reports.page.render import render_page
 
     return RenderedReport(path, lambda tests: render_page(live.results_of(tests), banner, notes, elapsed))
 

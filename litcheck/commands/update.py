@@ -9,24 +9,24 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from harness.execution.banner import describe_tools
-from harness.execution.session import Session, open_session
-from harness.problem import Problem
-from harness.reports.annotations import commands_suspended, under_github_actions
-from harness.suite.membership import only_tests
-from harness.suite.options import SuiteOptions, add_lit_flags, add_tool_flags, suite_options
-from harness.suite.test import SuiteTest
-from harness.tools.toolbox import Toolbox
-from harness.workers.pool import Lost
 from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.update_report import UpdateReport
 from litcheck.version import VERSION
-from update_checks.kinds.registry import KINDS
-from update_checks.selection import Selected, select
-from update_checks.targets.adding import unknown_target
-from update_checks.testfile.flags import ALL_FLAGS, add_flags, changes_in
-from update_checks.testfile.note import starts_generated
-from update_checks.update import Regenerated, Request, Skipped, regenerate
+from litcheck_harness.execution.banner import describe_tools
+from litcheck_harness.execution.session import Session, open_session
+from litcheck_harness.problem import Problem
+from litcheck_harness.reports.annotations import commands_suspended, under_github_actions
+from litcheck_harness.suite.membership import only_tests
+from litcheck_harness.suite.options import SuiteOptions, add_lit_flags, add_tool_flags, suite_options
+from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_harness.workers.pool import Lost
+from litcheck_update.kinds.registry import KINDS
+from litcheck_update.selection import Selected, select
+from litcheck_update.targets.adding import unknown_target
+from litcheck_update.testfile.flags import ALL_FLAGS, add_flags, changes_in
+from litcheck_update.testfile.note import starts_generated
+from litcheck_update.update import Regenerated, Request, Skipped, regenerate
 
 FAILED, BAD_INPUT = 1, 2
 

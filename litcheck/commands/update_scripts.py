@@ -8,16 +8,16 @@ import shutil
 import sys
 from collections.abc import Sequence
 
-from harness.execution.session import open_session
-from harness.problem import Problem
-from harness.suite.options import SuiteOptions
-from harness.workers.pool import Lost
 from litcheck.cli import INTERRUPTED
-from update_checks.as_upstream import Answer, ScriptCall, update_as_upstream
-from update_checks.kinds.registry import KINDS, Kind
-from update_checks.testfile.flags import FLAGS, add_flags, changes_in
-from update_checks.testfile.note import SCRIPTS
-from update_checks.update import Edit
+from litcheck_harness.execution.session import open_session
+from litcheck_harness.problem import Problem
+from litcheck_harness.suite.options import SuiteOptions
+from litcheck_harness.workers.pool import Lost
+from litcheck_update.as_upstream import Answer, ScriptCall, update_as_upstream
+from litcheck_update.kinds.registry import KINDS, Kind
+from litcheck_update.testfile.flags import FLAGS, add_flags, changes_in
+from litcheck_update.testfile.note import SCRIPTS
+from litcheck_update.update import Edit
 
 
 def main(script_name: str, arguments: Sequence[str]) -> int:

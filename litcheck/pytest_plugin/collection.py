@@ -11,14 +11,14 @@ from typing import NoReturn
 
 import pytest
 
-from harness.execution.banner import describe_tools
-from harness.execution.session import Session, open_session
-from harness.problem import Problem
-from harness.suite.options import SuiteOptions, add_lit_flags, add_tool_flags, suite_options
-from harness.suite.test import SuiteTest
 from litcheck.pytest_plugin.items import LitFile, LitItem
 from litcheck.pytest_plugin.runner import Runner
 from litcheck.version import VERSION
+from litcheck_harness.execution.banner import describe_tools
+from litcheck_harness.execution.session import Session, open_session
+from litcheck_harness.problem import Problem
+from litcheck_harness.suite.options import SuiteOptions, add_lit_flags, add_tool_flags, suite_options
+from litcheck_harness.suite.test import SuiteTest
 
 
 class LitCollection:

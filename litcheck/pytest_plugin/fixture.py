@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from harness.filecheck import Refusal, match, parse_arguments, parse_checks
-from harness.filecheck.source import as_bytes
-from harness.reports.explain.checks import check_findings, refusal_findings
-from harness.reports.findings import Finding
-from harness.reports.layout import finding_lines, plain
+from litcheck_harness.filecheck import Refusal, match, parse_arguments, parse_checks
+from litcheck_harness.filecheck.source import as_bytes
+from litcheck_harness.reports.explain.checks import check_findings, refusal_findings
+from litcheck_harness.reports.findings import Finding
+from litcheck_harness.reports.layout import finding_lines, plain
 
 _INLINE = "<checks>"
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import pytest
 
-from harness.reports.layout import failure_lines, plain
-from harness.reports.text import one_line, visible
-from harness.suite.test import SuiteTest
 from litcheck.pytest_plugin.runner import Runner
+from litcheck_harness.reports.layout import failure_lines, plain
+from litcheck_harness.reports.text import one_line, visible
+from litcheck_harness.suite.test import SuiteTest
 
 
 class LitFile(pytest.File):

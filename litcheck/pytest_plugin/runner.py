@@ -4,15 +4,15 @@ import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from harness.execution.session import Session
-from harness.reports.failure import Advisor, explain
-from harness.runner.outcome import Outcome
-from harness.runner.run import lost_outcome
-from harness.runner.verdict import Plan, judge
-from harness.suite.options import SuiteOptions
-from harness.suite.test import SuiteTest
-from harness.tools.toolbox import Toolbox
-from harness.workers.pool import Job, Lost, Pool
+from litcheck_harness.execution.session import Session
+from litcheck_harness.reports.failure import Advisor, explain
+from litcheck_harness.runner.outcome import Outcome
+from litcheck_harness.runner.run import lost_outcome
+from litcheck_harness.runner.verdict import Plan, judge
+from litcheck_harness.suite.options import SuiteOptions
+from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_harness.workers.pool import Job, Lost, Pool
 
 
 class Runner:

@@ -5,7 +5,7 @@ import resource
 
 import pytest
 
-from harness.filecheck.limits import MAX_FILE_SIZE
+from litcheck_harness.filecheck.limits import MAX_FILE_SIZE
 
 MALFORMED = {
     "CHECK:\n": "found empty check string",

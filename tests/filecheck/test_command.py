@@ -2,7 +2,7 @@
 
 import re
 
-from harness.filecheck.arguments import parse_arguments
+from litcheck_harness.filecheck.arguments import parse_arguments
 
 
 def test_streams_and_statuses(litcheck, tmp_path):

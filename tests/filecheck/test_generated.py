@@ -7,7 +7,7 @@ import pytest
 from ci.differential.cases import generate
 from ci.differential.compare import both_replies
 from ci.fuzz import targets
-from harness.filecheck.regex import bitset, window
+from litcheck_harness.filecheck.regex import bitset, window
 
 
 def compare(seeds, llvm_bin, folder):

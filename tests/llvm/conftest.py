@@ -4,9 +4,9 @@ import tempfile
 
 import pytest
 
-from harness.llvm.embedded import Unavailable, load
-from harness.tools.launch import Launch
-from harness.tools.spawn import fork
+from litcheck_harness.llvm.embedded import Unavailable, load
+from litcheck_harness.tools.launch import Launch
+from litcheck_harness.tools.spawn import fork
 
 
 @pytest.fixture(scope="session")

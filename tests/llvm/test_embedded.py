@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.llvm.embedded import CANNOT_HONOUR, LLVM_VERSION, REGISTERED_TARGETS
+from litcheck_harness.llvm.embedded import CANNOT_HONOUR, LLVM_VERSION, REGISTERED_TARGETS
 
 pytestmark = pytest.mark.usefixtures("embedded")
 

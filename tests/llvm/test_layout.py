@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness.llvm.native import layout
+from litcheck_harness.llvm.native import layout
 
 HEADERS = """
     Analysis/AliasAnalysis Analysis/RuntimeLibcallInfo Analysis/TargetLibraryInfo Bitcode/BitcodeReader

@@ -2,7 +2,7 @@
 
 import re
 
-from harness.reports.annotations import Annotation
+from litcheck_harness.reports.annotations import Annotation
 
 ACTIONS = {"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": ""}
 

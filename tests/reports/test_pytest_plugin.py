@@ -125,7 +125,7 @@ def test_unused_it_collects_nothing_and_loads_nothing(run_pytest, suite, tmp_pat
     (tmp_path / "test_it.py").write_text(
         "import sys\n"
         "def test_it():\n"
-        "    ours = {name for name in sys.modules if name.split('.')[0] in ('lit', 'litcheck', 'harness', 'yaml')}\n"
+        "    ours = {name for name in sys.modules if name.split('.')[0] in ('lit', 'yaml') or 'litcheck' in name}\n"
         "    assert ours <= {'litcheck', 'litcheck.version', 'litcheck.pytest_plugin'}\n"
         "    assert 'litcheck.pytest_plugin' in ours\n"
     )

@@ -100,5 +100,5 @@ def test_an_odd_name_does_not_spoil_the_next_run(litcheck, suite, hostile):
 
 def test_a_plain_run_imports_nothing_for_terminals_pages_or_failures(litcheck, suite):
     imports = litcheck("run", suite({"a.test": "RUN: true"}), env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "harness.reports.screen" in imports
+    assert "litcheck_harness.reports.screen" in imports
     assert not re.search(r"\| +(rich|jinja2|pytest|harness.reports.explain)\b", imports)

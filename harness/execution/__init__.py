@@ -1,5 +1,0 @@
-"""Runs the RUN lines of a test and records what happened. Running, updating and auditing all go through here."""
-
-from harness.suite.light_import import import_lit
-
-import_lit()

@@ -1,0 +1,90 @@
+"""Everything that lasts for one litcheck command: the suites it loads, its scratch folder, and its workers."""
+
+import os
+import tempfile
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from typing import Any, TypeVar
+
+from litcheck_harness.execution.executor import Mode, execute
+from litcheck_harness.problem import Problem
+from litcheck_harness.suite.configuration import set_features
+from litcheck_harness.suite.discovery import Finder
+from litcheck_harness.suite.options import SuiteOptions
+from litcheck_harness.suite.script import Script, script_of
+from litcheck_harness.suite.test import Suite, SuiteTest
+from litcheck_harness.tools.stand_ins import write_stand_ins
+from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_harness.workers.pool import Job, Lost, Pool
+
+Result = TypeVar("Result")
+
+
+class Session:
+    def __init__(self, finder: Finder, scratch: str) -> None:
+        self.finder = finder
+        self._scratch = scratch
+        self._search_paths: dict[Suite, list[str]] = {}
+        self._probed: dict[Suite, dict[str, bool]] = {}
+        self._prepared: set[Any] = set()
+
+    def prepare(self, tests: Iterable[SuiteTest]) -> None:
+        """Gives tests their tools and their probed features. Call it before reading their scripts."""
+        for test in tests:
+            config = test.lit.config
+            if config in self._prepared:
+                continue
+            self._prepared.add(config)
+            self._set_environment(test)
+            if test.suite not in self._probed:
+                self._probed[test.suite] = self._probe(test)
+            set_features(config, self._probed[test.suite])
+
+    def map(
+        self, work: Callable[[SuiteTest, Toolbox], Result], tests: Sequence[SuiteTest], workers: int
+    ) -> Generator[tuple[SuiteTest, Result | Lost], None, None]:
+        """Calls `work` for each test in forked workers, and yields results as they come. They must be picklable."""
+        self.prepare(tests)
+        with self.pool(lambda position, toolbox: work(tests[position], toolbox), workers) as pool:
+            for position in range(len(tests)):
+                pool.submit(Job(position))
+            for job, result in pool.results():
+                yield tests[job.key], result
+
+    def pool(self, work: Callable[[Any, Toolbox], Result], workers: int) -> Pool[Result]:
+        @contextmanager
+        def open_worker() -> Iterator[Callable[[Any], Result]]:
+            with closing(Toolbox()) as toolbox:
+                yield lambda key: work(key, toolbox)
+
+        return Pool(open_worker, workers, self.finder.lit_config.parallelism_groups)
+
+    def _set_environment(self, test: SuiteTest) -> None:
+        toolchain, environment = test.suite.toolchain, test.lit.config.environment
+        if test.suite not in self._search_paths:
+            self._search_paths[test.suite] = [write_stand_ins(toolchain, self._scratch), toolchain.folder or ""]
+        environment["PATH"] = os.pathsep.join(filter(None, [*self._search_paths[test.suite], environment.get("PATH")]))
+        if "LIT_PRESERVES_TMP" not in os.environ:
+            # As under lit, what a tool leaves in its temporary folder goes when the run ends.
+            temp = os.path.join(self._scratch, "tmp")
+            os.makedirs(temp, exist_ok=True)
+            environment.update(dict.fromkeys(("TMP", "TMPDIR", "TEMP", "TEMPDIR"), temp))
+
+    def _probe(self, test: SuiteTest) -> dict[str, bool]:
+        probes = test.suite.settings.probes
+
+        def succeeds(feature: str, toolbox: Toolbox) -> bool:
+            script = script_of(test, probes[feature].run)
+            return isinstance(script, Script) and not execute(test, script, toolbox, Mode(cold=True)).first_failure
+
+        with self.pool(succeeds, workers=1) as pool:
+            for feature in probes:
+                pool.submit(Job(feature))
+            return {job.key: result is True for job, result in pool.results()}
+
+
+@contextmanager
+def open_session(options: SuiteOptions, lit_flags: Mapping[str, Any] | None = None) -> Iterator[Session | Problem]:
+    with tempfile.TemporaryDirectory(prefix="litcheck-", ignore_cleanup_errors=True) as scratch:
+        finder = Finder.create(options, scratch, lit_flags)
+        yield finder if isinstance(finder, Problem) else Session(finder, scratch)

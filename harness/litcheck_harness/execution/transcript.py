@@ -1,0 +1,38 @@
+"""The record of one run through a test's RUN lines."""
+
+from dataclasses import dataclass
+
+from litcheck_harness.shell.records import CheckCall, CommandRecord
+from litcheck_harness.suite.script import RunLine
+
+
+@dataclass(frozen=True)
+class LineRecord:
+    line: RunLine
+    targets: tuple[str, ...]
+    status: int
+    commands: tuple[CommandRecord, ...]
+    checks: tuple[CheckCall, ...]
+    error: str | None = None
+    """Why the shell gave up, if it did."""
+    unresolved: bool = False
+    timed_out: bool = False
+
+    @property
+    def failed(self) -> bool:
+        return self.status != 0
+
+
+@dataclass(frozen=True)
+class Transcript:
+    lines: tuple[LineRecord, ...]
+    """Those that were started."""
+    not_reached: tuple[tuple[RunLine, tuple[str, ...]], ...]
+    """Those after a failure that were not, each with its targets."""
+    used_warm_tools: bool
+    flaky_reason: str | None = None
+    """Set where this run passed cold, after one with warm tools had failed."""
+
+    @property
+    def first_failure(self) -> LineRecord | None:
+        return next((record for record in self.lines if record.failed), None)

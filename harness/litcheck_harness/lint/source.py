@@ -1,0 +1,125 @@
+"""A test's text as the rules see it: the lines that start like a directive, and are none."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from litcheck_harness import filecheck
+from litcheck_harness.filecheck import Directive, Kind
+
+SUFFIXES = ("NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY")
+_SUFFIXED = re.compile(rf"(.+?)(-(?:{'|'.join(SUFFIXES)}|COUNT-\d+))")
+_COMMENT = r"(?:[;#]|/[/*])[;#/*! \t\u00a0]{0,200}+"
+_WORD_AND_REST = r"([A-Za-z][\w-]*+)(.*)"
+_OWN_LEADER = re.compile(r"^[ \t]*([^\w\s]{0,4})[ \t]*RUN:", re.MULTILINE)
+_NO_DIRECTIVE = (Kind.EOF, Kind.MISSPELLED, Kind.BAD_NOT, Kind.BAD_COUNT)
+_COLON = re.compile(r"(?:\{LITERAL\})?:")
+_MISPLACED_COLON = re.compile(r"[ \t]+:(?!:)|[ \t]*[;\uff1a]")
+
+
+def split_suffix(word: str) -> tuple[str, str]:
+    """`GFX9-NEXT` as `GFX9` and `-NEXT`."""
+    found = _SUFFIXED.fullmatch(word)
+    return (found[1], found[2]) if found else (word, "")
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A line that neither lit nor FileCheck acts on."""
+
+    line: int
+    word: str
+    """The first of the comment."""
+    rest: str
+    is_comment: bool
+    """False for a bare line, in a test whose RUN lines are bare too."""
+
+    @property
+    def has_colon(self) -> bool:
+        return _COLON.match(self.rest) is not None
+
+    @property
+    def has_misplaced_colon(self) -> bool:
+        return _MISPLACED_COLON.match(self.rest) is not None
+
+    @property
+    def argument(self) -> str:
+        colon = _COLON.match(self.rest) or _MISPLACED_COLON.match(self.rest)
+        return self.rest[colon.end() if colon else 0 :].strip()
+
+
+class Source:
+    def __init__(self, text: str, prefixes: frozenset[str], comment_prefixes: frozenset[str]) -> None:
+        self.text = text
+        self.prefixes = prefixes
+        self._comment_prefixes = comment_prefixes
+
+    @cached_property
+    def remarks(self) -> list[Remark]:
+        # Most lines of a test are plain directives. Passing over those at a glance is what makes lint fast.
+        plain = {prefix + suffix for prefix in self.prefixes for suffix in ("", *(f"-{s}" for s in SUFFIXES))}
+        plain |= self._comment_prefixes
+        starts = (found for found in self._starts() if not (found[1] in plain and found[2][:1] == ":"))
+        return [
+            Remark(line, found[1], found[2], is_comment=not found[0].lstrip().startswith(found[1]))
+            for line, found in self.numbered(starts)
+            if not (":" in found[0] and self._directive_on(line))
+        ]
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        """How many remarks have the form of a directive of each prefix."""
+        return Counter(split_suffix(remark.word)[0] for remark in self.remarks if remark.has_colon)
+
+    @cached_property
+    def suffixed_prefixes(self) -> set[str]:
+        """The words that are shown to be a prefix, by a remark such as `WORD-NEXT:`."""
+        words = (split_suffix(remark.word) for remark in self.remarks if remark.has_colon)
+        return {prefix for prefix, suffix in words if suffix}
+
+    def is_directive(self, word: str) -> bool:
+        return word in self.prefixes or split_suffix(word)[0] in self.prefixes
+
+    def has_check_near(self, line: int) -> bool:
+        return any(self._check_on(near) for near in range(max(line - 3, 1), min(line + 3, len(self._lines)) + 1))
+
+    def directives_with(self, mark: str) -> Iterator[tuple[int, Directive]]:
+        """Those on the lines that contain the mark, each with its line."""
+        for line, _ in self.numbered(re.finditer(f"{re.escape(mark)}.*", self.text)):
+            if directive := self._check_on(line):
+                yield line, directive
+
+    def numbered(self, matches: Iterator[re.Match[str]]) -> Iterator[tuple[int, re.Match[str]]]:
+        line, position = 1, 0
+        for found in matches:
+            line += self.text.count("\n", position, found.start())
+            position = found.start()
+            yield line, found
+
+    def _starts(self) -> Iterator[re.Match[str]]:
+        run_line = _OWN_LEADER.search(self.text)
+        leader = run_line[1] if run_line else ";"
+        if re.fullmatch(_COMMENT, leader):
+            return re.finditer(_COMMENT + _WORD_AND_REST, self.text)
+        return re.finditer(rf"(?m)(?:{_COMMENT}|^[ \t]*+{re.escape(leader)}[ \t]*+){_WORD_AND_REST}", self.text)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def _check_on(self, line: int) -> Directive | None:
+        directive = self._directive_on(line)
+        return directive if directive and directive.kind is not Kind.COMMENT else None
+
+    def _directive_on(self, line: int) -> Directive | None:
+        """What FileCheck acts on there, whichever RUN line calls it."""
+        text = self._lines[line - 1]
+        present = [prefix for prefix in (*self.prefixes, *self._comment_prefixes) if prefix in text]
+        if not present:
+            return None
+        checks = sorted(self.prefixes.intersection(present))
+        comments = sorted(set(present) - self.prefixes)
+        directive = next(filecheck.scan(filecheck.Source("", f"{text}\n".encode()), checks, comments))
+        return None if directive.kind in _NO_DIRECTIVE else directive

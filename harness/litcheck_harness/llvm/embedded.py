@@ -1,0 +1,38 @@
+"""The way in to the embedded LLVM. Importing this module loads nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+LLVM_VERSION = "22.1.0"
+REGISTERED_TARGETS = (
+    *("aarch64", "amdgpu", "arm", "avr", "bpf", "hexagon", "lanai", "loongarch", "mips", "msp430"),
+    *("nvptx", "powerpc", "riscv", "sparc", "spirv", "systemz", "ve", "webassembly", "x86", "xcore"),
+)
+CANNOT_HONOUR = 125
+"""The status of an embedded tool that was asked for something that only the real one can do."""
+
+
+@dataclass(frozen=True)
+class Unavailable:
+    reason: str
+
+
+class EmbeddedLlvm(Protocol):
+    def main(self, name: str, arguments: Sequence[str], note_refusal: Callable[[str], object]) -> int:
+        """Runs `opt` or `llc` on descriptors 0, 1 and 2, and gives its exit status.
+
+        LLVM's options are global and a fatal error ends the process, so a process may call this only once.
+        The reason for CANNOT_HONOUR also goes to `note_refusal`, since a RUN line may send stderr anywhere.
+        """
+
+
+def load() -> EmbeddedLlvm | Unavailable:
+    """Does all that can be done before the command is known, for the benefit of every child forked afterwards."""
+    from litcheck_harness.llvm.native.library import Library, WrongLibrary
+    from litcheck_harness.llvm.tools.driver import Driver
+
+    try:
+        return Driver(Library.open(LLVM_VERSION))
+    except (WrongLibrary, OSError) as error:
+        return Unavailable(f"the embedded LLVM is not available: {error}; name an installed LLVM with --llvm=DIR")

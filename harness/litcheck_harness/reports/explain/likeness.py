@@ -1,0 +1,94 @@
+"""How alike two lines are, and where they differ. Both are judged by words, as a reader does."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from litcheck_harness.reports.findings import Span
+
+_WILDCARD = r"\{\{.*?\}\}+"
+_WORD = re.compile(rf"{_WILDCARD}|[%@!#]?\[\[.*?\]\]+|[%@!#-]?[\w.$]+|\S")
+_UNNAMED = re.compile(r"([%!#]?)\[\[([$\w']+)\]\]")
+_VALUE = re.compile(r"%[\w.$]+|[!#]\d+")
+_ALIKE = 0.5
+_LINES_AHEAD = 30
+_MAX_WORDS = 600
+"""Marking the words that differ takes quadratic time."""
+
+
+def nearest(text: str, lines: Sequence[str], among: Sequence[int], within: bool = False) -> int | None:
+    """The first of the lines most like the text, if any is much like it. `within` is as for `differences`."""
+    words = Counter(word for word in _WORD.findall(text) if not _is_block(word))
+    size = words.total()
+    head, equals, _ = text.partition(" = ")
+
+    def likeness(index: int) -> float:
+        others = _words(lines[index])
+        shared = sum(min(count, others[word]) for word, count in words.items() if word in others)
+        # What else a line has hardly counts against a check that stands for only part of it.
+        weight = 0.1 if within else 0.5
+        share = shared / max((1 - weight) * size + weight * others.total(), 1)
+        return share + bool(equals and lines[index].startswith(head + equals))
+
+    best = max(among, key=likeness, default=None)
+    return best if best is not None and likeness(best) >= _ALIKE else None
+
+
+def _is_block(word: str) -> bool:
+    return word.endswith(("}}", "]]"))
+
+
+@lru_cache(maxsize=4 * _LINES_AHEAD)
+def _words(line: str) -> Counter[str]:
+    return Counter(_WORD.findall(line))
+
+
+def counterparts(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Which line became which, in order."""
+    if len(before) == len(after) == 1:
+        yield 0, 0
+        return
+    start = 0
+    for position, text in enumerate(before):
+        found = nearest(text, after, range(start, min(start + _LINES_AHEAD, len(after))))
+        if found is None:
+            continue
+        if nearest(after[found], before, range(position, min(position + _LINES_AHEAD, len(before)))) == position:
+            yield position, found
+            start = found + 1
+
+
+def names_for_variables(before: str, after: str) -> Iterator[tuple[str, str]]:
+    """For each `[[VARIABLE]]` left in a line, the name that stands in its place in what the line became."""
+    old, new = _WORD.findall(before)[:_MAX_WORDS], _WORD.findall(after)[:_MAX_WORDS]
+    old_keys = ["" if _UNNAMED.fullmatch(word) else word for word in old]
+    new_keys = ["" if _VALUE.fullmatch(word) and word not in old else word for word in new]
+    for start, new_start, size in SequenceMatcher(None, old_keys, new_keys, autojunk=False).get_matching_blocks():
+        for word, name in zip(old[start : start + size], new[new_start : new_start + size], strict=True):
+            if variable := _UNNAMED.fullmatch(word):
+                yield variable[2], name.removeprefix(variable[1])
+
+
+def differences(before: str, after: str, within: bool = False) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
+    """`within` is for a check that stands for only part of a line."""
+    old, new = list(_WORD.finditer(before)), list(_WORD.finditer(after))
+    if max(len(old), len(new)) > _MAX_WORDS:
+        same = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a[0] != b[0]), len(old))
+        return tuple(word.span() for word in old[same : same + 1]), tuple(word.span() for word in new[same : same + 1])
+    if len(old) == len(new):
+        unlike = [(a, b) for a, b in zip(old, new, strict=True) if a[0] != b[0] and not _is_block(a[0])]
+        if len(unlike) <= 2:  # Such as swapped operands, which the longest match would show as one moved comma.
+            return tuple(a.span() for a, _ in unlike), tuple(b.span() for _, b in unlike)
+    gone: list[Span] = []
+    come: list[Span] = []
+    matcher = SequenceMatcher(None, [word[0] for word in old], [word[0] for word in new], autojunk=False)
+    for action, start, end, new_start, new_end in matcher.get_opcodes():
+        if action == "equal" or (end - start == 1 and _is_block(old[start][0])):
+            continue
+        if within and action == "insert" and start in (0, len(old)):
+            continue
+        gone += [(old[start].start(), old[end - 1].end())] if end > start else []
+        come += [(new[new_start].start(), new[new_end - 1].end())] if new_end > new_start else []
+    return tuple(gone), tuple(come)

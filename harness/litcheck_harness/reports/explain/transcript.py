@@ -1,0 +1,59 @@
+"""Finds what to blame in each RUN line that failed."""
+
+import os
+import shlex
+import signal
+from collections.abc import Iterable
+
+from litcheck_harness.execution.transcript import LineRecord, Transcript
+from litcheck_harness.reports.explain.checks import explain_call
+from litcheck_harness.reports.findings import Explanation, Finding, Row, quoted
+from litcheck_harness.shell.records import CommandRecord
+
+_LINES_OF_STDERR = 20
+
+
+def explain_transcript(path: str, transcript: Transcript) -> Explanation:
+    parts = [(record, _explain_line(path, record)) for record in transcript.lines if record.failed]
+    findings = (finding._replace(targets=record.targets) for record, part in parts for finding in part.findings)
+    return Explanation(_merged(findings), all(part.can_be_accepted for _, part in parts))
+
+
+def _explain_line(path: str, record: LineRecord) -> Explanation:
+    line = record.line.line
+    if record.error:
+        return Explanation((Finding(path, line, record.error, quoted(record.line.text, 1)),))
+    last = next(command for command in reversed(record.commands) if command.status)
+    call = next((call for call in reversed(record.checks) if call.argv == last.argv), None)
+    # When a tool fails, what FileCheck makes of its output is beside the point.
+    broken = next((command for command in call.producers if command.status), None) if call else None
+    if call and not broken and not call.negated and (explanation := explain_call(path, call)):
+        # `--implicit-check-not` has no line of its own.
+        placed = (each if each.line else each._replace(path=path, line=line) for each in explanation.findings)
+        return explanation._replace(findings=tuple(placed))
+    return Explanation((_failed_command(path, line, broken or last),))
+
+
+def _failed_command(path: str, line: int, command: CommandRecord) -> Finding:
+    program = os.path.basename((command.argv or command.words)[0])
+    wrappers = (
+        command.words[: command.words.index(command.argv[0])] if set(command.argv[:1]) & set(command.words) else ()
+    )
+    status = command.status or 0
+    if any(os.path.basename(word) in ("not", "!") for word in wrappers):
+        how = "did not crash as expected" if "--crash" in wrappers else "did not end as `not` expects"
+    elif status < 0:
+        how = f"was killed by signal {-status} ({signal.strsignal(-status)})"
+    else:
+        how = f"exited with status {status}"
+    said = (command.stderr or command.stdout).decode(errors="replace")
+    rows = (Row("note", f"$ {shlex.join(command.argv)}"), *quoted(said, _LINES_OF_STDERR))
+    return Finding(path, line, f"{program} {how}", rows)
+
+
+def _merged(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Targets that fail the same checks in the same way share one finding."""
+    targets: dict[Finding, dict[str, None]] = {}
+    for finding in findings:
+        targets.setdefault(finding._replace(targets=()), {}).update(dict.fromkeys(finding.targets))
+    return tuple(finding._replace(targets=tuple(names)) for finding, names in targets.items())

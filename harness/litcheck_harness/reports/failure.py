@@ -1,0 +1,90 @@
+"""Completes the explanation of a failed test with the commands that its reader will want next."""
+
+import argparse
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from litcheck_harness.execution.transcript import Transcript
+from litcheck_harness.reports.findings import Explanation, Failure, Finding, quoted
+from litcheck_harness.reports.layout import short_path
+from litcheck_harness.reports.text import one_line
+from litcheck_harness.runner.outcome import Outcome
+from litcheck_harness.suite.discovery import Finder
+from litcheck_harness.suite.options import SuiteOptions
+from litcheck_harness.suite.test import SuiteTest
+
+_LINES_OF_LOG = 40
+
+
+def explain(test: SuiteTest, transcript: Transcript) -> Explanation:
+    """For `Plan.explain`. A run in which nothing fails never imports the machinery."""
+    from litcheck_harness.reports.explain.transcript import explain_transcript
+
+    try:
+        return explain_transcript(test.path, transcript)
+    except Exception as error:
+        # The worker would call the test unresolved, and no fault in a report may change a verdict.
+        return Explanation((Finding(test.path, None, f"litcheck could not explain this failure: {error!r}"),))
+
+
+class Advisor(NamedTuple):
+    finder: Finder
+    options: SuiteOptions
+    run_flags: tuple[str, ...] = ()
+    """Flags of `run` alone that decide a test's result."""
+
+    def failure(self, test: SuiteTest, outcome: Outcome) -> Failure:
+        explanation: Explanation = outcome.explanation or Explanation((_from_result(test, outcome),))
+        path = short_path(self.finder.address(test))
+        arguments = [*_suite_flags(self.options), os.path.join(os.curdir, path) if path[0] in "-@" else path]
+        was_updated = any(outcome.result.test_updater_outputs)
+        return Failure(
+            explanation.findings,
+            reproduce=_command("run", "-v", *self.run_flags, *arguments),
+            accept=_command("update", *arguments) if explanation.can_be_accepted and not was_updated else None,
+        )
+
+
+def deciding_flags(flags: argparse.Namespace) -> tuple[str, ...]:
+    words = [f"--config-prefix={flags.configPrefix}"] if flags.configPrefix else []
+    words += ["--vg-leak"] if flags.valgrindLeakCheck else []
+    words += ["--vg", *(f"--vg-arg={argument}" for argument in flags.valgrindArgs)] if flags.useValgrind else []
+    named = {"xfail": ";".join(flags.xfail), "xfail-not": ";".join(flags.xfail_not)}
+    words += [f"--{flag}={tests}" for flag, tests in named.items() if tests]
+    return (*words, *(f"--target={name}" for name in flags.targets))
+
+
+def _from_result(test: SuiteTest, outcome: Outcome) -> Finding:
+    if outcome.code == "XPASS":
+        return Finding(test.path, None, "the test passed, but is marked as an expected failure")
+    first, _, rest = outcome.output.removeprefix(f"{test.path}: ").strip().partition("\n")
+    return Finding(test.path, None, first or outcome.code, quoted(rest, _LINES_OF_LOG))
+
+
+def _suite_flags(options: SuiteOptions) -> Iterator[str]:
+    values: dict[str, Sequence[object]] = {
+        "llvm": [options.llvm],
+        "build-dir": [options.build_dir],
+        "filecheck": [None if options.filecheck == "auto" else options.filecheck],
+        "warm": options.warm_tools,
+        "param": [f"{name}={value}" for name, value in options.params.items()],
+        "path": options.path,
+        "timeout": [options.timeout],
+    }
+    yield from (f"--{flag}={value}" for flag, listed in values.items() for value in listed if value is not None)
+    if not options.warm:
+        yield "--no-warm"
+
+
+def _command(*words: str) -> str:
+    return " ".join(map(_quote, ("litcheck", *words)))
+
+
+def _quote(word: str) -> str:
+    if one_line(word) == word:
+        return shlex.quote(word)
+    # The shell's $'...' is the only way to write a control character without showing one.
+    spelt = (chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\x{byte:02x}" for byte in os.fsencode(word))
+    return f"$'{''.join(spelt)}'"

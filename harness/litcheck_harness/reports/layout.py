@@ -1,0 +1,69 @@
+"""Sets a failure out as lines of styled text. Each way of showing it chooses only the colours."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from litcheck_harness.reports.findings import MAX_COLUMNS, Failure, Finding, Row
+from litcheck_harness.reports.text import one_line
+
+Style = Literal["plain", "headline", "faint", "expected", "actual", "expected-mark", "actual-mark", "command", "passed"]
+Line = list[tuple[Style, str]]
+
+_SIGNS = {"expected": "-", "actual": "+"}
+
+
+def failure_lines(failure: Failure) -> Iterator[Line]:
+    yield from finding_lines(failure.findings)
+    yield from command_lines(failure)
+
+
+def finding_lines(findings: Iterable[Finding]) -> Iterator[Line]:
+    for finding in findings:
+        place = ":".join(str(part) for part in (short_path(finding.path), finding.line) if part)
+        yield [("faint", f"{one_line(place)}: "), ("headline", one_line(headline(finding)))]
+        yield from row_lines(finding)
+
+
+def command_lines(failure: Failure) -> Iterator[Line]:
+    yield [("faint", "reproduce: "), ("command", failure.reproduce)]
+    if failure.accept:
+        yield [("faint", "accept:    "), ("command", failure.accept)]
+
+
+def headline(finding: Finding) -> str:
+    return f"[{', '.join(finding.targets)}] {finding.headline}" if finding.targets else finding.headline
+
+
+def row_lines(finding: Finding) -> Iterator[Line]:
+    width = max((len(str(row.number)) for row in finding.rows if row.number), default=0)
+    for row in finding.rows:
+        if row.kind in ("note", "gap"):
+            yield [("faint", f"  {one_line(row.text)}" if row.text else f"  {'':{width}}   ...")]
+        else:
+            yield [("faint", f"  {row.number or '':>{width}} "), *_marked(row)]
+
+
+def plain(lines: Iterable[Line], indent: str = "") -> str:
+    return "".join(f"{indent}{''.join(text for _, text in line)}".rstrip() + "\n" for line in lines)
+
+
+def short_path(path: str) -> str:
+    """Relative if it is below the current folder."""
+    relative = os.path.relpath(path)
+    return path if relative.startswith(os.pardir + os.sep) else relative
+
+
+def _marked(row: Row) -> Line:
+    base: Style = "expected" if row.kind == "expected" else "actual" if row.kind == "actual" else "plain"
+    mark: Style = "expected-mark" if row.kind == "expected" else "actual-mark"
+    # A line too long to show whole is shown from shortly before its first difference.
+    first = row.marks[0][0] if row.marks else 0
+    done = first - MAX_COLUMNS // 10 if len(row.text) > MAX_COLUMNS and first > MAX_COLUMNS // 2 else 0
+    text = row.text[: done + MAX_COLUMNS]
+    parts: Line = [(base, f"{_SIGNS.get(row.kind, ' ')} {'... ' if done else ''}")]
+    for start, end in row.marks:
+        parts += [(base, text[done:start]), (mark, text[start:end])]
+        done = end
+    parts += [(base, text[done:]), ("faint", " ..." if text != row.text else "")]
+    return [(style, one_line(part)) for style, part in parts if part]

@@ -1,0 +1,50 @@
+"""What a worker says about one test."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import lit.Test
+
+from litcheck_harness.execution.transcript import Transcript
+
+TargetResult = Literal["passed", "failed", "not run"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: lit.Test.Result
+    targets: Mapping[str, TargetResult] = field(default_factory=dict)
+    selectors: frozenset[str] = frozenset()
+    """Under --target, every name that would select a line of this test."""
+    requires: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """About this test, and worth showing even if it passed."""
+    notices: tuple[str, ...] = ()
+    """About the run. Other tests may bring the same ones."""
+    explanation: Any = None
+    """For a failure, what the run's `explain` made of it."""
+
+    @property
+    def code(self) -> str:
+        return str(self.result.code.name)
+
+    @property
+    def is_failure(self) -> bool:
+        return bool(self.result.code.isFailure)
+
+    @property
+    def elapsed(self) -> float:
+        return float(self.result.elapsed or 0)
+
+    @property
+    def output(self) -> str:
+        """The text that lit's -v shows."""
+        return str(self.result.output)
+
+
+def results_by_target(transcript: Transcript) -> dict[str, TargetResult]:
+    results: dict[str, TargetResult] = {name: "passed" for record in transcript.lines for name in record.targets}
+    results.update((name, "not run") for _, names in transcript.not_reached for name in names)
+    results.update((name, "failed") for record in transcript.lines if record.failed for name in record.targets)
+    return results

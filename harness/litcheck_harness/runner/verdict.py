@@ -1,0 +1,126 @@
+"""Runs one test in a worker, and gives it lit's result code."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import lit.Test
+import lit.worker
+from lit.ShCommands import Command
+from lit.ShellEnvironment import ShellCommandResult
+
+from litcheck_harness.execution.executor import Mode, execute, execute_again_cold
+from litcheck_harness.execution.transcript import Transcript
+from litcheck_harness.runner.log import DEFAULT_OUTPUT_LIMIT, render_log
+from litcheck_harness.runner.outcome import Outcome, results_by_target
+from litcheck_harness.suite.script import NotRunnable, Script, encoding_hint, read_script
+from litcheck_harness.suite.targets import assign_targets
+from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.tools.toolbox import Toolbox
+
+
+class Plan(NamedTuple):
+    """How each test of a run is treated. The functions are called in the worker, and only for a test that failed."""
+
+    targets: frozenset[str] = frozenset()
+    explain: Callable[[SuiteTest, Transcript], Any] | None = None
+    update: Callable[[SuiteTest, Toolbox], str | None] | None = None
+    """Under --update-tests: regenerates the test's checks if it can, and says what it did."""
+
+
+def judge(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Outcome:
+    start = time.time()
+    if not test.is_left_to_lit:
+        outcome = _judge_run_lines(test, toolbox, lit_config, plan)
+    elif plan.targets:
+        outcome = _not_run(NotRunnable("EXCLUDED", "--target cannot select lines of a test that lit itself runs"))
+    else:
+        outcome = Outcome(lit.worker._execute(test.lit, lit_config))
+    result = outcome.result
+    result.start, result.elapsed, result.pid = start, time.time() - start, os.getpid()
+    test.lit.setResult(result)  # Turns FAIL into XFAIL and PASS into XPASS where the test says so.
+    return replace(outcome, requires=tuple(test.lit.requires), notices=tuple(toolbox.take_notices()))
+
+
+def _not_run(why: NotRunnable) -> Outcome:
+    return Outcome(lit.Test.Result(getattr(lit.Test, why.code), why.reason))
+
+
+def _judge_run_lines(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Outcome:
+    script = read_script(test)
+    selectors: frozenset[str] = frozenset()
+    if plan.targets and isinstance(lines := read_script(test, whatever_features=True), Script):
+        targets = assign_targets(lines, test.suite.settings.targets)
+        selectors = selectors.union(*(line.aliases for line in targets))
+        if not selectors & plan.targets:
+            script = NotRunnable("EXCLUDED", f"no RUN line is for {' or '.join(sorted(plan.targets))}")
+    if isinstance(script, NotRunnable):
+        outcome = _not_run(script)
+    elif lit_config.noExecute:
+        outcome = Outcome(lit.Test.Result(lit.Test.PASS))
+    else:
+        outcome = _run(test, script, toolbox, lit_config, plan)
+    return replace(outcome, selectors=selectors)
+
+
+def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Outcome:
+    expected_to_fail = test.lit.isExpectedToFail()
+    mode = Mode(targets=plan.targets, go_on=not expected_to_fail, per_test_coverage=lit_config.per_test_coverage)
+    allowed = max(test.lit.allowed_retries, 0) + 1
+    updates: list[str | None] = []
+    explanation = None
+    while len(updates) < allowed:
+        transcript = execute(test, script, toolbox, mode)
+        if expected_to_fail and transcript.used_warm_tools and not transcript.first_failure:
+            transcript = execute_again_cold(test, script, toolbox, mode)
+        code = _code(transcript)
+        unexpected = code.isFailure and not (expected_to_fail and code is lit.Test.FAIL)
+        explanation = plan.explain(test, transcript) if unexpected and plan.explain else None
+        wants_update = lit_config.update_tests and unexpected and code is lit.Test.FAIL
+        updates.append(_update(test, transcript, toolbox, lit_config, plan) if wants_update else None)
+        if code is not lit.Test.FAIL:
+            break
+    if code is lit.Test.PASS:
+        if len(updates) > 1 or (transcript.flaky_reason and not expected_to_fail):
+            code = lit.Test.FIXED if any(updates) else lit.Test.FLAKYPASS
+        # The line that is expected to fail may be one that --target left out.
+        test.lit.xfail_not |= len(transcript.lines) < len(script.lines)
+    warnings = tuple(dict.fromkeys(_warnings(test, transcript)))
+    output = render_log(transcript, int(lit_config.params.get("output_limit", DEFAULT_OUTPUT_LIMIT)))
+    output += "".join(f"warning: {warning}\n" for warning in warnings)
+    result = lit.Test.Result(code, output, None, len(updates), allowed, updates)
+    return Outcome(result, results_by_target(transcript), warnings=warnings, explanation=explanation)
+
+
+def _code(transcript: Transcript) -> lit.Test.ResultCode:
+    """lit stops at the first failure, so what came after it has no say."""
+    failure = transcript.first_failure
+    if failure is None:
+        return lit.Test.PASS
+    return lit.Test.TIMEOUT if failure.timed_out else lit.Test.UNRESOLVED if failure.unresolved else lit.Test.FAIL
+
+
+def _warnings(test: SuiteTest, transcript: Transcript) -> Iterator[str]:
+    for record in transcript.lines:
+        for command in record.commands:
+            for warning in command.target_warnings:
+                yield f"RUN at line {record.line.line}: {warning}"
+    if transcript.flaky_reason:
+        yield transcript.flaky_reason
+    if transcript.first_failure and (hint := encoding_hint(test.path)):
+        yield hint
+
+
+def _update(test: SuiteTest, transcript: Transcript, toolbox: Toolbox, lit_config: Any, plan: Plan) -> str | None:
+    if plan.update and (message := plan.update(test, toolbox)):
+        return message
+    texts = [record.line.text for record in transcript.lines]
+    for command in (command for record in transcript.lines for command in record.commands if command.status):
+        output = (command.stdout.decode(errors="replace"), command.stderr.decode(errors="replace"))
+        failed = ShellCommandResult(Command(command.words, []), *output, command.status, False)
+        for updater in lit_config.test_updaters:
+            if message := updater(failed, test.lit, texts):
+                return str(message)
+    return None

@@ -1,0 +1,167 @@
+"""From paths to tests. The search is lit's; litcheck adds `litcheck.yaml`, lone files, and folders above suites."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import lit.discovery
+import lit.Test
+from lit.TestingConfig import TestingConfig
+
+from litcheck_harness.problem import Problem
+from litcheck_harness.suite.build_dir import Build, read_build
+from litcheck_harness.suite.configuration import DEFAULT_SUFFIXES, configure
+from litcheck_harness.suite.lit_config import (
+    ConfigError,
+    LitConfig,
+    external_shell_allowed,
+    problem_in_python,
+    replaced,
+    utilities_supplied,
+)
+from litcheck_harness.suite.options import SuiteOptions
+from litcheck_harness.suite.settings import FILE_NAME, Settings, read_settings
+from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.tools.toolchain import EMBEDDED, UTILITIES, tool_folder
+
+
+class Finder:
+    """Loads each suite once, however many paths lead into it."""
+
+    def __init__(self, options: SuiteOptions, build: Build, scratch: str, lit_flags: Mapping[str, Any]) -> None:
+        self.lit_config = LitConfig(options, build.params, lit_flags)
+        self._options = options
+        self._build = build
+        self._scratch = scratch
+        self._suites: dict[str, Any] = {}
+        self._local_configs: dict[Any, Any] = {}
+        self._lone_suites: dict[str, lit.Test.TestSuite] = {}
+
+    @staticmethod
+    def create(options: SuiteOptions, scratch: str, lit_flags: Mapping[str, Any] | None = None) -> "Finder | Problem":
+        """`scratch` takes the files of tests outside any suite; `lit_flags` are arguments of lit's LitConfig."""
+        if options.llvm is not None and options.llvm != EMBEDDED:
+            folder = tool_folder(options.llvm)
+            if not folder:
+                return Problem(f"--llvm: '{options.llvm}' is neither '{EMBEDDED}' nor a folder with opt or llc")
+            options = replace(options, llvm=folder)
+        build = read_build(options.build_dir) if options.build_dir else Build(None, {})
+        return build if isinstance(build, Problem) else Finder(options, build, scratch, lit_flags or {})
+
+    def tests_in(self, path: str) -> list[SuiteTest] | Problem:
+        """The tests that `run` takes for a file or a folder."""
+        try:
+            with self._loading():
+                return [SuiteTest(test) for test in self._search(path)]
+        except ConfigError as error:
+            return error.problem
+        except OSError as error:
+            return Problem(error.strerror or str(error), error.filename)
+        except Exception as error:  # A test format is the suite's own code, and finds its tests in its own way.
+            return problem_in_python(error, path)
+
+    def test_for(self, path: str) -> SuiteTest | Problem:
+        """The file as a test of the suite around it, even if the suite would not pick it."""
+        try:
+            with self._loading():
+                suite, parts = lit.discovery.getTestSuite(path, self.lit_config, self._suites)
+                if suite is None or not _is_same_file(suite.getSourcePath(parts), path):
+                    return self.lone_test(path)
+                config = lit.discovery.getLocalConfig(suite, parts[:-1], self.lit_config, self._local_configs)
+                return SuiteTest(lit.Test.Test(suite, parts, config))
+        except ConfigError as error:
+            return error.problem
+
+    def address(self, test: SuiteTest) -> str:
+        """The path that names the test on a command line. Under a site configuration it is not that of its file."""
+        roots = (folder for folder, (suite, parts) in self._suites.items() if suite is test.lit.suite and not parts)
+        return os.path.join(next(roots, test.lit.suite.source_root), *test.lit.path_in_suite)
+
+    def lone_test(self, path: str) -> SuiteTest:
+        """The file as a test of no suite. No configuration is read."""
+        folder, name = os.path.split(os.path.abspath(path))
+        if folder not in self._lone_suites:
+            config = TestingConfig.fromdefaults(self.lit_config)
+            config.name = os.path.basename(folder)
+            configure(config, Settings(), self._options_for(None), in_python=False, lone=True)
+            config.finish(self.lit_config)
+            exec_root = os.path.join(self._scratch, f"lone-{len(self._lone_suites)}")
+            os.makedirs(exec_root)
+            self._lone_suites[folder] = lit.Test.TestSuite(config.name, folder, exec_root, config)
+        suite = self._lone_suites[folder]
+        return SuiteTest(lit.Test.Test(suite, (name,), suite.config))
+
+    def _search(self, path: str) -> Iterator[lit.Test.Test]:
+        if lit.discovery.getTestSuite(path, self.lit_config, self._suites)[0] is not None:
+            yield from lit.discovery.getTests(path, self.lit_config, self._suites, self._local_configs)[1]
+        elif os.path.isfile(path):
+            yield self.lone_test(path).lit
+        elif os.path.isdir(path):
+            for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
+                if _may_hold_tests(entry):
+                    yield from self._search(entry.path)
+
+    @contextmanager
+    def _loading(self) -> Iterator[None]:
+        load_python = TestingConfig.load_from_path
+        depth = 0
+
+        def load(config: Any, path: str, lit_config: LitConfig) -> None:
+            nonlocal depth
+            depth += 1
+            try:
+                if os.path.basename(path) != FILE_NAME:
+                    load_python(config, path, lit_config)
+            except ConfigError:
+                raise
+            except (SystemExit, UnicodeDecodeError) as error:
+                raise ConfigError(problem_in_python(error, path)) from None
+            finally:
+                depth -= 1
+            if depth == 0:
+                lit_config.suite_timeout = None
+                if not hasattr(config, "litcheck"):
+                    self._complete(config, path)
+
+        with (
+            replaced(TestingConfig, "load_from_path", load),
+            external_shell_allowed(),
+            utilities_supplied(() if self._options.filecheck == "suite" else UTILITIES),
+        ):
+            yield
+
+    def _complete(self, config: Any, path: str) -> None:
+        folder, name = os.path.split(path)
+        candidates = (os.path.join(root, FILE_NAME) for root in (folder, config.test_source_root or folder))
+        settings = next(map(read_settings, filter(os.path.exists, candidates)), Settings())
+        if isinstance(settings, Problem):
+            raise ConfigError(settings)
+        if name == FILE_NAME:
+            config.name = os.path.basename(folder)
+            config.finish(self.lit_config)
+        configure(config, settings, self._options_for(path), in_python=name != FILE_NAME)
+
+    def _options_for(self, config_path: str | None) -> SuiteOptions:
+        """A suite that the build knows nothing of still gets the build's tools."""
+        is_site_config = config_path is not None and (
+            config_path in self._build.params.get("config_map", {}).values()
+            or os.path.basename(config_path) in self.lit_config.site_config_names
+        )
+        return self._options if is_site_config else replace(self._options, llvm=self._options.llvm or self._build.tools)
+
+
+def _is_same_file(first: str, second: str) -> bool:
+    return os.path.realpath(first) == os.path.realpath(second)
+
+
+def _may_hold_tests(entry: os.DirEntry[str]) -> bool:
+    if entry.name.startswith(".") or entry.name in ("Inputs", "Output"):
+        return False
+    if entry.is_dir(follow_symlinks=False):
+        return True
+    if not (entry.is_file() and entry.name.endswith(DEFAULT_SUFFIXES)):
+        return False
+    with open(entry.path, "rb") as file:
+        return b"RUN:" in file.read()

@@ -1,0 +1,179 @@
+"""A test's RUN lines, with lit's substitutions applied and the shell syntax parsed."""
+
+import codecs
+import copy
+import os
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import lit.Test
+from lit import TestRunner
+
+from litcheck_harness.shell.checkers import check_prefixes, is_checker
+from litcheck_harness.shell.syntax import Command, Pipeline, parse, shield, unshield
+from litcheck_harness.suite.test import SuiteTest
+
+_LONGEST_FIRST_LINE = 1 << 16
+_PLACE = re.compile(TestRunner.kPdbgRegex)
+
+
+@dataclass(frozen=True)
+class RunLine:
+    line: int
+    """Where it starts in the test; 0 for a command that the suite puts before every test."""
+    last_line: int
+    written: str
+    """As the test has it, with continued lines joined."""
+    text: str
+    """After substitution."""
+    pipelines: tuple[Pipeline, ...]
+
+    @property
+    def commands(self) -> list[Command]:
+        return [command for pipeline in self.pipelines for command in pipeline.commands]
+
+    @property
+    def prefixes(self) -> tuple[str, ...]:
+        """Those of its FileCheck commands; empty if it has none."""
+        checkers = (command.words for command in self.commands if _calls_checker(command))
+        return tuple(prefix for words in checkers for prefix in check_prefixes(words))
+
+
+@dataclass(frozen=True)
+class Script:
+    lines: tuple[RunLine, ...]
+    cwd: str
+    temp_path: str
+    """What `%t` stands for."""
+
+
+@dataclass(frozen=True)
+class NotRunnable:
+    code: str
+    """lit's name for the result: UNSUPPORTED, EXCLUDED or UNRESOLVED."""
+    reason: str
+
+
+def read_script(test: SuiteTest, *, whatever_features: bool = False) -> Script | NotRunnable:
+    """Also leaves the test's XFAIL, REQUIRES and ALLOW_RETRIES in `test.lit`, unless told to disregard them."""
+    try:
+        directives = _all_directives(test) if whatever_features else _directives(test)
+        if isinstance(directives, NotRunnable):
+            return directives
+        return _script(test, directives, may_lack_tools=whatever_features)
+    except ValueError as error:
+        return NotRunnable("UNRESOLVED", f"{test.path}: {error}")
+    except re.error as error:
+        return NotRunnable("UNRESOLVED", f"{test.path}: {error.pattern!r}, in a condition, is no regex: {error}")
+    except RecursionError:
+        return NotRunnable("UNRESOLVED", f"{test.path}: a condition or a %if is nested too deeply")
+    except OSError as error:
+        return NotRunnable("UNRESOLVED", f"{test.path}: {error.strerror}")
+
+
+def read_stand_in(test: SuiteTest, path: str) -> Script | NotRunnable:
+    """The script that the test would have if it held the text at `path`, which is then what `%s` names."""
+    try:
+        return _script(test, _all_directives(test, path), path)
+    except ValueError as error:
+        return NotRunnable("UNRESOLVED", f"{test.path}: {error}")
+
+
+def script_of(test: SuiteTest, command: str, stand_in: str | None = None) -> Script | NotRunnable:
+    """One command, read as if it were the test's only RUN line."""
+    try:
+        return _script(test, [TestRunner.CommandDirective(0, 0, "RUN:", command)], stand_in)
+    except ValueError as error:
+        return NotRunnable("UNRESOLVED", str(error))
+
+
+def encoding_hint(path: str) -> str | None:
+    """Names a way of saving a file that makes LLVM's tools reject it without saying why."""
+    with open(path, "rb") as file:
+        start = file.readline(_LONGEST_FIRST_LINE)
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "the test is saved as UTF-16; save it as UTF-8 without a byte-order mark"
+    if start.startswith(codecs.BOM_UTF8):
+        return "the test starts with a byte-order mark, which LLVM's tools do not accept; save it without one"
+    if b"\r" in start.rstrip():
+        return "the test's lines end in a bare carriage return, which lit does not take for a line end; use LF or CRLF"
+    return None
+
+
+def _preamble(test: SuiteTest) -> list[Any]:
+    commands = getattr(test.lit.config.test_format, "preamble_commands", ())
+    return [TestRunner.CommandDirective(0, 0, "RUN:", command) for command in commands]
+
+
+def _directives(test: SuiteTest) -> list[Any] | NotRunnable:
+    if test.lit.config.unsupported:
+        return NotRunnable("UNSUPPORTED", "Test is unsupported")
+    preamble = _preamble(test)
+    parsed = TestRunner.parseIntegratedTestScript(test.lit, require_script=not preamble)
+    if not isinstance(parsed, lit.Test.Result):
+        return [*preamble, *parsed]
+    if parsed.code is lit.Test.UNRESOLVED:
+        raise ValueError("\n".join(filter(None, [parsed.output, encoding_hint(test.path)])))
+    return NotRunnable(parsed.code.name, parsed.output)
+
+
+def _all_directives(test: SuiteTest, path: str | None = None) -> list[Any]:
+    preamble = _preamble(test)
+    return [*preamble, *TestRunner._parseKeywords(path or test.path, require_script=not preamble)["RUN:"]]
+
+
+def _script(
+    test: SuiteTest, directives: list[Any], stand_in: str | None = None, may_lack_tools: bool = False
+) -> Script:
+    config = test.lit.config
+    temp_folder, temp_base = TestRunner.getTempPaths(test.lit)
+    defaults = TestRunner.getDefaultSubstitutions(test.lit, temp_folder, temp_base)[len(config.substitutions) :]
+    if stand_in:
+        source = (test.path, os.path.realpath(test.path))
+        defaults = [(name, stand_in if path in source else path) for name, path in defaults]
+    substitutions = [
+        *getattr(config.test_format, "extra_substitutions", ()),
+        *config.substitutions,
+        *((name, shield(path)) for name, path in defaults),
+    ]
+    if may_lack_tools:
+        # Suites give None for a tool that they did not find, and mark its tests as unsupported.
+        substitutions = [(pattern, value) for pattern, value in substitutions if value is not None]
+    for pattern, value in substitutions:
+        if not isinstance(value, str):
+            raise ValueError(f"the configuration's substitution for {pattern!r} is {value!r}, not text")
+    conditions = dict.fromkeys(config.available_features, True)
+    lines = []
+    for directive in directives:
+        place = f"{directive.keyword[:-1]} at line {directive.start_line_number}"
+        try:
+            texts = TestRunner.applySubstitutions(
+                [_without_place(directive)], substitutions, conditions, config.recursiveExpansionLimit
+            )
+        except ValueError as error:
+            raise ValueError(f"{place}: {error}") from None
+        except re.error as error:
+            raise ValueError(f"{place}: the substitution {error.pattern!r} is no regex: {error}") from None
+        for text in texts:
+            pipelines = parse(text)
+            if pipelines is None:
+                raise ValueError(f"shell parser error on {place}: {unshield(text)}")
+            written = _without_place(directive).command.strip()
+            span = (directive.start_line_number, directive.end_line_number)
+            lines.append(RunLine(*span, written, unshield(text), pipelines))
+    return Script(tuple(lines), os.path.dirname(test.lit.getExecPath()), f"{temp_base}.tmp")
+
+
+def _without_place(directive: Any) -> Any:
+    """lit puts `%dbg(RUN: at line N)` before each command, for its own log."""
+    if isinstance(directive, TestRunner.CommandDirective) and (match := _PLACE.fullmatch(directive.command)):
+        directive = copy.copy(directive)
+        directive.command = match[2]
+    return directive
+
+
+def _calls_checker(command: Command) -> bool:
+    wrappers = ("env", "not", "!", "--crash")
+    programs = (word for word in command.words if os.path.basename(word) not in wrappers and "=" not in word)
+    return is_checker(next(programs, ""))

@@ -1,0 +1,160 @@
+"""Reads `litcheck.yaml`."""
+
+import difflib
+import os
+import shlex
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from litcheck_harness.problem import Problem
+from litcheck_harness.tools.toolchain import EMBEDDED
+
+if TYPE_CHECKING:
+    from yaml import Node
+
+FILE_NAME = "litcheck.yaml"
+MAX_BYTES = 1 << 20
+
+
+class Probe(NamedTuple):
+    """A feature that is present if a command succeeds."""
+
+    run: str
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Settings:
+    path: str | None = None
+    name: str | None = None
+    suffixes: tuple[str, ...] = ()
+    llvm: str | None = None
+    """EMBEDDED, or an absolute folder."""
+    targets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    features: tuple[str, ...] = ()
+    probes: Mapping[str, Probe] = field(default_factory=dict)
+    substitutions: Mapping[str, str] = field(default_factory=dict)
+    environment: Mapping[str, str] = field(default_factory=dict)
+    excludes: tuple[str, ...] = ()
+    timeout: int | None = None
+    warm: tuple[str, ...] = ()
+    lint_ignore: tuple[str, ...] = ()
+    lines: Mapping[str, int] = field(default_factory=dict)
+    """The line of each key, for errors that only show later."""
+
+
+class _Invalid(Exception):
+    def __init__(self, node: "Node", message: str) -> None:
+        super().__init__(message)
+        self.line = node.start_mark.line + 1
+
+
+def read_settings(path: str) -> Settings | Problem:
+    import yaml  # Slow to import, and most suites have no such file.
+
+    try:
+        if os.path.getsize(path) > MAX_BYTES:
+            return Problem(f"larger than the limit of {MAX_BYTES >> 20} MiB", path)
+        with open(path, "rb") as file:
+            # Nodes rather than values: they know their lines, and leave `on` and `1.10` as they were written.
+            root = yaml.compose(file, yaml.SafeLoader)
+        return _settings(path, root) if root else Settings(path)
+    except _Invalid as error:
+        return Problem(str(error), path, error.line)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        return Problem(f"not valid YAML: {', '.join(filter(None, [error.context, error.problem]))}", path, line)
+    except yaml.YAMLError as error:
+        return Problem(f"not UTF-8 text: {str(error).splitlines()[0]}", path)
+    except RecursionError:
+        return Problem("nested too deeply", path)
+    except OSError as error:
+        return Problem(error.strerror or str(error), path)
+
+
+def _settings(path: str, root: "Node") -> Settings:
+    readers: dict[str, Callable[[Node], Any]] = {
+        "name": _text,
+        "suffixes": _texts,
+        "llvm": lambda node: _llvm(node, os.path.dirname(path)),
+        "targets": lambda node: {name: _flags(value) for name, value in _entries(node).items()},
+        "features": _texts,
+        "probes": lambda node: {name: _probe(value) for name, value in _entries(node).items()},
+        "substitutions": _text_entries,
+        "environment": _text_entries,
+        "excludes": _texts,
+        "timeout": _seconds,
+        "warm": _texts,
+        "lint-ignore": _texts,
+    }
+    values = {key.replace("-", "_"): readers[key](node) for key, node in _entries(root, readers).items()}
+    return Settings(path, lines={key.value: key.start_mark.line + 1 for key, _ in root.value}, **values)
+
+
+def _kind(node: "Node") -> str:
+    return str(getattr(node, "id"))  # noqa: B009 - only the subclasses declare it
+
+
+def _entries(node: "Node", known: Collection[str] | None = None) -> dict[str, "Node"]:
+    if _kind(node) != "mapping":
+        raise _Invalid(node, "expected lines of the form `key: value`")
+    entries: dict[str, Node] = {}
+    for key_node, value in node.value:
+        key = _text(key_node)
+        if not key:
+            raise _Invalid(key_node, "a key cannot be empty")
+        if key in entries:
+            raise _Invalid(key_node, f"the key '{key}' is given twice")
+        if known is not None and key not in known:
+            nearest = difflib.get_close_matches(key.lower(), known, n=1, cutoff=0)[0]
+            raise _Invalid(key_node, f"unknown key '{key}'; the nearest known key is '{nearest}'")
+        entries[key] = value
+    return entries
+
+
+def _text(node: "Node") -> str:
+    if _kind(node) != "scalar":
+        raise _Invalid(node, "expected one value, not a list or a mapping")
+    return str(node.value)
+
+
+def _texts(node: "Node") -> tuple[str, ...]:
+    if _kind(node) != "sequence":
+        raise _Invalid(node, "expected a list, such as [a, b]")
+    return tuple(map(_text, node.value))
+
+
+def _text_entries(node: "Node") -> dict[str, str]:
+    return {name: _text(value) for name, value in _entries(node).items()}
+
+
+def _llvm(node: "Node", folder: str) -> str:
+    value = _text(node)
+    if not value:
+        raise _Invalid(node, f"expected '{EMBEDDED}' or a folder")
+    return value if value == EMBEDDED else os.path.join(folder, os.path.expanduser(value))
+
+
+def _flags(node: "Node") -> tuple[str, ...]:
+    try:
+        flags = _texts(node) if _kind(node) == "sequence" else tuple(shlex.split(_text(node)))
+    except ValueError as error:
+        raise _Invalid(node, f"cannot split the target's flags: {error}") from None
+    if not flags:
+        raise _Invalid(node, "a target needs its flags, such as -mcpu=fiji")
+    return flags
+
+
+def _seconds(node: "Node") -> int:
+    value = _text(node)
+    if not (value.isascii() and value.isdigit() and len(value) < 9):
+        raise _Invalid(node, f"expected a whole number of seconds, not '{value}'")
+    return int(value)
+
+
+def _probe(node: "Node") -> Probe:
+    entries = _entries(node, ("run", "hint"))
+    if "run" not in entries:
+        raise _Invalid(node, "a probe needs a command under 'run'")
+    return Probe(**{key: _text(value) for key, value in entries.items()})

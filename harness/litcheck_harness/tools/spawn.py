@@ -1,0 +1,69 @@
+"""The two plain ways to get a process: start a program, or fork and call a function."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple, NoReturn
+
+from litcheck_harness.tools.launch import CANNOT_HONOUR, Launch, Process
+
+
+def spawn(launch: Launch) -> Process:
+    return subprocess.Popen(
+        launch.argv,
+        executable=launch.executable,
+        cwd=launch.cwd,
+        env=launch.env,
+        stdin=launch.stdin,
+        stdout=launch.stdout,
+        stderr=launch.stderr,
+        umask=-1 if launch.umask is None else launch.umask,
+        # A hook rules out vfork, so there is one only where it is needed.
+        preexec_fn=partial(_set_limits, launch.limits) if launch.limits else None,
+    )
+
+
+class Forked(NamedTuple):
+    pid: int
+
+    def wait(self) -> int:
+        return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+
+
+def fork(launch: Launch, main: Callable[[], int]) -> Forked:
+    """Calls `main` in a child that has the launch's folder, environment and descriptors."""
+    pid = os.fork()
+    if pid == 0:
+        _become(launch, main)
+    return Forked(pid)
+
+
+def _become(launch: Launch, main: Callable[[], int]) -> NoReturn:
+    status = CANNOT_HONOUR
+    try:
+        for number in (signal.SIGINT, signal.SIGPIPE, signal.SIGALRM, signal.SIGXFSZ):
+            signal.signal(number, signal.SIG_DFL)
+        for standard, descriptor in enumerate((launch.stdin, launch.stdout, launch.stderr)):
+            os.dup2(descriptor, standard)
+        # A pipe end left open here would keep its reader waiting.
+        os.closerange(3, os.sysconf("SC_OPEN_MAX"))
+        os.chdir(launch.cwd)
+        os.environ.clear()
+        os.environ.update(launch.env)
+        if launch.umask is not None:
+            os.umask(launch.umask)
+        _set_limits(launch.limits)
+        status = main()
+    except BaseException:
+        os.write(2, f"{launch.argv[0]}: {sys.exception()!r}\n".encode())
+    finally:
+        os._exit(status)
+
+
+def _set_limits(limits: Mapping[int, int]) -> None:
+    for limit, value in limits.items():
+        resource.setrlimit(limit, (value, value))

@@ -1,0 +1,70 @@
+"""Starts the processes of one worker, each in the fastest way that behaves the same."""
+
+import mmap
+import os
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from litcheck_harness.llvm import embedded
+from litcheck_harness.tools.launch import CANNOT_HONOUR, Launch, Process, ProcessLost
+from litcheck_harness.tools.spawn import fork, spawn
+from litcheck_harness.tools.warm.servers import WarmPolicy, WarmServers
+from litcheck_harness.workers.process_tree import kill_descendants
+
+
+class _EmbeddedProcess(NamedTuple):
+    tool: str
+    child: Process
+    refusal: mmap.mmap
+    """Memory shared with the child, where it says what it could not do."""
+
+    def wait(self) -> int:
+        status = self.child.wait()
+        if status == CANNOT_HONOUR:
+            reason = os.fsdecode(self.refusal[:].rstrip(b"\0")) or f"the embedded {self.tool} cannot run this command"
+            raise ProcessLost(f"{reason}; name a full LLVM with --llvm=DIR")
+        return status
+
+
+class Toolbox:
+    def __init__(self) -> None:
+        self._servers: dict[WarmPolicy, WarmServers] = {}
+        self.warm_starts = 0
+
+    def start(self, launch: Launch, policy: WarmPolicy) -> Process:
+        if policy.enabled:
+            if policy not in self._servers:
+                self._servers[policy] = WarmServers(policy)
+            self.warm_starts += 1  # Beforehand, since a test may run out of time while a server gets ready.
+            if process := self._servers[policy].start(launch):
+                return process
+            self.warm_starts -= 1
+        return spawn(launch)
+
+    def start_embedded(self, tool: str, launch: Launch) -> Process:
+        llvm = self._llvm
+        if isinstance(llvm, embedded.Unavailable):
+            raise ProcessLost(llvm.reason)
+        refusal = mmap.mmap(-1, mmap.PAGESIZE)
+        main = partial(llvm.main, tool, launch.argv[1:], lambda text: refusal.write(os.fsencode(text)[: len(refusal)]))
+        return _EmbeddedProcess(tool, fork(launch, main), refusal)
+
+    def take_notices(self) -> list[str]:
+        return [notice for servers in self._servers.values() for notice in servers.take_notices()]
+
+    def close(self) -> None:
+        for servers in self._servers.values():
+            servers.close()
+
+    def stop_everything(self) -> None:
+        """Ends every process that this worker started, directly or not. The toolbox stays usable."""
+        kill_descendants(os.getpid())
+        self.close()
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+
+    @cached_property
+    def _llvm(self) -> "embedded.EmbeddedLlvm | embedded.Unavailable":
+        return embedded.load()

@@ -1,0 +1,49 @@
+"""Builds `preload.c` on first use, and keeps the result in the user's cache."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import zlib
+from contextlib import suppress
+from typing import BinaryIO
+
+from litcheck_harness.tools.warm.kinds import Unfit
+
+_SOURCE = os.path.join(os.path.dirname(__file__), "preload.c")
+
+
+def open_library() -> BinaryIO:
+    """Raises Unfit."""
+    with open(_SOURCE, "rb") as source:
+        # A home folder may be shared by machines of several kinds.
+        version = zlib.crc32(source.read() + f"{os.uname().machine} {_c_library()}".encode())
+    cache = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "litcheck")
+    path = os.path.join(cache, f"preload-{version:08x}.so")
+    with suppress(OSError):
+        return open(path, "rb")
+    with suppress(OSError):
+        os.makedirs(cache, exist_ok=True)
+    is_cached = os.access(cache, os.W_OK)
+    with tempfile.TemporaryDirectory(dir=cache if is_cached else None) as folder:
+        built = os.path.join(folder, "preload.so")
+        _compile(built)
+        if is_cached:
+            os.replace(built, path)
+        return open(path if is_cached else built, "rb")
+
+
+def _c_library() -> str | None:
+    try:
+        return os.confstr("CS_GNU_LIBC_VERSION")
+    except (ValueError, OSError):
+        return None
+
+
+def _compile(output: str) -> None:
+    compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
+    if compiler is None:
+        raise Unfit("warm starts of a native tool need a C compiler, and no cc, gcc or clang is on PATH")
+    command = [compiler, "-O1", "-shared", "-fPIC", _SOURCE, "-o", output, "-ldl"]
+    if subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode:
+        raise Unfit(f"{compiler} could not build {_SOURCE}")

@@ -1,0 +1,173 @@
+"""Where LLVM's script takes a function's assembly to start and end, target by target."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from litcheck_update.drafting.text import split_lines
+
+_BEGIN = r"(?:\s*\.?Lfunc_begin[^:\n]*:\n)?"
+_LOCAL = r"(?:\.L(?P=name)\$local:\n)?(?:\s*\.type\s+\.L(?P=name)\$local,@function\n)?"
+_START_PROC = r"(?:[ \t]+\.cfi_startproc\n)?"
+_BLOCK_COMMENT = r"(?=^##?[ \t][^:]+:)"
+_RISCV_RUN_UP = _LOCAL.replace(r"\.L", r"\s*\.?L") + _BEGIN + r"[^:]*?" + _BLOCK_COMMENT
+_FUNC_END = r"^\.Lfunc_end\d+:\n"
+_ANY_FUNC_END = r"^[ \t]*\.?Lfunc_end\d+:\n"
+
+
+@dataclass(frozen=True)
+class Syntax:
+    head: str
+    """All that precedes the body, with the group `name`."""
+    end: str
+    """NAME stands for the function's name."""
+    empty_lines_kept: Literal["none", "all", "all but one"] = "none"
+    """Of those just before the end."""
+    family: str = ""
+    """Which scrubbing it gets."""
+    label_end: str = ":"
+
+    def bodies(self, output: str) -> Iterator[tuple[str, list[str]]]:
+        head = re.compile(self.head, re.MULTILINE)
+        position = 0
+        while start := head.search(output, position):
+            end = _end(self.end, start, output)
+            if not end:
+                return
+            text = output[start.end() : end[0]]
+            if self.empty_lines_kept != "all":
+                text = text.rstrip() if self.empty_lines_kept == "none" else text.removesuffix("\n")
+            yield start["name"], split_lines(text)
+            position = end[1]
+
+
+def _end(pattern: str, start: re.Match[str], output: str) -> tuple[int, int] | None:
+    for end in re.compile(pattern, re.MULTILINE).finditer(output, start.end()):
+        # On AIX a function ends at a label that is made from its name.
+        aix = end.groupdict().get("aix")
+        if aix is None or re.fullmatch(rf"{re.escape(start['name'])}\d+", aix):
+            return end.span()
+    return None
+
+
+def _header(sign: str, *, name: str = r"[^:\n]+", quotes: bool = True, ending: str = "") -> str:
+    reference = r'@"?(?P=name)"?' if quotes else "@(?P=name)"
+    return rf"^_?(?P<name>{name}):[ \t]*{sign}[ \t]*{reference}{ending}\n"
+
+
+def _mach_o(sign: str) -> str:
+    return rf'^_(?P<name>[^:\n]+):[ \t]*{sign}[ \t]@"?(?P=name)"?\n'
+
+
+def _plain(sign: str, run_up: str = "") -> Syntax:
+    return Syntax(_header(sign) + run_up, _FUNC_END, "all but one")
+
+
+def _like_riscv(run_up: str, *, quotes: bool = True, family: str = "") -> Syntax:
+    return Syntax(_header("#+", quotes=quotes) + run_up + _RISCV_RUN_UP, _ANY_FUNC_END, family=family)
+
+
+X86 = Syntax(
+    r'^_?(?P<name>[^:\n]+):[ \t]*#+[ \t]*(?:@"?(?P=name)"?|-- Begin function (?P=name))\n'
+    + (_BEGIN + _LOCAL + r"(?:[ \t]*\.(?:cfi_(?:startproc|personality|lsda)|seh_(?:proc|handler))\b.*\n)*")
+    + _BLOCK_COMMENT,
+    r"^[ \t]*(?:[^:\n]+:\s*\n\s*\.size|\.(?:cfi_endproc|globl|comm|(?:sub)?section)|#+ -- End function)",
+    family="x86",
+)
+_AARCH64 = Syntax(
+    _header("//", ending="(?: Function| Tail Call)?") + _START_PROC,
+    r"^[ \t]*(?:\.Lfunc_end\d+|// -- End function)",
+    family="arm",
+)
+_AARCH64_APPLE = Syntax(
+    _mach_o(";") + r"(?:[ \t]+\.cfi_startproc\n\s*)?",
+    r"^(?:[ \t]*\.cfi_endproc\n\s*)?[ \t]*; -- End function",
+    "all",
+    "arm",
+)
+_ARM = Syntax(
+    r'^(?P<name>[0-9A-Za-z_$]+):[ \t]*@+[ \t]*@"?(?P=name)"?\n' + _LOCAL + r"\s+\.fnstart\n",
+    r"^\.Lfunc_end\d+:",
+    "all",
+    "arm",
+)
+_ARM_IOS = Syntax(_mach_o("@"), r"^[ \t]*@ -- End function", "all", "arm")
+_ARM_DARWIN = replace(
+    _ARM_IOS, head=r"@ -- Begin function (?P<name>\S+)\n[ \t]*\.globl[ \t]+_(?P=name)[\s\S]*?^_(?P=name):\n[ \t]*"
+)
+_AMDGPU = Syntax(
+    r"\.type\s+(?P<symbol>_?(?P<name>[^,\n]+)),@function\n(?:\s*\.amdgpu_hsa_kernel (?P=symbol)\n)?"
+    r'(?P=symbol):(?:[ \t]*;+[ \t]*@"?(?P=name)"?)?\n',
+    r"^[ \t]*(?:\.Lfunc_end\d+:\n|\.section)",
+)
+_MIPS = Syntax(
+    _header("#+") + r"(?:[^:]*?^\.?Ltmp[^:\n]*:)??[^:]*?(?:^[ \t]+\.(?:frame|f?mask|set).*\n)+",
+    r"^(?:[ \t]+\.set.*\n)*[ \t]+\.end[\s\S]*?^(?:\$|\.L)func_end\d+:\n",
+    "all but one",
+)
+_NVPTX = Syntax(
+    r"^(?:\.(?:func|visible|weak|entry|noreturn|extern)\s+)+(?:\([^)]*\)\s*)?(?P<name>[^(\n]+)\([^)]*\)(?:\s*//.*)?\n",
+    r"^[ \t]*// -- End function",
+    label_end="(",
+)
+_POWERPC = Syntax(
+    r"#[ \t]*-- Begin function (?P<name>[^.:\n]+)\n[\s\S]*?"
+    r'^[_.]?(?P=name):(?:[ \t]*#+[ \t]*@"?(?P=name)"?)?\n(?:[^#\n]*\n)*',
+    r"^(?:[ \t]*\.(?:long|quad|v?byte)[ \t].*\n)*(?:\.Lfunc_end\d+|L\.\.(?P<aix>[^:\n]+)):\n",
+    "all but one",
+    "powerpc",
+)
+SPIRV = Syntax("", "", label_end="")
+INSTRUCTION_SELECTION = Syntax(
+    r"Selected selection DAG: %bb\.0 '(?P<name>[^:\n]*):.*'\n",
+    r"^Total amount of phi nodes to update: \d+",
+    "all but one",
+)
+
+_BY_TRIPLE = {
+    "x86 i386 i686": X86,
+    "aarch64 arm64 arm64ec": _AARCH64,
+    "aarch64-apple-darwin aarch64-apple-ios aarch64-apple-macosx": _AARCH64_APPLE,
+    "arm64-apple-ios arm64-apple-macosx arm64_32 arm64e": _AARCH64_APPLE,
+    "arm thumb": _ARM,
+    "armv7-apple-ios thumbv7-apple-ios": _ARM_IOS,
+    "thumbv7-apple-darwin": replace(_ARM_IOS, empty_lines_kept="all but one"),
+    "thumbv7s-apple-darwin": Syntax(_mach_o("@"), r"^[ \t]*\.data_region\n", "all but one", "arm"),
+    "thumb-macho thumbv5-macho": Syntax(
+        _mach_o("@") + r"(?:[ \t]*\.cfi_startproc\n[ \t]*)?", r"^[ \t]*\.cfi_endproc\n", "all but one", "arm"
+    ),
+    "armv7-apple-darwin": _ARM_DARWIN,
+    "amdgcn r600": _AMDGPU,
+    "avr": _plain(";+"),
+    "bpf": Syntax(_header("#+") + r"(?:[ \t]+\.cfi_startproc\n|\.seh_proc.*\n)?", _ANY_FUNC_END),
+    "csky": _like_riscv(_BEGIN, quotes=False, family="csky"),
+    "hexagon": _plain("//"),
+    "lanai": Syntax(_header("!+") + _START_PROC, _ANY_FUNC_END),
+    "loongarch32 loongarch64": _like_riscv(_BEGIN),
+    "m68k": Syntax(_header(";") + _LOCAL, _ANY_FUNC_END),
+    "mips": _MIPS,
+    "msp430": replace(_plain(";+"), end=r"^(?:\$|\.L)func_end\d+:\n"),
+    "nvptx": _NVPTX,
+    "powerpc ppc32 ppc64": _POWERPC,
+    "riscv32 riscv64": _like_riscv(""),
+    "s390x": _plain("#+", _START_PROC),
+    "sparc": Syntax(_header("!+"), _ANY_FUNC_END),
+    "spirv32 spirv64": SPIRV,
+    "ve": _like_riscv("", quotes=False),
+    "wasm32 wasm64": Syntax(_header("#+"), r"^[ \t]*(?:\.Lfunc_end\d+:\n|end_function)"),
+    "xtensa": replace(_plain("#"), head=r"^(?P<name>[^:\n]+): +# @(?P=name)\n"),
+}
+
+
+def syntax_for(triple: str) -> Syntax | None:
+    starts = {start: syntax for listed, syntax in _BY_TRIPLE.items() for start in listed.split()}
+    return starts.get(max((start for start in starts if triple.startswith(start)), key=len, default=""))
+
+
+def first_spirv_body(output: str) -> Iterator[tuple[str, list[str]]]:
+    for named in re.finditer(r'OpName (%\d+) "([^"\n]+)"', output):
+        start = output.rfind(f"{named[1]} = OpFunction", named.end())
+        if start >= 0 and (end := output.find("OpFunctionEnd", start)) >= 0:
+            yield named[2], split_lines(output[start : end + len("OpFunctionEnd")])
+            return

@@ -1,0 +1,90 @@
+"""--merge-prefixes: RUN lines that print a function alike get a prefix to share."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from litcheck_harness.problem import Problem
+from litcheck_update.deciding.settling import Settler
+from litcheck_update.drafting.prefixes import by_key, exact_cover, runs_by_prefix
+from litcheck_update.drafting.task import Care, Function, Run
+from litcheck_update.drafting.writer import Writer
+from litcheck_update.observing.state import State, observe
+from litcheck_update.testfile.run_lines import free_prefix, set_prefixes
+
+Group = tuple[Run, ...]
+_LONGEST_NAME = 32
+
+
+def merge_prefixes(settler: Settler, state: State) -> State | Problem:
+    task = settler.task(state, Care.REPAIRED)
+    if isinstance(task, Problem):
+        return task
+    groups = dict.fromkeys(_groups_to_join(settler.kind.writer(task)))
+    sharing = {prefix: tuple(runs) for prefix, runs in runs_by_prefix(task.runs).items()}
+    names = {run: _own_name(run, sharing) for run in task.runs}
+    lists = {run: list(run.prefixes) for run in task.runs}
+    for group in groups:
+        if group not in sharing.values():
+            wishes = _shared_names([names[run] for run in group], everyone=len(group) == len(task.runs))
+            prefix = free_prefix(wishes, "\n".join(state.lines), {*sharing, *task.other_prefixes})
+            sharing[prefix] = group
+            settler.notices.append(f"{', '.join(names[run] for run in group)} now share the prefix {prefix}")
+            for run in group:
+                lists[run].append(prefix)
+    lines = list(state.lines)
+    for checked in state.seen.checked:
+        if any(checked.run in group for group in groups):
+            # The first prefix that holds is the one that gets the checks.
+            widest_first = sorted(lists[checked.run], key=lambda prefix: -len(sharing[prefix]))
+            set_prefixes(lines, checked.run_line, checked.ordinal, checked.run.prefixes, widest_first)
+    edited = state if lines == state.lines else observe(settler.bench, lines)
+    task = edited if isinstance(edited, Problem) else settler.task(edited, Care.REPAIRED)
+    if isinstance(task, Problem):
+        return task
+    for group in _groups_to_join(settler.kind.writer(task)):
+        message = "a substitution supplies this RUN line's prefixes, so a shared one cannot be put before them"
+        return Problem(message, task.source.path, group[0].line)
+    return edited
+
+
+def _groups_to_join(writer: Writer) -> Iterator[Group]:
+    """The sets of runs that agree on a function, and do not yet check it with one block."""
+    functions = {run: by_key(writer.functions(run) or ()) for run in writer.task.runs}
+    for key in dict.fromkeys(key for keyed in functions.values() for key in keyed):
+        texts = {run: keyed[key] for run, keyed in functions.items() if key in keyed}
+        joined = {
+            tuple(writer.sharing[prefix]) for prefix, _, _ in exact_cover(texts, writer.sharing, writer.reconcile)
+        }
+        yield from (group for group in _agreeing(texts, writer) if len(group) > 1 and group not in joined)
+
+
+def _agreeing(texts: Mapping[Run, Function], writer: Writer) -> list[Group]:
+    groups: list[list[Run]] = []
+    for run, text in texts.items():
+        alike = (group for group in groups if texts[group[0]] == text or writer.reconcile(texts[group[0]], text))
+        if (group := next(alike, None)) is None:
+            groups.append([run])
+        else:
+            group.append(run)
+    return [tuple(group) for group in groups]
+
+
+def _own_name(run: Run, sharing: Mapping[str, Group]) -> str:
+    return min(reversed(run.prefixes), key=lambda prefix: len(sharing[prefix]))
+
+
+def _common_length(names: Sequence[str]) -> int:
+    columns = enumerate(zip(*names, strict=False))
+    return next((position for position, letters in columns if len(set(letters)) > 1), min(map(len, names)))
+
+
+def _shared_names(names: Sequence[str], *, everyone: bool) -> Iterator[str]:
+    """GFX8 and GFX9 give GFX8_9; X86 and X64 give X86_64; SSE and AVX give SSE_AVX."""
+    if everyone:
+        yield from ("CHECK", "COMMON", "ALL")
+    first, *rest = dict.fromkeys(names)
+    stem = re.sub(r"\d+\Z", "", first[: _common_length(names)])
+    if not all(name[len(stem) : len(stem) + 1].isdigit() for name in names):
+        stem = re.sub(r"[^-_]*\Z", "", stem)
+    joined = "_".join([first, *(name[len(stem) :] for name in rest)])
+    yield joined if rest and len(joined) <= _LONGEST_NAME else f"{stem.rstrip('-_') or 'CHECK'}-SHARED"
