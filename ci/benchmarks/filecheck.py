@@ -18,8 +18,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from litcheck_harness.utilities import filecheck
-from litcheck_harness.utilities.call import Call
+from litcheck_harness.builtin_programs import filecheck
+from litcheck_harness.builtin_programs.call import Call
 
 ROOT = Path(__file__).parents[2]
 LITCHECK = [str(Path(sys.executable).with_name("litcheck")), "filecheck"]

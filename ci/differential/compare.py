@@ -5,8 +5,8 @@ import subprocess
 from pathlib import Path
 
 from ci.differential.cases import Case
-from litcheck_harness.utilities import filecheck
-from litcheck_harness.utilities.call import Call, Reply
+from litcheck_harness.builtin_programs import filecheck
+from litcheck_harness.builtin_programs.call import Call, Reply
 
 
 def both_replies(case: Case, llvm_filecheck: Path, folder: Path) -> tuple[Reply, Reply]:

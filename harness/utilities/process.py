@@ -3,6 +3,6 @@
 It is installed with no `__init__.py` above it, so that a project's own `harness` package always wins.
 """
 
-from litcheck_harness.utilities.process import main
+from litcheck_harness.builtin_programs.process import main
 
 __all__ = ["main"]

@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from litcheck_harness.utilities import process
+from litcheck_harness.builtin_programs import process
 
 
 def main(arguments: list[str]) -> NoReturn:

@@ -7,8 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from litcheck_harness.builtin_programs.process import NAMES
 from litcheck_harness.problem import Problem
-from litcheck_harness.utilities.process import NAMES
 
 _UPDATE_SCRIPTS = tuple(f"update_{kind}_checks.py" for kind in ("test", "analyze_test", "llc_test", "mir_test"))
 _SIGNATURE = "# Written by `litcheck shims`."
@@ -39,7 +39,7 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument("folder", metavar="DIR", type=Path, help="where to write them; created if need be")
     folder = parser.parse_args(arguments).folder
-    modules = dict.fromkeys(NAMES, "litcheck_harness.utilities.process")
+    modules = dict.fromkeys(NAMES, "litcheck_harness.builtin_programs.process")
     modules |= dict.fromkeys(_UPDATE_SCRIPTS, "litcheck.commands.update_scripts")
     try:
         problems = [

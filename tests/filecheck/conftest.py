@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from litcheck_harness.utilities import filecheck as utility
-from litcheck_harness.utilities.call import Call, Reply
+from litcheck_harness.builtin_programs import filecheck as utility
+from litcheck_harness.builtin_programs.call import Call, Reply
 
 
 def _bytes(text):

@@ -95,7 +95,7 @@ def test_public_names():
 
 
 def test_the_command_imports_nothing_heavy():
-    imports = "sys, litcheck.cli, litcheck.commands.filecheck, litcheck_harness.utilities.filecheck"
+    imports = "sys, litcheck.cli, litcheck.commands.filecheck, litcheck_harness.builtin_programs.filecheck"
     code = f"import {imports}; print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert not modules & {"litcheck._api", "dataclasses", "argparse", "lit", "llvmlite", "subprocess"}

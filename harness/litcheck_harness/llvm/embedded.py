@@ -29,8 +29,8 @@ class EmbeddedLlvm(Protocol):
 
 def load() -> EmbeddedLlvm | Unavailable:
     """Does all that can be done before the command is known, for the benefit of every child forked afterwards."""
+    from litcheck_harness.llvm.drivers.driver import Driver
     from litcheck_harness.llvm.native.library import Library, WrongLibrary
-    from litcheck_harness.llvm.tools.driver import Driver
 
     try:
         return Driver(Library.open(LLVM_VERSION))

@@ -9,12 +9,12 @@ from types import MappingProxyType
 from lit import InprocBuiltins, ShCommands
 from lit.ShellEnvironment import ShellEnvironment
 
+from litcheck_harness.builtin_programs.call import Call, Reply
 from litcheck_harness.shell.invocation import Invocation, Negation
 from litcheck_harness.shell.records import CommandRecord, ShellError
 from litcheck_harness.shell.streams import lit_command, lit_errors
 from litcheck_harness.shell.syntax import Command
 from litcheck_harness.tools.toolchain import Toolchain
-from litcheck_harness.utilities.call import Call, Reply
 
 Utility = Callable[[Call], Reply]
 
@@ -61,7 +61,7 @@ def find_utility(invocation: Invocation, toolchain: Toolchain) -> Utility | None
     if program in ("cat", "diff"):
         return _run_lit_utility
     if name := toolchain.builtin_utility(program):
-        utility: Utility = import_module(f"litcheck_harness.utilities.{name.lower().replace('-', '_')}").run
+        utility: Utility = import_module(f"litcheck_harness.builtin_programs.{name.lower().replace('-', '_')}").run
         return utility
     return None
 

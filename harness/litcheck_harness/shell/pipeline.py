@@ -15,6 +15,7 @@ from typing import NamedTuple, Self
 import lit.util
 from lit.ShellEnvironment import ShellEnvironment
 
+from litcheck_harness.builtin_programs.call import Call
 from litcheck_harness.shell import streams
 from litcheck_harness.shell.builtins import Utility, find_utility
 from litcheck_harness.shell.checkers import input_file, is_checker
@@ -26,7 +27,6 @@ from litcheck_harness.tools.launch import Launch, Process, ProcessLost
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.toolchain import EMBEDDED, Toolchain
 from litcheck_harness.tools.warm.servers import WarmPolicy
-from litcheck_harness.utilities.call import Call
 
 
 class Tools(NamedTuple):

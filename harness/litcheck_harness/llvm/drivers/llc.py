@@ -4,16 +4,16 @@ import os
 import re
 from dataclasses import dataclass
 
+from litcheck_harness.llvm.drivers import attributes, files, legacy_passes, target, target_options
+from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.diagnostics import Diagnostics
+from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.process import CannotHonour, Failure, ToolProcess
+from litcheck_harness.llvm.drivers.target_options import field, set_bit
+from litcheck_harness.llvm.drivers.triple import Triple, normalize
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE, SLOT
 from litcheck_harness.llvm.native.library import Address
-from litcheck_harness.llvm.tools import attributes, files, legacy_passes, target, target_options
-from litcheck_harness.llvm.tools.command_line import FlagKinds, Flags, Kind
-from litcheck_harness.llvm.tools.diagnostics import Diagnostics
-from litcheck_harness.llvm.tools.job import Job
-from litcheck_harness.llvm.tools.process import CannotHonour, Failure, ToolProcess
-from litcheck_harness.llvm.tools.target_options import field, set_bit
-from litcheck_harness.llvm.tools.triple import Triple, normalize
 
 FLAGS: FlagKinds = {
     **files.FLAGS,

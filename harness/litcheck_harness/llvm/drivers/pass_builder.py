@@ -3,13 +3,13 @@
 import ctypes
 import re
 
+from litcheck_harness.llvm.drivers import profiles, target
+from litcheck_harness.llvm.drivers.command_line import FlagKinds, Kind
+from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.process import CannotHonour, Failure
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
 from litcheck_harness.llvm.native.library import Address
-from litcheck_harness.llvm.tools import profiles, target
-from litcheck_harness.llvm.tools.command_line import FlagKinds, Kind
-from litcheck_harness.llvm.tools.job import Job
-from litcheck_harness.llvm.tools.process import CannotHonour, Failure
 
 _QUIET, _VERBOSE = 2, 3
 FLAGS: FlagKinds = {

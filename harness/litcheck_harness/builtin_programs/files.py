@@ -4,9 +4,9 @@ import errno
 import os
 from collections.abc import Iterable, Iterator
 
+from litcheck_harness.builtin_programs.call import Call
 from litcheck_harness.filecheck.flags import split_words
 from litcheck_harness.filecheck.limits import MAX_FILE_SIZE
-from litcheck_harness.utilities.call import Call
 
 
 def read_file(call: Call, path: str) -> bytes:

@@ -2,13 +2,13 @@
 
 import re
 
+from litcheck_harness.llvm.drivers import pipeline, target, target_options
+from litcheck_harness.llvm.drivers.command_line import Flags
+from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.process import CannotHonour, Failure
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE, SLOT
 from litcheck_harness.llvm.native.library import Address, Library, call_address
-from litcheck_harness.llvm.tools import pipeline, target, target_options
-from litcheck_harness.llvm.tools.command_line import Flags
-from litcheck_harness.llvm.tools.job import Job
-from litcheck_harness.llvm.tools.process import CannotHonour, Failure
 
 # `opt` keeps the legacy pass manager for the code generator's passes, save some that it has moved already.
 _LEGACY = """(?x)

@@ -1,9 +1,9 @@
 """The errors, warnings and remarks that LLVM reports while `llc` works."""
 
+from litcheck_harness.llvm.drivers.process import ToolProcess
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import CONSTANT, OFFSET, SLOT
 from litcheck_harness.llvm.native.library import Address
-from litcheck_harness.llvm.tools.process import ToolProcess
 
 _SEVERITIES = ("error", "warning", "remark", "note")
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from litcheck_harness.llvm.drivers import command_line, legacy_passes, llc, opt, usage
+from litcheck_harness.llvm.drivers.command_line import Grammar
+from litcheck_harness.llvm.drivers.process import ToolProcess
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.library import Library
-from litcheck_harness.llvm.tools import command_line, legacy_passes, llc, opt, usage
-from litcheck_harness.llvm.tools.command_line import Grammar
-from litcheck_harness.llvm.tools.process import ToolProcess
 
 _NEED_THE_REAL_TOOL = ("print-options", "print-all-options", "debug-buffer-size")
 """The library declares these, but leaves it to a tool's `main` to act on them."""

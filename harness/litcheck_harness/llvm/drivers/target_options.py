@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
+from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.process import CannotHonour
+from litcheck_harness.llvm.drivers.triple import Triple
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE, TARGET_OPTION_BIT
 from litcheck_harness.llvm.native.library import Address
-from litcheck_harness.llvm.tools.command_line import FlagKinds, Flags, Kind
-from litcheck_harness.llvm.tools.process import CannotHonour
-from litcheck_harness.llvm.tools.triple import Triple
 
 
 def choices(names: str) -> dict[str, int]:

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 
+from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.process import CannotHonour, Failure, ToolProcess
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
 from litcheck_harness.llvm.native.library import Address
-from litcheck_harness.llvm.tools.command_line import FlagKinds, Flags, Kind
-from litcheck_harness.llvm.tools.process import CannotHonour, Failure, ToolProcess
 
 FLAGS: FlagKinds = {
     **dict.fromkeys(("o", "pass-remarks-output", "pass-remarks-filter", "pass-remarks-format"), Kind.TEXT),

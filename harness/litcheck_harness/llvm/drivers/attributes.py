@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from litcheck_harness.llvm.drivers import target
+from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.target_options import choices
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.library import Address, Library
-from litcheck_harness.llvm.tools import target
-from litcheck_harness.llvm.tools.command_line import FlagKinds, Flags, Kind
-from litcheck_harness.llvm.tools.target_options import choices
 
 _DENORMAL_FLAGS = ("denormal-fp-math", "denormal-fp-math-f32")
 FLAGS: FlagKinds = {

@@ -2,13 +2,13 @@
 
 import os
 
+from litcheck_harness.llvm.drivers import attributes, files, legacy_passes, pipeline, target, target_options
+from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.process import Failure, ToolProcess
+from litcheck_harness.llvm.drivers.triple import Triple, normalize
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.library import Address
-from litcheck_harness.llvm.tools import attributes, files, legacy_passes, pipeline, target, target_options
-from litcheck_harness.llvm.tools.command_line import FlagKinds, Flags, Kind
-from litcheck_harness.llvm.tools.job import Job
-from litcheck_harness.llvm.tools.process import Failure, ToolProcess
-from litcheck_harness.llvm.tools.triple import Triple, normalize
 
 FLAGS: FlagKinds = {
     **files.FLAGS,

@@ -1,11 +1,11 @@
 """`opt`'s flags for profile-guided pipelines, as an optional llvm::PGOOptions."""
 
+from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.process import CannotHonour
+from litcheck_harness.llvm.drivers.target_options import choices
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import SIZE
 from litcheck_harness.llvm.native.library import Address, Library
-from litcheck_harness.llvm.tools.command_line import FlagKinds, Flags, Kind
-from litcheck_harness.llvm.tools.process import CannotHonour
-from litcheck_harness.llvm.tools.target_options import choices
 
 _FILES = ("profile-file", "cs-profilegen-file", "profile-remapping-file", "memory-profile-file")
 _SWITCHES = ("debug-info-for-profiling", "pseudo-probe-for-profiling")

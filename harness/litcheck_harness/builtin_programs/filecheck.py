@@ -1,5 +1,7 @@
 """FileCheck as a program: reads its files, matches, and prints what LLVM's prints."""
 
+from litcheck_harness.builtin_programs.call import Call, Reply
+from litcheck_harness.builtin_programs.files import read_file, with_response_files
 from litcheck_harness.filecheck import (
     Arguments,
     CheckFile,
@@ -13,8 +15,6 @@ from litcheck_harness.filecheck import (
 from litcheck_harness.filecheck.flags import split_words
 from litcheck_harness.filecheck.options import validate
 from litcheck_harness.filecheck.source import as_bytes
-from litcheck_harness.utilities.call import Call, Reply
-from litcheck_harness.utilities.files import read_file, with_response_files
 
 # Rendering is imported only when there is something to say, since most checks pass in silence.
 

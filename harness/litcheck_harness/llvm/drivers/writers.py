@@ -1,11 +1,11 @@
 """The last pass of `opt`'s pipeline, which writes the module."""
 
+from litcheck_harness.llvm.drivers.command_line import FlagKinds, Kind
+from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.pass_builder import PassBuilder
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET
 from litcheck_harness.llvm.native.library import Address
-from litcheck_harness.llvm.tools.command_line import FlagKinds, Kind
-from litcheck_harness.llvm.tools.job import Job
-from litcheck_harness.llvm.tools.pass_builder import PassBuilder
 
 FLAGS: FlagKinds = dict.fromkeys(("module-summary", "module-hash"), Kind.SWITCH)
 

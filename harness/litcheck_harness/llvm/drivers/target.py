@@ -1,13 +1,13 @@
 """From the flags to a TargetMachine, and to the library functions that the target has."""
 
+from litcheck_harness.llvm.drivers import target_options
+from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.process import CannotHonour, ToolProcess
+from litcheck_harness.llvm.drivers.target_options import choices
+from litcheck_harness.llvm.drivers.triple import Triple
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
 from litcheck_harness.llvm.native.library import Address, Argument, Library, call_address
-from litcheck_harness.llvm.tools import target_options
-from litcheck_harness.llvm.tools.command_line import FlagKinds, Flags, Kind
-from litcheck_harness.llvm.tools.process import CannotHonour, ToolProcess
-from litcheck_harness.llvm.tools.target_options import choices
-from litcheck_harness.llvm.tools.triple import Triple
 
 FLAGS: FlagKinds = {
     **target_options.FLAGS,

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from litcheck_harness.llvm.drivers.command_line import Flags
+from litcheck_harness.llvm.drivers.process import ToolProcess
+from litcheck_harness.llvm.drivers.triple import Triple
 from litcheck_harness.llvm.native.library import Address
-from litcheck_harness.llvm.tools.command_line import Flags
-from litcheck_harness.llvm.tools.process import ToolProcess
-from litcheck_harness.llvm.tools.triple import Triple
 
 
 @dataclass(frozen=True)

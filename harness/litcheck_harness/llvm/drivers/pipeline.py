@@ -2,14 +2,14 @@
 
 import re
 
+from litcheck_harness.llvm.drivers import files, pass_builder, writers
+from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.pass_builder import PassBuilder
+from litcheck_harness.llvm.drivers.process import CannotHonour, Failure, ToolProcess
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import SIZE
 from litcheck_harness.llvm.native.library import Address
-from litcheck_harness.llvm.tools import files, pass_builder, writers
-from litcheck_harness.llvm.tools.command_line import FlagKinds, Flags, Kind
-from litcheck_harness.llvm.tools.job import Job
-from litcheck_harness.llvm.tools.pass_builder import PassBuilder
-from litcheck_harness.llvm.tools.process import CannotHonour, Failure, ToolProcess
 
 LEVELS = ("O0", "O1", "O2", "O3", "Os", "Oz")
 FLAGS: FlagKinds = {

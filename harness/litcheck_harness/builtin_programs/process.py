@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from litcheck_harness.utilities.call import Call
-from litcheck_harness.utilities.files import read_bounded
+from litcheck_harness.builtin_programs.call import Call
+from litcheck_harness.builtin_programs.files import read_bounded
 
 NAMES = ("FileCheck", "not", "count", "split-file")
 
@@ -16,15 +16,15 @@ def main(name: str, arguments: Sequence[str]) -> NoReturn:
     gc.disable()  # The process is short, and what it allocates stays in use.
     call = Call([name, *arguments], "", os.environ, lambda: read_bounded(0))
     if name == "not":
-        from litcheck_harness.utilities import negate
+        from litcheck_harness.builtin_programs import negate
 
         sys.exit(negate.main(arguments))
     if name == "FileCheck":
-        from litcheck_harness.utilities import filecheck
+        from litcheck_harness.builtin_programs import filecheck
 
         reply = filecheck.run(call, on_terminal=os.isatty(2) and os.environ.get("TERM", "dumb") != "dumb")
     else:
-        from litcheck_harness.utilities import count, split_file
+        from litcheck_harness.builtin_programs import count, split_file
 
         reply = (count if name == "count" else split_file).run(call)
     for stream, data in ((sys.stdout, reply.stdout), (sys.stderr, reply.stderr)):

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from litcheck_harness.llvm.drivers.process import CannotHonour, Failure, ToolProcess
+from litcheck_harness.llvm.drivers.usage import why_missing
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import SLOT
 from litcheck_harness.llvm.native.library import Address, Library
-from litcheck_harness.llvm.tools.process import CannotHonour, Failure, ToolProcess
-from litcheck_harness.llvm.tools.usage import why_missing
 
 
 class Kind(Enum):

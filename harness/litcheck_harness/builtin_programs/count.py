@@ -3,7 +3,7 @@
 import os
 import re
 
-from litcheck_harness.utilities.call import Call, Reply
+from litcheck_harness.builtin_programs.call import Call, Reply
 
 
 def run(call: Call) -> Reply:

@@ -3,10 +3,10 @@
 import os
 import re
 
+from litcheck_harness.builtin_programs.call import Call, Reply
+from litcheck_harness.builtin_programs.files import read_file
 from litcheck_harness.filecheck.flags import Flag, read_flags
 from litcheck_harness.filecheck.source import Refusal
-from litcheck_harness.utilities.call import Call, Reply
-from litcheck_harness.utilities.files import read_file
 
 _FLAGS = {"leading-lines": Flag("switch"), "no-leading-lines": Flag("switch")}
 _SEPARATOR = re.compile(rb"^(?://|(?!//).)--- (.*?)(?:\r?\n|\Z)", re.MULTILINE)
