@@ -4,7 +4,6 @@ Stock lit starts `litcheck filecheck` for every RUN line, so nothing is imported
 """
 
 import gc
-import os
 import sys
 
 from litcheck.version import VERSION
@@ -54,8 +53,10 @@ def main() -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
+        from litcheck_harness.system.descriptors import point_at_nothing
+
         # Python flushes once more at exit, and would report a closed pipe or a full disk there.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        point_at_nothing(sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return BROKEN_PIPE
         print(f"litcheck: error: {error}", file=sys.stderr)

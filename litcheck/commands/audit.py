@@ -12,7 +12,6 @@ from typing import Literal
 
 from litcheck.commands.choosing import add_choice_flags, choose_tests, positive
 from litcheck.commands.page_file import page_file
-from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.version import VERSION
 from litcheck_harness.audit.as_json import render_json
 from litcheck_harness.audit.as_text import closing_lines, lines_for_test
@@ -27,6 +26,7 @@ from litcheck_harness.reports.layout import short_path
 from litcheck_harness.reports.text import one_line
 from litcheck_harness.suite.options import add_lit_flags, add_tool_flags, suite_options
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.signals import stop_as_on_ctrl_c
 from litcheck_harness.workers.pool import Lost
 
 FOUND, BAD_INPUT = 1, 2

@@ -1,11 +1,11 @@
 """What `litcheck opt` and `litcheck llc` share: this process becomes the tool."""
 
 import os
-import signal
 import sys
 from typing import NoReturn
 
 from litcheck_harness.llvm import embedded
+from litcheck_harness.system.signals import restore_default_signals
 
 
 def become(tool: str, arguments: list[str]) -> NoReturn:
@@ -13,8 +13,6 @@ def become(tool: str, arguments: list[str]) -> NoReturn:
     if isinstance(llvm, embedded.Unavailable):
         print(f"{tool}: error: {llvm.reason}", file=sys.stderr)
         sys.exit(embedded.CANNOT_HONOUR)
-    # Python's handlers would wait for LLVM to return.
-    for number in (signal.SIGINT, signal.SIGPIPE):
-        signal.signal(number, signal.SIG_DFL)
+    restore_default_signals()
     # LLVM's static destructors would call back into an interpreter that has gone.
     os._exit(llvm.main(tool, arguments, note_refusal=lambda _: None))

@@ -10,7 +10,6 @@ from contextlib import closing
 
 from litcheck.cli import INTERRUPTED
 from litcheck.commands.page_file import page_file
-from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.version import VERSION
 from litcheck_harness.execution.banner import describe_tools
 from litcheck_harness.execution.session import Session, open_session
@@ -28,6 +27,7 @@ from litcheck_harness.runner.verdict import Plan
 from litcheck_harness.suite.membership import only_tests
 from litcheck_harness.suite.options import suite_options
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.signals import stop_as_on_ctrl_c
 from litcheck_harness.tools.toolbox import Toolbox
 
 FAILED, BAD_INPUT = 1, 2

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from litcheck.commands.stopping import stop_as_on_ctrl_c
 from litcheck.update_report import UpdateReport
 from litcheck.version import VERSION
 from litcheck_harness.execution.banner import describe_tools
@@ -19,6 +18,7 @@ from litcheck_harness.reports.annotations import commands_suspended, under_githu
 from litcheck_harness.suite.membership import only_tests
 from litcheck_harness.suite.options import SuiteOptions, add_lit_flags, add_tool_flags, suite_options
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.signals import stop_as_on_ctrl_c
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.kinds.registry import KINDS

@@ -5,8 +5,8 @@ import tempfile
 import pytest
 
 from litcheck_harness.llvm.embedded import Unavailable, load
-from litcheck_harness.tools.launch import Launch
-from litcheck_harness.tools.spawn import fork
+from litcheck_harness.system.launch import Launch
+from litcheck_harness.system.spawn import fork
 
 
 @pytest.fixture(scope="session")

@@ -14,9 +14,9 @@ from litcheck_harness.shell.shell import Shell, Trace
 from litcheck_harness.suite.script import RunLine, Script
 from litcheck_harness.suite.targets import LineTargets, assign_targets, select_lines
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.deadline import Deadline, TimeIsUp
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.warm.servers import WarmPolicy
-from litcheck_harness.workers.deadline import Deadline, TimeIsUp
 
 SHELL_ERROR = 127
 

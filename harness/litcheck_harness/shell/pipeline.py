@@ -6,7 +6,6 @@ commands before it end, and leaves its output in a spool. So one thread is enoug
 
 import io
 import os
-import resource
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -23,7 +22,8 @@ from litcheck_harness.shell.invocation import Invocation
 from litcheck_harness.shell.records import CheckCall, CommandRecord, ShellError
 from litcheck_harness.shell.streams import Streams
 from litcheck_harness.shell.syntax import Command
-from litcheck_harness.tools.launch import Launch, Process, ProcessLost
+from litcheck_harness.system.descriptors import pipe
+from litcheck_harness.system.launch import Launch, Process, ProcessLost
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.toolchain import EMBEDDED, Toolchain
 from litcheck_harness.tools.warm.servers import WarmPolicy
@@ -191,14 +191,14 @@ class PipelineRun:
         stage.raw_status = reply.status
 
     def _start_on_pipe(self, stage: _Stage, stdin: int) -> None:
-        reader, writer = streams.pipe()
+        reader, writer = pipe()
         stage.output = self._open.enter_context(reader)
         with writer:
             self._start(stage, stdin, writer.fileno())
 
     def _start_checker(self, stage: _Stage, stdin: int) -> None:
         """Starts the suite's FileCheck, and passes its input on by hand, since reports need a copy."""
-        reader, writer = streams.pipe()
+        reader, writer = pipe()
         output = self._open.enter_context(streams.spool())
         with writer:
             with reader:
@@ -226,7 +226,7 @@ class PipelineRun:
             stdout=piped if chosen.stdout is None else chosen.stdout,
             stderr=stderr,
             umask=None if state.umask == -1 else state.umask,
-            limits={getattr(resource, name): value for name, value in state.ulimit.items()},
+            limits=dict(state.ulimit),
         )
         try:
             if replacement == EMBEDDED:

@@ -3,8 +3,6 @@
 import io
 import os
 import subprocess
-import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
@@ -14,6 +12,7 @@ from lit.ShellEnvironment import InternalShellError, ShellEnvironment, processRe
 
 from litcheck_harness.shell.records import ShellError
 from litcheck_harness.shell.syntax import Command, expand
+from litcheck_harness.system.descriptors import nameless_file
 
 MAX_INPUT_BYTES = 1 << 30
 MAX_KEPT_BYTES = 1 << 24
@@ -67,19 +66,11 @@ def redirect(command: Command, state: ShellEnvironment, opened: ExitStack) -> St
 
 def spool(content: bytes = b"") -> io.FileIO:
     """A nameless file. Unlike a pipe, it never makes its writer wait."""
-    if sys.platform == "linux":
-        file = io.FileIO(os.memfd_create("litcheck"), "r+")
-    else:
-        file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+    file = nameless_file()
     if content:
         write_all(file.fileno(), content)
         file.seek(0)
     return file
-
-
-def pipe() -> tuple[io.FileIO, io.FileIO]:
-    reader, writer = os.pipe()
-    return io.FileIO(reader, "r"), io.FileIO(writer, "w")
 
 
 def write_all(descriptor: int, content: bytes) -> None:

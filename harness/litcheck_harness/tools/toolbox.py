@@ -2,15 +2,14 @@
 
 import mmap
 import os
-from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from litcheck_harness.llvm import embedded
-from litcheck_harness.tools.launch import CANNOT_HONOUR, Launch, Process, ProcessLost
-from litcheck_harness.tools.spawn import fork, spawn
+from litcheck_harness.system.launch import CANNOT_HONOUR, Launch, Process, ProcessLost
+from litcheck_harness.system.process_tree import kill_descendants, reap_ended_children
+from litcheck_harness.system.spawn import fork, spawn
 from litcheck_harness.tools.warm.servers import WarmPolicy, WarmServers
-from litcheck_harness.workers.process_tree import kill_descendants
 
 
 class _EmbeddedProcess(NamedTuple):
@@ -61,9 +60,7 @@ class Toolbox:
         """Ends every process that this worker started, directly or not. The toolbox stays usable."""
         kill_descendants(os.getpid())
         self.close()
-        with suppress(ChildProcessError):
-            while os.waitpid(-1, os.WNOHANG)[0]:
-                pass
+        reap_ended_children()
 
     @cached_property
     def _llvm(self) -> "embedded.EmbeddedLlvm | embedded.Unavailable":

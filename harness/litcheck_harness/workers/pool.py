@@ -7,18 +7,16 @@ import gc
 import os
 import pickle
 import selectors
-import signal
-import sys
 import time
 import traceback
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
-from typing import Any, BinaryIO, Generic, NamedTuple, NoReturn, Self, TypeVar
+from typing import Any, BinaryIO, Generic, NamedTuple, Self, TypeVar
 
-from litcheck_harness.workers import process_tree
-from litcheck_harness.workers.deadline import OVERRUN_SIGNAL
+from litcheck_harness.system import process_tree
+from litcheck_harness.system.deadline import OVERRUN_SIGNAL
 
 Result = TypeVar("Result")
 OpenWorker = Callable[[], AbstractContextManager[Callable[[Any], Result]]]
@@ -129,42 +127,32 @@ class Pool(Generic[Result]):
     def _hire(self) -> _Worker:
         (job_reader, job_writer), (result_reader, result_writer) = os.pipe(), os.pipe()
         lifeline_reader, lifeline_writer = os.pipe()
-        sys.stdout.flush()
-        sys.stderr.flush()
-        pid = os.fork()
         ours, theirs = (job_writer, result_reader, lifeline_writer), (job_reader, result_writer, lifeline_reader)
-        for descriptor in theirs if pid else ours:
+        pid = process_tree.fork_root(lambda: self._serve(job_reader, result_writer, ours), lifeline_reader)
+        for descriptor in theirs:
             os.close(descriptor)
-        if pid == 0:
-            self._serve(*theirs)
-        with suppress(OSError):
-            os.setpgid(pid, pid)  # The worker does the same; either may come first.
         worker = _Worker(pid, os.fdopen(job_writer, "wb"), os.fdopen(result_reader, "rb"), lifeline_writer)
         self._workers.append(worker)
         self._selector.register(worker.results, selectors.EVENT_READ, worker)
         return worker
 
-    def _serve(self, job_reader: int, result_writer: int, lifeline: int) -> NoReturn:
-        try:
-            for other in self._workers:
-                other.close()
-            process_tree.become_root(lifeline)
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-            gc.freeze()  # A collection would touch, and so copy, every inherited page.
-            with open(job_reader, "rb") as jobs, open(result_writer, "wb") as results, self._open_worker() as work:
-                while jobs.peek(1):
-                    results.write(_attempt(work, pickle.load(jobs)))
-                    results.flush()
-        finally:
-            os._exit(1)
+    def _serve(self, job_reader: int, result_writer: int, not_its_own: tuple[int, ...]) -> None:
+        for descriptor in not_its_own:
+            os.close(descriptor)
+        for other in self._workers:
+            other.close()
+        gc.freeze()  # A collection would touch, and so copy, every inherited page.
+        with open(job_reader, "rb") as jobs, open(result_writer, "wb") as results, self._open_worker() as work:
+            while jobs.peek(1):
+                results.write(_attempt(work, pickle.load(jobs)))
+                results.flush()
 
     def _dismiss(self, worker: _Worker, kill: Callable[[int], None]) -> int:
         kill(worker.pid)
         self._selector.unregister(worker.results)
         self._workers.remove(worker)
         worker.close()
-        return os.waitstatus_to_exitcode(os.waitpid(worker.pid, 0)[1])
+        return process_tree.wait_for(worker.pid)
 
 
 def _attempt(work: Callable[[Any], object], key: Any) -> bytes:

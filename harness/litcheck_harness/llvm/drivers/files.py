@@ -9,6 +9,7 @@ from litcheck_harness.llvm.drivers.process import CannotHonour, Failure, ToolPro
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
 from litcheck_harness.llvm.native.library import Address
+from litcheck_harness.system.descriptors import nameless_file, path_of
 
 FLAGS: FlagKinds = {
     **dict.fromkeys(("o", "pass-remarks-output", "pass-remarks-filter", "pass-remarks-format"), Kind.TEXT),
@@ -53,14 +54,14 @@ class Scratch:
     """A stream that can seek, and be read back."""
 
     def __init__(self, tool: ToolProcess) -> None:
-        self._tool, self._descriptor = tool, os.memfd_create(tool.name)
-        file = OutputFile.open(tool, f"/proc/self/fd/{self._descriptor}")
+        self._tool, self._file = tool, nameless_file()
+        file = OutputFile.open(tool, path_of(self._file.fileno()))
         file.keep()
         self.stream = file.stream
 
     def text(self) -> str:
         self._tool.flush(self.stream)
-        return os.fsdecode(os.pread(self._descriptor, os.fstat(self._descriptor).st_size, 0))
+        return os.fsdecode(os.pread(self._file.fileno(), os.fstat(self._file.fileno()).st_size, 0))
 
 
 def create_context(tool: ToolProcess, flags: Flags) -> Address:

@@ -2,13 +2,13 @@
 
 import os
 import shlex
-import signal
 from collections.abc import Iterable
 
 from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.reports.explain.checks import explain_call
 from litcheck_harness.reports.findings import Explanation, Finding, Row, quoted
 from litcheck_harness.shell.records import CommandRecord
+from litcheck_harness.system.signals import describe_signal
 
 _LINES_OF_STDERR = 20
 
@@ -43,7 +43,7 @@ def _failed_command(path: str, line: int, command: CommandRecord) -> Finding:
     if any(os.path.basename(word) in ("not", "!") for word in wrappers):
         how = "did not crash as expected" if "--crash" in wrappers else "did not end as `not` expects"
     elif status < 0:
-        how = f"was killed by signal {-status} ({signal.strsignal(-status)})"
+        how = f"was killed by signal {-status} ({describe_signal(-status)})"
     else:
         how = f"exited with status {status}"
     said = (command.stderr or command.stdout).decode(errors="replace")

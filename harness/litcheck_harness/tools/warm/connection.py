@@ -9,7 +9,6 @@ The worker asks and the server answers, strictly in turn, so neither needs threa
 """
 
 import os
-import signal
 import socket
 import struct
 import subprocess
@@ -17,7 +16,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from litcheck_harness.tools.launch import Launch, Process, ProcessLost
+from litcheck_harness.system.launch import Launch, Process, ProcessLost
+from litcheck_harness.system.process_tree import kill_if_child
 from litcheck_harness.tools.warm.kinds import PER_COMMAND_VARIABLE, Unfit
 
 _REQUEST = struct.Struct("iiI")
@@ -89,11 +89,7 @@ class Server:
                 self._socket.sendall(_REQUEST.pack(pid, 0, 0))
                 return os.waitstatus_to_exitcode(self._answer()[0])
             self._has_died = True
-            with suppress(ChildProcessError):
-                # The orphan is now the worker's child, and so its id cannot have gone to another process.
-                if not os.waitpid(pid, os.WNOHANG)[0]:
-                    os.kill(pid, signal.SIGKILL)
-                    os.waitpid(pid, 0)
+            kill_if_child(pid)  # The orphan has become the worker's own.
         raise ProcessLost(f"the server of {self._name} died")
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ import re
 import sys
 from typing import TYPE_CHECKING
 
-from litcheck_harness.tools.launch import Launch
+from litcheck_harness.system.launch import Launch
 from litcheck_harness.tools.warm.policy import WarmPolicy
 
 if TYPE_CHECKING:

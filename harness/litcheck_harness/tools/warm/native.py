@@ -7,7 +7,7 @@ import struct
 import subprocess
 from typing import BinaryIO
 
-from litcheck_harness.tools.launch import Launch
+from litcheck_harness.system.launch import Launch
 from litcheck_harness.tools.warm.connection import Server
 from litcheck_harness.tools.warm.kinds import MAX_NATIVE_ARGUMENTS, Unfit
 from litcheck_harness.tools.warm.preload import open_library

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 
-from litcheck_harness.tools.launch import Launch
+from litcheck_harness.system.launch import Launch
 from litcheck_harness.tools.warm.connection import Server
 
 # litcheck need not be installed there, so the folder is made a package by hand, under a name that is nobody's.

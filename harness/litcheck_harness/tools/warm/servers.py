@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from litcheck_harness.tools.launch import Launch, Process
+from litcheck_harness.system.launch import Launch, Process
 from litcheck_harness.tools.warm.kinds import PER_COMMAND_VARIABLE, Kind, Unfit, kind_of
 from litcheck_harness.tools.warm.policy import WarmPolicy
 

@@ -5,13 +5,36 @@ import fcntl
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+
+from litcheck_harness.system.descriptors import point_at_nothing
 
 _PR_SET_CHILD_SUBREAPER = 36
 
 
-def become_root(lifeline: int) -> None:
-    """Makes this process lead a group that dies when the other end of the pipe is closed, however that happens."""
+def fork_root(main: Callable[[], object], lifeline: int) -> int:
+    """Calls `main` in a child with no input, and returns its id.
+
+    The child leads a group that dies when the other end of the pipe `lifeline` is closed, however that happens.
+    """
+    sys.stdout.flush()
+    sys.stderr.flush()
+    pid = os.fork()
+    if pid == 0:
+        try:
+            _become_root(lifeline)
+            main()
+        finally:
+            os._exit(1)
+    with suppress(OSError):
+        os.setpgid(pid, pid)  # The child does the same; either may come first.
+    return pid
+
+
+def _become_root(lifeline: int) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    point_at_nothing(0)
     os.setpgid(0, 0)
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
     if sys.platform == "linux":
@@ -19,6 +42,25 @@ def become_root(lifeline: int) -> None:
         # A daemon that a test starts then stays a descendant, where it can be found.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def wait_for(child: int) -> int:
+    """The exit status, or minus the number of the signal that ended it."""
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def reap_ended_children() -> None:
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+
+
+def kill_if_child(pid: int) -> None:
+    """The id of a child that has not been waited for cannot have gone to another process."""
+    with suppress(ChildProcessError):
+        if not os.waitpid(pid, os.WNOHANG)[0]:
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
 
 
 def kill_group(root: int) -> None:

@@ -2,14 +2,15 @@
 
 import os
 import resource
-import signal
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple, NoReturn
 
-from litcheck_harness.tools.launch import CANNOT_HONOUR, Launch, Process
+from litcheck_harness.system.launch import CANNOT_HONOUR, Launch, Process
+from litcheck_harness.system.process_tree import wait_for
+from litcheck_harness.system.signals import restore_default_signals
 
 
 def spawn(launch: Launch) -> Process:
@@ -31,7 +32,7 @@ class Forked(NamedTuple):
     pid: int
 
     def wait(self) -> int:
-        return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        return wait_for(self.pid)
 
 
 def fork(launch: Launch, main: Callable[[], int]) -> Forked:
@@ -45,8 +46,7 @@ def fork(launch: Launch, main: Callable[[], int]) -> Forked:
 def _become(launch: Launch, main: Callable[[], int]) -> NoReturn:
     status = CANNOT_HONOUR
     try:
-        for number in (signal.SIGINT, signal.SIGPIPE, signal.SIGALRM, signal.SIGXFSZ):
-            signal.signal(number, signal.SIG_DFL)
+        restore_default_signals()
         for standard, descriptor in enumerate((launch.stdin, launch.stdout, launch.stderr)):
             os.dup2(descriptor, standard)
         # A pipe end left open here would keep its reader waiting.
@@ -64,6 +64,6 @@ def _become(launch: Launch, main: Callable[[], int]) -> NoReturn:
         os._exit(status)
 
 
-def _set_limits(limits: Mapping[int, int]) -> None:
+def _set_limits(limits: Mapping[str, int]) -> None:
     for limit, value in limits.items():
-        resource.setrlimit(limit, (value, value))
+        resource.setrlimit(getattr(resource, limit), (value, value))

@@ -19,8 +19,8 @@ class Launch(NamedTuple):
     stdout: int
     stderr: int
     umask: int | None = None
-    limits: Mapping[int, int] = MappingProxyType({})
-    """Soft and hard limit to set, by `resource.RLIMIT_*`."""
+    limits: Mapping[str, int] = MappingProxyType({})
+    """Soft and hard limit to set, by names such as `RLIMIT_AS`."""
 
 
 class Process(Protocol):
