@@ -5,11 +5,11 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 
+from litcheck_harness.printable import one_line, visible
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import Annotation
 from litcheck_harness.reports.layout import Line, Style
 from litcheck_harness.reports.screen import Screen, is_terminal
-from litcheck_harness.reports.text import one_line, visible
 from litcheck_update.selection import Selected
 from litcheck_update.testfile.saved import SavedTest
 from litcheck_update.update import Edit, Regenerated, Skipped

@@ -20,10 +20,10 @@ from litcheck_harness.audit.results import Audit
 from litcheck_harness.audit.summary import Summary
 from litcheck_harness.execution.banner import describe_tools
 from litcheck_harness.execution.session import Session, open_session
+from litcheck_harness.printable import one_line
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import Annotation, commands_suspended, under_github_actions
 from litcheck_harness.reports.layout import short_path
-from litcheck_harness.reports.text import one_line
 from litcheck_harness.suite.options import add_lit_flags, add_tool_flags, suite_options
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.system.signals import stop_as_on_ctrl_c

@@ -9,10 +9,10 @@ from litcheck.commands.choosing import add_choice_flags, choose_tests
 from litcheck_harness.execution.session import open_session
 from litcheck_harness.lint.finding import Finding, Rule
 from litcheck_harness.lint.survey import lint_tests, settings_problem, unknown_rule
+from litcheck_harness.printable import one_line
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import Annotation, commands_suspended, under_github_actions
 from litcheck_harness.reports.layout import short_path
-from litcheck_harness.reports.text import one_line
 from litcheck_harness.suite.options import add_lit_flags, add_tool_flags, suite_options
 
 FOUND, BAD_INPUT = 1, 2

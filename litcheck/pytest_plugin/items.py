@@ -8,8 +8,8 @@ from typing import Any
 import pytest
 
 from litcheck.pytest_plugin.runner import Runner
+from litcheck_harness.printable import one_line, visible
 from litcheck_harness.reports.layout import failure_lines, plain
-from litcheck_harness.reports.text import one_line, visible
 from litcheck_harness.suite.test import SuiteTest
 
 

@@ -8,7 +8,7 @@ import jinja2
 
 from litcheck_harness.audit.results import Audit, OutputAudit, Score
 from litcheck_harness.audit.summary import Summary
-from litcheck_harness.reports.text import visible
+from litcheck_harness.printable import visible
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from litcheck_harness.printable import one_line
 from litcheck_harness.reports.layout import Line, Style
-from litcheck_harness.reports.text import one_line
 from litcheck_harness.runner.outcome import Outcome
 
 NO_TARGET = "(no target)"

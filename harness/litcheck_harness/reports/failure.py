@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from litcheck_harness.execution.transcript import Transcript
+from litcheck_harness.printable import one_line
 from litcheck_harness.reports.findings import Explanation, Failure, Finding, quoted
 from litcheck_harness.reports.layout import short_path
-from litcheck_harness.reports.text import one_line
 from litcheck_harness.runner.outcome import Outcome
 from litcheck_harness.suite.discovery import Finder
 from litcheck_harness.suite.options import SuiteOptions

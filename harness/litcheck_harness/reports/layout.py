@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from litcheck_harness.printable import one_line
 from litcheck_harness.reports.findings import MAX_COLUMNS, Failure, Finding, Row
-from litcheck_harness.reports.text import one_line
 
 Style = Literal["plain", "headline", "faint", "expected", "actual", "expected-mark", "actual-mark", "command", "passed"]
 Line = list[tuple[Style, str]]

@@ -5,13 +5,13 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from litcheck_harness.printable import one_line
 from litcheck_harness.reports.annotations import Annotation
 from litcheck_harness.reports.by_target import count_by_target, table_lines
 from litcheck_harness.reports.failure import Advisor
 from litcheck_harness.reports.findings import Failure
 from litcheck_harness.reports.layout import command_lines, failure_lines, headline, plain, row_lines
 from litcheck_harness.reports.screen import open_screen
-from litcheck_harness.reports.text import one_line
 from litcheck_harness.runner.lit_output import ResultLines
 from litcheck_harness.runner.outcome import Outcome
 from litcheck_harness.suite.test import SuiteTest

@@ -10,9 +10,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Column
 from rich.text import Text
 
+from litcheck_harness.printable import one_line
 from litcheck_harness.reports.layout import Line, Style
 from litcheck_harness.reports.screen import Screen
-from litcheck_harness.reports.text import one_line
 
 _SECONDS_A_FRAME = 0.1
 _COLOURS: dict[Style, str] = {

@@ -14,8 +14,8 @@ import lit.Test
 from lit.formats.googletest import GoogleTest
 from lit.TestTimes import record_test_times
 
+from litcheck_harness.printable import one_line
 from litcheck_harness.problem import Problem
-from litcheck_harness.reports.text import one_line
 from litcheck_harness.runner.report_files import XunitReport
 from litcheck_harness.suite.test import SuiteTest
 

@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 import lit.reports
 
-from litcheck_harness.reports.text import visible
+from litcheck_harness.printable import visible
 from litcheck_harness.suite.lit_config import replaced
 
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import jinja2
 
+from litcheck_harness.printable import one_line, visible
 from litcheck_harness.reports.by_target import NO_TARGET, target_results
 from litcheck_harness.reports.layout import failure_lines
 from litcheck_harness.reports.live import Finished
-from litcheck_harness.reports.text import one_line, visible
 
 MAX_LOG_CHARACTERS = 20_000
 """For one test. The end of a log is kept, since a test stops soon after it fails."""
