@@ -1,17 +1,13 @@
 """Takes a script through the shell, line by line."""
 
-import glob
 import os
-import shutil
-import stat
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.shell.pipeline import Tools
 from litcheck_harness.shell.records import ShellError
 from litcheck_harness.shell.shell import Shell, Trace
-from litcheck_harness.suite.script import RunLine, Script
+from litcheck_harness.suite.script import Script
 from litcheck_harness.suite.targets import LineTargets, assign_targets, select_lines
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.system.deadline import Deadline, TimeIsUp
@@ -34,33 +30,11 @@ class Mode:
 
 
 def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Transcript:
-    """To be called in a worker. A test that fails with warm tools is run again without them."""
-    transcript = _execute(test, script, toolbox, mode)
-    failure = transcript.first_failure
-    if failure is None or not transcript.used_warm_tools:
-        return transcript
-    cold = execute_again_cold(test, script, toolbox, mode)
-    if cold.first_failure:
-        return cold
-    reason = (
-        f"the RUN line at line {failure.line.line} failed with warm tools, and passed when they were started afresh"
-    )
-    return replace(cold, flaky_reason=f"{reason} ({failure.error})" if failure.error else reason)
-
-
-def execute_again_cold(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Transcript:
-    """What the first attempt left under `%t` goes first: it could make the second pass, or fail for another reason."""
-    for path in glob.glob(f"{glob.escape(script.temp_path)}*"):
-        with suppress(OSError):
-            shutil.rmtree(path) if stat.S_ISDIR(os.lstat(path).st_mode) else os.remove(path)
-    return _execute(test, script, toolbox, replace(mode, cold=True))
-
-
-def _execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Transcript:
+    """To be called in a worker."""
+    toolbox.turn_to(test.path)
     targets = assign_targets(script, test.suite.settings.targets)
     plan = select_lines(script, targets, mode.targets) if mode.targets else dict.fromkeys(range(len(targets)), True)
     shell = _open_shell(test, script, toolbox, mode)
-    warm_starts = toolbox.warm_starts
     last_targeted = max((position for position in plan if targets[position].names), default=-1)
     records: list[LineRecord] = []
     deadline = Deadline(test.timeout)
@@ -85,7 +59,7 @@ def _execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> T
         (script.lines[position], _counted_for(targets[position], wanted, mode))
         for position, wanted in list(plan.items())[len(records) :]
     )
-    return Transcript(tuple(records), not_reached, toolbox.warm_starts > warm_starts)
+    return Transcript(tuple(records), not_reached)
 
 
 def _counted_for(targets: LineTargets, wanted: bool, mode: Mode) -> tuple[str, ...]:
@@ -101,13 +75,6 @@ def _open_shell(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -
     temp_folder = os.path.dirname(script.temp_path)
     uses_temp_folder = any(os.path.basename(temp_folder) in line.text for line in script.lines)
     os.makedirs(temp_folder if uses_temp_folder or test.suite.configured_in_python else script.cwd, exist_ok=True)
-    # Forks of one server share an address layout and a hash seed, which would hide what such a test looks for.
-    cold = mode.cold or any(map(_compares_runs, script.lines))
-    tools = Tools(toolbox, test.suite.toolchain, WarmPolicy(enabled=False) if cold else test.suite.warm)
+    tools = Tools(toolbox, test.suite.toolchain, WarmPolicy(enabled=False) if mode.cold else test.suite.warm)
     config = test.lit.config
     return Shell(script.cwd, {**config.environment, "LIT_CURRENT_TESTCASE": test.name}, tools, config.pipefail)
-
-
-def _compares_runs(line: RunLine) -> bool:
-    words = (word for command in line.commands for word in command.words)
-    return any(word.rpartition("/")[2] in ("diff", "cmp", "llvm-diff") for word in words)

@@ -29,9 +29,6 @@ class Transcript:
     """Those that were started."""
     not_reached: tuple[tuple[RunLine, tuple[str, ...]], ...]
     """Those after a failure that were not, each with its targets."""
-    used_warm_tools: bool
-    flaky_reason: str | None = None
-    """Set where this run passed cold, after one with warm tools had failed."""
 
     @property
     def first_failure(self) -> LineRecord | None:

@@ -21,8 +21,6 @@ def render_log(transcript: Transcript, output_limit: int) -> str:
         head += f"Timeout: {failure.error}\n"
     if failed := dict.fromkeys(name for record in transcript.lines if record.failed for name in record.targets):
         head += f"Failed targets: {', '.join(failed)}\n"
-    if transcript.flaky_reason:
-        head += f"Flaky: {transcript.flaky_reason}\n"
     body = "".join(part for record in transcript.lines for part in _line(record, output_limit))
     # A path that is not UTF-8 would otherwise stop a report from being written.
     return os.fsencode(f"{head}\nCommand Output (stdout):\n--\n{body}\n--\n").decode(errors="replace")

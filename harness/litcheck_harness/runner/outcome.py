@@ -22,6 +22,8 @@ class Outcome:
     """About this test, and worth showing even if it passed."""
     notices: tuple[str, ...] = ()
     """About the run. Other tests may bring the same ones."""
+    used_servers: bool = False
+    """Whether its worker has forked a command from a server."""
     explanation: Any = None
     """For a failure, what the run's `explain` made of it."""
 

@@ -11,7 +11,7 @@ import lit.worker
 from lit.ShCommands import Command
 from lit.ShellEnvironment import ShellCommandResult
 
-from litcheck_harness.execution.executor import Mode, execute, execute_again_cold
+from litcheck_harness.execution.executor import Mode, execute
 from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.runner.log import DEFAULT_OUTPUT_LIMIT, render_log
 from litcheck_harness.runner.outcome import Outcome, results_by_target
@@ -41,7 +41,12 @@ def judge(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Out
     result = outcome.result
     result.start, result.elapsed, result.pid = start, time.time() - start, os.getpid()
     test.lit.setResult(result)  # Turns FAIL into XFAIL and PASS into XPASS where the test says so.
-    return replace(outcome, requires=tuple(test.lit.requires), notices=tuple(toolbox.take_notices()))
+    return replace(
+        outcome,
+        requires=tuple(test.lit.requires),
+        notices=tuple(toolbox.take_notices()),
+        used_servers=toolbox.used_servers,
+    )
 
 
 def _not_run(why: NotRunnable) -> Outcome:
@@ -67,14 +72,14 @@ def _judge_run_lines(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: P
 
 def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Outcome:
     expected_to_fail = test.lit.isExpectedToFail()
-    mode = Mode(targets=plan.targets, go_on=not expected_to_fail, per_test_coverage=lit_config.per_test_coverage)
     allowed = max(test.lit.allowed_retries, 0) + 1
     updates: list[str | None] = []
     explanation = None
     while len(updates) < allowed:
+        # lit never runs the lines after a failure, so they must not prepare the ground for another attempt.
+        go_on = not expected_to_fail and len(updates) + 1 == allowed
+        mode = Mode(targets=plan.targets, go_on=go_on, per_test_coverage=lit_config.per_test_coverage)
         transcript = execute(test, script, toolbox, mode)
-        if expected_to_fail and transcript.used_warm_tools and not transcript.first_failure:
-            transcript = execute_again_cold(test, script, toolbox, mode)
         code = _code(transcript)
         unexpected = code.isFailure and not (expected_to_fail and code is lit.Test.FAIL)
         explanation = plan.explain(test, transcript) if unexpected and plan.explain else None
@@ -83,7 +88,7 @@ def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, pla
         if code is not lit.Test.FAIL:
             break
     if code is lit.Test.PASS:
-        if len(updates) > 1 or (transcript.flaky_reason and not expected_to_fail):
+        if len(updates) > 1:
             code = lit.Test.FIXED if any(updates) else lit.Test.FLAKYPASS
         # The line that is expected to fail may be one that --target left out.
         test.lit.xfail_not |= len(transcript.lines) < len(script.lines)
@@ -107,8 +112,6 @@ def _warnings(test: SuiteTest, transcript: Transcript) -> Iterator[str]:
         for command in record.commands:
             for warning in command.target_warnings:
                 yield f"RUN at line {record.line.line}: {warning}"
-    if transcript.flaky_reason:
-        yield transcript.flaky_reason
     if transcript.first_failure and (hint := encoding_hint(test.path)):
         yield hint
 

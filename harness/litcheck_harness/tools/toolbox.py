@@ -29,16 +29,20 @@ class _EmbeddedProcess(NamedTuple):
 class Toolbox:
     def __init__(self) -> None:
         self._servers: dict[WarmPolicy, WarmServers] = {}
-        self.warm_starts = 0
+        self._test = ""
+        self.used_servers = False
+
+    def turn_to(self, test: str) -> None:
+        """Says whose commands follow. No server serves two commands of one test, however often the test is run."""
+        self._test = test
 
     def start(self, launch: Launch, policy: WarmPolicy) -> Process:
         if policy.enabled:
             if policy not in self._servers:
                 self._servers[policy] = WarmServers(policy)
-            self.warm_starts += 1  # Beforehand, since a test may run out of time while a server gets ready.
-            if process := self._servers[policy].start(launch):
+            if process := self._servers[policy].start(launch, self._test):
+                self.used_servers = True
                 return process
-            self.warm_starts -= 1
         return spawn(launch)
 
     def start_embedded(self, tool: str, launch: Launch) -> Process:

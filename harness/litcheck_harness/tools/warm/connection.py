@@ -29,6 +29,7 @@ class Server:
         """`start` is given the server's end of the socket. Raises Unfit."""
         self._name = name
         self._files: dict[bytes, tuple[int, ...]] = {}
+        self.tests: set[str] = set()
         self._running = 0
         self._has_died = False
         self._socket, theirs = socket.socketpair()

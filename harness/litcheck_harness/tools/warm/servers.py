@@ -30,7 +30,7 @@ class WarmServers:
         self._servers: dict[_Key, Server] = {}
         self._notices: list[str] = []
 
-    def start(self, launch: Launch) -> Process | None:
+    def start(self, launch: Launch, test: str) -> Process | None:
         """None where the command has to be spawned."""
         if launch.executable not in self._kinds:
             self._kinds[launch.executable] = kind_of(launch.executable, self._policy)
@@ -39,11 +39,14 @@ class WarmServers:
             return None
         key = (launch.executable, tuple({**launch.env, PER_COMMAND_VARIABLE: ""}.items()))
         if key in self._servers and self._servers[key].is_spent():
-            return self.start(launch) if self._retire(key) else None
+            return self.start(launch, test) if self._retire(key) else None
         server = self._servers.pop(key, None) or self._open_if_it_pays(key, kind, launch)
         if server is None:
             return None
         self._servers[key] = server  # Last, as the most recently used.
+        if test in server.tests:
+            return None
+        server.tests.add(test)
         return server.fork(launch)
 
     def take_notices(self) -> list[str]:
