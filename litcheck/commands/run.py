@@ -154,7 +154,7 @@ def _page(path: str, live: LiveReport, banner: str, notes: Sequence[str], elapse
 
 def _closing_notes(finished: Sequence[Finished], flags: argparse.Namespace) -> Iterator[str]:
     if any(item.outcome.is_failure for item in finished) and any(item.outcome.used_servers for item in finished):
-        print("note: some tools were forked from servers; --no-warm starts each command afresh")
+        yield "note: some tools were forked from servers; --no-warm starts each command afresh"
     for notice in dict.fromkeys(notice for item in finished for notice in item.outcome.notices):
         yield f"note: {notice}"
     hints = {
