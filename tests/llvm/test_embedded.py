@@ -48,6 +48,9 @@ def test_the_stated_version_and_targets_are_the_librarys(embedded, tmp_path):
         ("opt -mtriple=aarch64 -module-summary", ASSEMBLY, "inline assembly for AArch64"),
         ("opt -S -print-options", "", "'-print-options'"),
         ("opt @flags", "", "'@flags'"),
+        ("opt -mtriple @flags", "", "'@flags'"),
+        ("llc -filetype=pdf -load=a.so", "", "'-load=a.so'"),
+        ("llc -mtriple=x86_64", UNKNOWN_GC.replace("unheard-of", "ocaml"), "the collector 'ocaml'"),
         ("llc -run-pass=greedy", "", "'-run-pass=greedy': it has no MIR parser"),
         ("llc a.mir", "", "'a.mir': it has no MIR parser"),
         ("llc -x mir", "", "it has no MIR parser"),
@@ -66,6 +69,12 @@ def test_a_crash_is_a_signal_with_the_pass_and_leaves_no_file(embedded, tmp_path
     done = embedded("opt", ["-S", "-passes=trigger-crash-function", "-o", "out"], tmp_path, IDENTITY.encode())
     assert (done.returncode, list(tmp_path.iterdir())) == (-signal.SIGABRT, [])
     assert b'Running pass "trigger-crash-function" on function "f"' in done.stderr
+
+
+def test_a_fault_of_the_driver_is_a_refusal_and_not_the_tools_error(embedded, tmp_path, monkeypatch):
+    monkeypatch.setattr("litcheck_harness.llvm.drivers.files.create_context", lambda *_: 1 / 0)
+    done = embedded("opt", [], tmp_path)
+    assert (done.returncode, b"cannot go on after ZeroDivisionError" in done.stderr) == (CANNOT_HONOUR, True)
 
 
 def test_a_full_disk_is_an_error(embedded, tmp_path):

@@ -45,6 +45,23 @@ LLC = f"""
     {X86} -filetype=pdf
     {X86} -asm-verbose=maybe
     {X86} -regalloc=psychic
+    {X86} -align-loops=4294967296
+    {X86} -align-loops=-0 -tls-size=08 -output-asm-variant=0O1 -filetype= a.ll b.ll
+    {X86} -align-loops=0B1000000 -tls-size=000000000000000000000000000014 -output-asm-variant=0o1
+    {X86} -dwarf-version=2147483648 -dwarf-version=+4 -dwarf-version=-0x80000000
+    {X86} -dwarf-version=-1 -dwarf-version=4
+    {X86} -large-data-threshold=18446744073709551615
+    {X86} -large-data-threshold=18446744073709551616
+    {X86} -pass-remarks-hotness-threshold=-5 -pass-remarks-hotness-threshold=auto
+    {X86} -pass-remarks-hotness-threshold=0x5 -pass-remarks-hotness-threshold=9223372036854775808
+    {X86} -binutils-version=2.35.1
+    {X86} -binutils-version=2.4294967296
+    {X86} -Ofast -O1st
+    {X86} -O=
+    {X86} -W=often
+    {X86} -mattr=help,avx
+    {X86} -split-dwarf-output=missing/a.dwo
+    {X86} -o -h
     -march=abacus
     a.ll b.ll
     -o
@@ -80,6 +97,9 @@ OPT = f"""
     -S -data-layout=bad
     -S -disable-builtin=nothing
     -S -inline-threshold=many
+    -S -codegen-opt-level=4294967296
+    -S -passes=dce -strip-debug -debugify-each -enable-debugify
+    -S -p
     -S missing.ll
 """
 COMMANDS = [

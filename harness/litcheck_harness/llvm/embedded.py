@@ -4,13 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-LLVM_VERSION = "22.1.0"
-REGISTERED_TARGETS = (
-    *("aarch64", "amdgpu", "arm", "avr", "bpf", "hexagon", "lanai", "loongarch", "mips", "msp430"),
-    *("nvptx", "powerpc", "riscv", "sparc", "spirv", "systemz", "ve", "webassembly", "x86", "xcore"),
-)
-CANNOT_HONOUR = 125
-"""The status of an embedded tool that was asked for something that only the real one can do."""
+from litcheck_harness.llvm.identity import CANNOT_HONOUR, LLVM_VERSION, REGISTERED_TARGETS
+
+__all__ = ["CANNOT_HONOUR", "LLVM_VERSION", "REGISTERED_TARGETS", "EmbeddedLlvm", "Unavailable", "load"]
 
 
 @dataclass(frozen=True)

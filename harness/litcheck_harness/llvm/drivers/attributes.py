@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from litcheck_harness.llvm.drivers import target
-from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
-from litcheck_harness.llvm.drivers.target_options import choices
+from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType, choices
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.library import Address, Library
 
 _DENORMAL_FLAGS = ("denormal-fp-math", "denormal-fp-math-f32")
-FLAGS: FlagKinds = {
+FLAGS: FlagTypes = {
     **dict.fromkeys(_DENORMAL_FLAGS, choices("ieee preserve-sign positive-zero dynamic")),
-    "disable-tail-calls": Kind.SWITCH,
+    "disable-tail-calls": ValueType.SWITCH,
     "frame-pointer": choices("none non-leaf all reserved non-leaf-no-reserve"),
-    "stackrealign": Kind.SWITCH,
-    "trap-func": Kind.TEXT,
+    "stackrealign": ValueType.SWITCH,
+    "trap-func": ValueType.TEXT,
 }
 _FUNCTION_INDEX = 0xFFFFFFFF
 
@@ -46,7 +45,7 @@ def apply(llvm: Library, flags: Flags, context: Address, module: Address, *, nam
     cpu, features = (target.cpu(llvm, flags), target.features(llvm, flags)) if name_processor else ("", "")
     defaults, overrides = _defaults(flags, cpu), _overrides(flags)
     if defaults or overrides or features:
-        for function in _walk(llvm, "Function", module):
+        for function in walk(llvm, "Function", module):
             for name, value in defaults.items():
                 if attributes.get(function, name) is None:
                     attributes.set(function, name, value)
@@ -83,13 +82,13 @@ def _overrides(flags: Flags) -> dict[str, str]:
 
 def _calls_of(llvm: Library, module: Address, name: bytes) -> list[Address]:
     callee = llvm.call("LLVMGetNamedFunction", module, name)
-    users = [llvm.call("LLVMGetUser", use) for use in _walk(llvm, "Use", callee)] if callee else []
+    users = [llvm.call("LLVMGetUser", use) for use in walk(llvm, "Use", callee)] if callee else []
     return [
         user for user in users if llvm.call("LLVMIsACallInst", user) and llvm.call("LLVMGetCalledValue", user) == callee
     ]
 
 
-def _walk(llvm: Library, kind: str, parent: Address) -> Iterator[Address]:
+def walk(llvm: Library, kind: str, parent: Address) -> Iterator[Address]:
     item = llvm.call(f"LLVMGetFirst{kind}", parent)
     while item:
         yield item

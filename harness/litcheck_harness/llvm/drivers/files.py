@@ -4,17 +4,17 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 
-from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
-from litcheck_harness.llvm.drivers.process import CannotHonour, Failure, ToolProcess
+from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType
+from litcheck_harness.llvm.drivers.process import ToolError, ToolProcess
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
 from litcheck_harness.llvm.native.library import Address
 from litcheck_harness.system.descriptors import nameless_file, path_of
 
-FLAGS: FlagKinds = {
-    **dict.fromkeys(("o", "pass-remarks-output", "pass-remarks-filter", "pass-remarks-format"), Kind.TEXT),
-    **dict.fromkeys(("disable-verify", "discard-value-names", "pass-remarks-with-hotness"), Kind.SWITCH),
-    "pass-remarks-hotness-threshold": Kind.TEXT,
+FLAGS: FlagTypes = {
+    **dict.fromkeys(("o", "pass-remarks-output", "pass-remarks-filter", "pass-remarks-format"), ValueType.TEXT),
+    **dict.fromkeys(("disable-verify", "discard-value-names", "pass-remarks-with-hotness"), ValueType.SWITCH),
+    "pass-remarks-hotness-threshold": ValueType.HOTNESS,
 }
 
 ChooseLayout = Callable[[str, str], str | None]
@@ -71,9 +71,7 @@ def create_context(tool: ToolProcess, flags: Flags) -> Address:
 
 
 def open_remarks(tool: ToolProcess, flags: Flags, context: Address) -> OutputFile | None:
-    threshold = flags.text("pass-remarks-hotness-threshold", "0")
-    if threshold != "auto" and not (threshold.isascii() and threshold.isdigit() and len(threshold) < 19):
-        raise CannotHonour(f"honour '-pass-remarks-hotness-threshold={threshold}': it takes a count or 'auto'")
+    threshold = "pass-remarks-hotness-threshold"
     result = cxx.allocate(SIZE["Expected<LLVMRemarkFileHandle>"])
     tool.llvm.call(
         "setupLLVMOptimizationRemarks",
@@ -83,12 +81,12 @@ def open_remarks(tool: ToolProcess, flags: Flags, context: Address) -> OutputFil
         cxx.string_ref(flags.text("pass-remarks-filter")),
         cxx.string_ref(flags.text("pass-remarks-format", "yaml")),
         flags.on("pass-remarks-with-hotness"),
-        cxx.Pair(0, False) if threshold == "auto" else cxx.Pair(int(threshold), True),
+        cxx.Pair(flags.number(threshold), flags.text(threshold) != "auto"),
     )
     if cxx.read(result + 2 * cxx.WORD, 1) & 1:  # Expected::HasError
         message = cxx.c_text(tool.llvm.call("LLVMGetErrorMessage", cxx.read(result)))
         place = f"'{flags.text('pass-remarks-output')}': " if flags.text("pass-remarks-output") else ""
-        raise tool.error(place + message) if tool.name == "llc" else Failure(f"{message}\n")
+        raise tool.error(place + message) if tool.name == "llc" else ToolError(f"{message}\n")
     if not cxx.read(result):
         return None
     remarks = OutputFile(tool, cxx.read(result))
@@ -121,7 +119,7 @@ def read_module(
     if not cxx.read(module):
         tool.say(prefix)
         tool.llvm.call("SMDiagnostic::print", diagnostic, tool.name.encode(), tool.llvm.call("errs"), True, True, True)
-        raise Failure("")
+        raise ToolError("")
     return cxx.read(module)
 
 

@@ -3,12 +3,13 @@
 import re
 
 from litcheck_harness.llvm.drivers import pipeline, target, target_options
-from litcheck_harness.llvm.drivers.command_line import Flags
+from litcheck_harness.llvm.drivers.command_line import pass_info
+from litcheck_harness.llvm.drivers.flags import Flags
 from litcheck_harness.llvm.drivers.job import Job
-from litcheck_harness.llvm.drivers.process import CannotHonour, Failure
+from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE, SLOT
-from litcheck_harness.llvm.native.library import Address, Library, call_address
+from litcheck_harness.llvm.native.library import Address, call_address
 
 # `opt` keeps the legacy pass manager for the code generator's passes, save some that it has moved already.
 _LEGACY = """(?x)
@@ -31,16 +32,10 @@ See https://llvm.org/docs/NewPassManager.html#invoking-opt for more details on t
 """
 
 
-def pass_info(llvm: Library, name: str) -> Address:
-    """Null unless this is a pass that can be made from its name alone."""
-    info = llvm.call("PassRegistry::getPassInfo", llvm.call("PassRegistry::getPassRegistry"), cxx.string_ref(name))
-    return info if info and cxx.read(info + OFFSET["PassInfo::NormalCtor"]) else 0
-
-
 def are_asked_for(flags: Flags) -> bool:
     legacy = "passes" not in flags and (flags.on("bugpoint-enable-legacy-pm") or any(map(_is_legacy, flags.passes)))
     if flags.passes and not legacy:
-        raise Failure(_WRONG_SYNTAX)
+        raise ToolError(_WRONG_SYNTAX)
     return legacy
 
 
@@ -61,7 +56,7 @@ def create_manager(job: Job, options: Address) -> Address:
 def run(job: Job, output: Address | None) -> None:
     flags, llvm = job.flags, job.tool.llvm
     if any(flags.on(level) for level in pipeline.LEVELS):
-        raise Failure("Cannot use -O# with legacy PM.\n")
+        raise ToolError("Cannot use -O# with legacy PM.\n")
     for name in pipeline.FLAGS:
         if name in flags and name != "verify-each":
             raise CannotHonour(f"honour '-{name}' with passes that are named as flags")

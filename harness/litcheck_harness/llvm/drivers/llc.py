@@ -5,26 +5,27 @@ import re
 from dataclasses import dataclass
 
 from litcheck_harness.llvm.drivers import attributes, files, legacy_passes, target, target_options
-from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.command_line import Grammar
 from litcheck_harness.llvm.drivers.diagnostics import Diagnostics
+from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType, choices
 from litcheck_harness.llvm.drivers.job import Job
-from litcheck_harness.llvm.drivers.process import CannotHonour, Failure, ToolProcess
+from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError, ToolProcess
 from litcheck_harness.llvm.drivers.target_options import field, set_bit
 from litcheck_harness.llvm.drivers.triple import Triple, normalize
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE, SLOT
 from litcheck_harness.llvm.native.library import Address
 
-FLAGS: FlagKinds = {
+FLAGS: FlagTypes = {
     **files.FLAGS,
     **target.FLAGS,
     **attributes.FLAGS,
-    **dict.fromkeys(("asm-verbose", "dwarf-directory", "preserve-as-comments", "show-mc-encoding"), Kind.SWITCH),
-    **dict.fromkeys(("O", "binutils-version", "split-dwarf-file", "split-dwarf-output", "x"), Kind.TEXT),
-    "filetype": target_options.choices("asm obj null"),
-    "output-asm-variant": Kind.NUMBER,
+    **dict.fromkeys(("asm-verbose", "dwarf-directory", "preserve-as-comments", "show-mc-encoding"), ValueType.SWITCH),
+    **dict.fromkeys(("O", "binutils-version", "split-dwarf-file", "split-dwarf-output", "x"), ValueType.TEXT),
+    "filetype": choices("asm obj null"),
+    "output-asm-variant": ValueType.UINT,
 }
-ALIASES = {"W": "no-warn", **{f"O{level}": f"O={level}" for level in "0123456789sz"}}
+GRAMMAR = Grammar(FLAGS, {"W": "no-warn"}, prefix="O")
 
 
 @dataclass
@@ -49,7 +50,7 @@ class _TargetChoice:
         except target.NoSuchTarget as error:
             raise self.tool.error(str(error)) from None
         options = _options(self.tool, flags, triple)
-        self.machine = target.create_machine(flags, found, triple, options, int(flags.text("O", "2")))
+        self.machine = target.create_machine(flags, found, triple, options, int(_level(flags)))
         self.os = triple.os
         return cxx.c_text(
             llvm.call("LLVMCopyStringRepOfTargetData", llvm.call("LLVMCreateTargetDataLayout", self.machine))
@@ -63,7 +64,7 @@ def main(tool: ToolProcess, flags: Flags) -> int:
     diagnostics = Diagnostics(tool, context)
     remarks = files.open_remarks(tool, flags, context)
     choice = _TargetChoice(tool, flags)
-    if flags.text("mcpu") == "help" or flags.every("mattr")[:1] == ["help"]:
+    if flags.text("mcpu") == "help" or ",".join(flags.every("mattr")).partition(",")[0] == "help":
         choice.layout("", "")  # Making the machine prints the help.
         return 0
     module = files.read_module(tool, flags.input, context, choice.layout, prefix="llc: error: ")
@@ -71,9 +72,11 @@ def main(tool: ToolProcess, flags: Flags) -> int:
         llvm.call("LLVMSetTarget", module, os.fsencode(normalize(llvm, flags.text("mtriple"))))
     output = _open(tool, _output_path(flags, choice.os))
     _adjust_machine(tool, flags, choice.machine, module, output.path)
-    split = _open(tool, flags.text("split-dwarf-output")) if flags.text("split-dwarf-output") else None
+    split_path = flags.text("split-dwarf-output")
+    split = _open(tool, split_path, f"'{split_path}': ") if split_path else None
     if files.is_broken(tool, flags, module):
         raise tool.error(f"'{'<stdin>' if flags.input == '-' else flags.input}': input module cannot be verified")
+    _refuse_unprintable_collectors(tool, flags, module)
     attributes.apply(llvm, flags, context, module)
     if "mc-relax-all" in flags and flags.text("filetype") != "obj":
         tool.say("llc: warning: : warning: ignoring -mc-relax-all because filetype != obj")
@@ -85,16 +88,31 @@ def main(tool: ToolProcess, flags: Flags) -> int:
     return 0
 
 
+def _level(flags: Flags) -> str:
+    """LLVM reads one character, and ignores the rest."""
+    return flags.text("O", "2")[:1]
+
+
 def _check(tool: ToolProcess, flags: Flags) -> None:
     language = flags.text("x")
     if language not in ("", "ir", "mir"):
         raise tool.error("input language must be '', 'IR' or 'MIR'")
     if language == "mir" or (not language and flags.input.endswith(".mir")):
         raise CannotHonour(f"read '{flags.input}': it has no MIR parser")
-    if flags.text("O", "2") not in ("0", "1", "2", "3"):
+    if _level(flags) not in ("0", "1", "2", "3"):
         raise tool.error("invalid optimization level.")
-    if not re.fullmatch(r"|none|0*[1-9][0-9]*(\.[0-9]+.*)?", flags.text("binutils-version")):
+    version = re.fullmatch(r"|none|0*([1-9][0-9]{0,9})(?:\.0*([0-9]{1,10}))?", flags.text("binutils-version"))
+    if not version or any(int(part) >= 2**32 for part in version.groups("0")):
         raise tool.error("invalid -binutils-version, accepting 'none' or major.minor")
+
+
+def _refuse_unprintable_collectors(tool: ToolProcess, flags: Flags, module: Address) -> None:
+    """Without the printer for a collector's tables LLVM would crash, where the real tool does not."""
+    if any(flags.library.get(stop) for stop in ("stop-before", "stop-after")):
+        return
+    for function in attributes.walk(tool.llvm, "Function", module):
+        if (name := tool.llvm.call("LLVMGetGC", function)) and cxx.c_text(name) in ("erlang", "ocaml"):
+            raise CannotHonour(f"compile for the collector '{cxx.c_text(name)}': it has no printer for its tables")
 
 
 def _options(tool: ToolProcess, flags: Flags, triple: Triple) -> Address:
@@ -133,11 +151,11 @@ def _output_path(flags: Flags, system: str) -> str:
     return re.sub(r"\.(bc|ll|mir)\Z", "", flags.input) + suffix
 
 
-def _open(tool: ToolProcess, path: str) -> files.OutputFile:
+def _open(tool: ToolProcess, path: str, place: str = "") -> files.OutputFile:
     try:
         return files.OutputFile.open(tool, path)
     except OSError as error:
-        raise tool.error(str(error.strerror)) from None
+        raise tool.error(f"{place}{error.strerror}") from None
 
 
 def _generate(job: Job, output: files.OutputFile, split: files.OutputFile | None, diagnostics: Diagnostics) -> None:
@@ -160,6 +178,6 @@ def _generate(job: Job, output: files.OutputFile, split: files.OutputFile | None
     llvm.call("legacy::PassManager::run", manager, job.module)
     cxx.delete(manager)  # The assembly printer holds text back until it is destroyed.
     if diagnostics.has_errors:
-        raise Failure("")
+        raise ToolError("")
     if scratch:
         tool.write(output.stream, scratch.text())

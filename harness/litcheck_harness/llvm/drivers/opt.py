@@ -3,24 +3,25 @@
 import os
 
 from litcheck_harness.llvm.drivers import attributes, files, legacy_passes, pipeline, target, target_options
-from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.command_line import Grammar
+from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType
 from litcheck_harness.llvm.drivers.job import Job
-from litcheck_harness.llvm.drivers.process import Failure, ToolProcess
+from litcheck_harness.llvm.drivers.process import ToolError, ToolProcess
 from litcheck_harness.llvm.drivers.triple import Triple, normalize
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.library import Address
 
-FLAGS: FlagKinds = {
+FLAGS: FlagTypes = {
     **files.FLAGS,
     **target.FLAGS,
     **attributes.FLAGS,
     **pipeline.FLAGS,
-    **dict.fromkeys(("S", "f", "disable-output", "disable-debug-info-type-map", "print-passes"), Kind.SWITCH),
-    **dict.fromkeys(("strip-debug", "strip-named-metadata", "bugpoint-enable-legacy-pm"), Kind.SWITCH),
-    **dict.fromkeys(("data-layout", "disable-builtin", "enable-builtin"), Kind.TEXT),
-    "codegen-opt-level": Kind.NUMBER,
+    **dict.fromkeys(("S", "f", "disable-output", "disable-debug-info-type-map", "print-passes"), ValueType.SWITCH),
+    **dict.fromkeys(("strip-debug", "strip-named-metadata", "bugpoint-enable-legacy-pm"), ValueType.SWITCH),
+    **dict.fromkeys(("data-layout", "disable-builtin", "enable-builtin"), ValueType.TEXT),
+    "codegen-opt-level": ValueType.UINT,
 }
-ALIASES = {"p": "passes", "W": "no-warn"}
+GRAMMAR = Grammar(FLAGS, {"p": "passes", "W": "no-warn"}, takes_passes=True)
 
 _BITCODE_TO_TERMINAL = """\
 WARNING: You're attempting to print out a bitcode file.
@@ -79,7 +80,7 @@ def _read_module(tool: ToolProcess, flags: Flags, context: Address) -> Address:
     if override:
         llvm.call("LLVMSetTarget", module, os.fsencode(override))
     if files.is_broken(tool, flags, module):
-        raise Failure(f"opt: {flags.input}: error: input module is broken!\n")
+        raise ToolError(f"opt: {flags.input}: error: input module is broken!\n")
     # This is what honours -whole-program-visibility.
     no_symbols, always = cxx.allocate(4 * cxx.WORD), cxx.Pair(tool.callback(lambda: True, 0), 0)
     llvm.call("updateVCallVisibilityInModule", module, False, no_symbols, False, always)
@@ -94,7 +95,7 @@ def _open_output(tool: ToolProcess, flags: Flags) -> files.OutputFile | None:
     try:
         return files.OutputFile.open(tool, flags.text("o") or "-")
     except OSError as error:
-        raise Failure(f"{error.strerror}\n") from None
+        raise ToolError(f"{error.strerror}\n") from None
 
 
 def _machine(tool: ToolProcess, flags: Flags, triple: Triple) -> Address:
@@ -102,7 +103,7 @@ def _machine(tool: ToolProcess, flags: Flags, triple: Triple) -> Address:
     name = str(triple)
     if triple.arch == "unknown":
         if (arch := name.partition("-")[0]) not in ("", "unknown"):
-            raise Failure(f"opt: unrecognized architecture '{arch}' provided.\n")
+            raise ToolError(f"opt: unrecognized architecture '{arch}' provided.\n")
         return 0
     try:
         found = target.look_up(tool, flags, triple)
@@ -121,7 +122,7 @@ def _library_info(tool: ToolProcess, flags: Flags, triple: Triple) -> Address:
         for name in flags.every(f"{verb}-builtin"):
             function = cxx.allocate(4)
             if not tool.llvm.test("TargetLibraryInfoImpl::getLibFunc", info, cxx.string_ref(name), function):
-                raise Failure(f"opt: cannot {verb} nonexistent builtin function {name}\n")
+                raise ToolError(f"opt: cannot {verb} nonexistent builtin function {name}\n")
             # The object starts with two bits of state for each function.
             byte, shift = divmod(2 * cxx.read(function, 4), 8)
             cxx.write_int(info + byte, cxx.read(info + byte, 1) & ~(3 << shift) | state << shift, 1)

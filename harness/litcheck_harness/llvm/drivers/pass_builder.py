@@ -4,18 +4,18 @@ import ctypes
 import re
 
 from litcheck_harness.llvm.drivers import profiles, target
-from litcheck_harness.llvm.drivers.command_line import FlagKinds, Kind
+from litcheck_harness.llvm.drivers.flags import FlagTypes, ValueType
 from litcheck_harness.llvm.drivers.job import Job
-from litcheck_harness.llvm.drivers.process import CannotHonour, Failure
+from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
 from litcheck_harness.llvm.native.library import Address
 
 _QUIET, _VERBOSE = 2, 3
-FLAGS: FlagKinds = {
+FLAGS: FlagTypes = {
     **profiles.FLAGS,
-    **dict.fromkeys(("verify-each", "debugify-each", "disable-loop-unrolling", "enable-loopfusion"), Kind.SWITCH),
-    "aa-pipeline": Kind.TEXT,
+    **dict.fromkeys(("verify-each", "debugify-each", "disable-loop-unrolling", "enable-loopfusion"), ValueType.SWITCH),
+    "aa-pipeline": ValueType.TEXT,
     "debug-pass-manager": {"": 1, "quiet": _QUIET, "verbose": _VERBOSE},
 }
 _LEVELS = ("Module", "CGSCC", "Function", "Loop")
@@ -46,7 +46,7 @@ class PassBuilder:
         ):
             if polly := re.search(r"'((?:print<|require<)?polly[^']*)'", error):
                 raise CannotHonour(f"run the pass '{polly[1]}': it has no Polly")
-            raise Failure(f"{complaint}: {error}\n")
+            raise ToolError(f"{complaint}: {error}\n")
 
     def close(self) -> None:
         """Timers and some analyses print their report as they are destroyed."""
@@ -96,7 +96,7 @@ class PassBuilder:
         job = self._job
         aliases, names = cxx.allocate(SIZE["AAManager"]), cxx.string_ref(job.flags.text("aa-pipeline", "default"))
         if error := job.tool.take_error("PassBuilder::parseAAPipeline", self.address, aliases, names):
-            raise Failure(f"opt: {error}\n")
+            raise ToolError(f"opt: {error}\n")
         cxx.copy(self._registered("Function", "AAManager"), aliases, SIZE["AAManager"])
         library = self._registered("Function", "TargetLibraryAnalysis")
         self._llvm.call("TargetLibraryInfoImpl::copy", library, job.library_info)

@@ -3,20 +3,20 @@
 import re
 
 from litcheck_harness.llvm.drivers import files, pass_builder, writers
-from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType
 from litcheck_harness.llvm.drivers.job import Job
 from litcheck_harness.llvm.drivers.pass_builder import PassBuilder
-from litcheck_harness.llvm.drivers.process import CannotHonour, Failure, ToolProcess
+from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError, ToolProcess
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import SIZE
 from litcheck_harness.llvm.native.library import Address
 
 LEVELS = ("O0", "O1", "O2", "O3", "Os", "Oz")
-FLAGS: FlagKinds = {
+FLAGS: FlagTypes = {
     **pass_builder.FLAGS,
     **writers.FLAGS,
-    **dict.fromkeys((*LEVELS, "enable-debugify", "disable-pipeline-verification"), Kind.SWITCH),
-    "passes": Kind.TEXT,
+    **dict.fromkeys((*LEVELS, "enable-debugify", "disable-pipeline-verification"), ValueType.SWITCH),
+    "passes": ValueType.TEXT,
 }
 
 
@@ -29,7 +29,7 @@ def run(job: Job, output: Address | None) -> None:
     text = _pipeline_text(flags)
     builder = PassBuilder(job)
     passes = cxx.allocate(SIZE["ModulePassManager"])
-    debugify = flags.on("enable-debugify") and not flags.on("debugify-each")
+    debugify = flags.on("enable-debugify")
     if debugify:
         builder.add(passes, "debugify")
     if text:
@@ -53,14 +53,14 @@ def run(job: Job, output: Address | None) -> None:
 
 def _pipeline_text(flags: Flags) -> str:
     if flags.library.get("debug-pass", "Disabled") != "Disabled":
-        raise Failure(
+        raise ToolError(
             "-debug-pass does not work with the new PM, either use -debug-pass-manager, or use the legacy PM\n"
         )
     levels = [level for level in LEVELS if flags.on(level)]
     if len(levels) > 1:
-        raise Failure("Cannot specify multiple -O#\n")
+        raise ToolError("Cannot specify multiple -O#\n")
     if levels and "passes" in flags:
-        raise Failure("Cannot specify -O# and --passes=/--foo-pass, use -passes='default<O#>,other-pass'\n")
+        raise ToolError("Cannot specify -O# and --passes=/--foo-pass, use -passes='default<O#>,other-pass'\n")
     return f"default<{levels[0]}>" if levels else flags.text("passes")
 
 

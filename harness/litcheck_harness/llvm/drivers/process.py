@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from litcheck_harness.llvm.embedded import CANNOT_HONOUR
+from litcheck_harness.llvm.identity import CANNOT_HONOUR
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET
 from litcheck_harness.llvm.native.library import Address, Library
 
 
-class Failure(Exception):
+class ToolError(Exception):
     """The real tool fails here too, with this message and status 1."""
 
 
@@ -40,10 +40,10 @@ class ToolProcess:
         if cxx.read(stream + OFFSET["raw_ostream::OutBufCur"]) != cxx.read(stream + OFFSET["raw_ostream::OutBufStart"]):
             self.llvm.call("raw_ostream::flush_nonempty", stream)
         if code := cxx.read(stream + OFFSET["raw_fd_ostream::EC"], 4):
-            raise Failure(f"LLVM ERROR: IO failure on output stream: {os.strerror(code)}\n")
+            raise ToolError(f"LLVM ERROR: IO failure on output stream: {os.strerror(code)}\n")
 
-    def error(self, message: str) -> Failure:
-        return Failure(f"{self.name}: error: {message}\n")
+    def error(self, message: str) -> ToolError:
+        return ToolError(f"{self.name}: error: {message}\n")
 
     def take_error(self, name: str, *arguments: int | cxx.Pair) -> str | None:
         """Calls a function that returns llvm::Error, and gives its message."""
@@ -91,10 +91,16 @@ class ToolProcess:
     def _status_of(self, action: Callable[[], int | None]) -> int:
         try:
             return action() or 0
-        except Failure as failure:
+        except ToolError as failure:
             self.say(str(failure))
             return 1
         except CannotHonour as refusal:
-            self.say(f"{self.name}: error: the embedded LLVM cannot {refusal}\n")
-            self.note_refusal(f"the embedded {self.name} cannot {refusal}")
-            return CANNOT_HONOUR
+            return self._refuse(str(refusal))
+        except Exception as fault:
+            # A fault of the driver must not pass for an error that a test expects of the tool.
+            return self._refuse(f"go on after {fault!r}")
+
+    def _refuse(self, what: str) -> int:
+        self.say(f"{self.name}: error: the embedded LLVM cannot {what}\n")
+        self.note_refusal(f"the embedded {self.name} cannot {what}")
+        return CANNOT_HONOUR

@@ -1,17 +1,16 @@
 """`opt`'s flags for profile-guided pipelines, as an optional llvm::PGOOptions."""
 
-from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType, choices
 from litcheck_harness.llvm.drivers.process import CannotHonour
-from litcheck_harness.llvm.drivers.target_options import choices
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import SIZE
 from litcheck_harness.llvm.native.library import Address, Library
 
 _FILES = ("profile-file", "cs-profilegen-file", "profile-remapping-file", "memory-profile-file")
 _SWITCHES = ("debug-info-for-profiling", "pseudo-probe-for-profiling")
-FLAGS: FlagKinds = {
-    **dict.fromkeys(_FILES, Kind.TEXT),
-    **dict.fromkeys(_SWITCHES, Kind.SWITCH),
+FLAGS: FlagTypes = {
+    **dict.fromkeys(_FILES, ValueType.TEXT),
+    **dict.fromkeys(_SWITCHES, ValueType.SWITCH),
     "cspgo-kind": choices("nocspgo cspgo-instr-gen-pipeline cspgo-instr-use-pipeline"),
     "pgo-cold-func-opt": choices("default optsize minsize optnone"),
     "pgo-kind": choices("nopgo pgo-instr-gen-pipeline pgo-instr-use-pipeline pgo-sample-use-pipeline"),

@@ -1,20 +1,19 @@
 """From the flags to a TargetMachine, and to the library functions that the target has."""
 
 from litcheck_harness.llvm.drivers import target_options
-from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType, choices
 from litcheck_harness.llvm.drivers.process import CannotHonour, ToolProcess
-from litcheck_harness.llvm.drivers.target_options import choices
 from litcheck_harness.llvm.drivers.triple import Triple
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
 from litcheck_harness.llvm.native.library import Address, Argument, Library, call_address
 
-FLAGS: FlagKinds = {
+FLAGS: FlagTypes = {
     **target_options.FLAGS,
-    **dict.fromkeys(("march", "mattr", "mcpu", "mtriple"), Kind.TEXT),
+    **dict.fromkeys(("march", "mattr", "mcpu", "mtriple"), ValueType.TEXT),
     "code-model": choices("tiny small kernel medium large"),
-    "disable-simplify-libcalls": Kind.SWITCH,
-    "large-data-threshold": Kind.NUMBER,
+    "disable-simplify-libcalls": ValueType.SWITCH,
+    "large-data-threshold": ValueType.ULONG,
     "relocation-model": choices("static pic dynamic-no-pic ropi rwpi ropi-rwpi"),
 }
 _EXPERIMENTAL = ("arc", "csky", "dxil", "m68k", "xtensa")

@@ -2,18 +2,12 @@
 
 from collections.abc import Mapping
 
-from litcheck_harness.llvm.drivers.command_line import FlagKinds, Flags, Kind
+from litcheck_harness.llvm.drivers.flags import Flags, FlagType, FlagTypes, ValueType, choices
 from litcheck_harness.llvm.drivers.process import CannotHonour
 from litcheck_harness.llvm.drivers.triple import Triple
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE, TARGET_OPTION_BIT
 from litcheck_harness.llvm.native.library import Address
-
-
-def choices(names: str) -> dict[str, int]:
-    """In the order of LLVM's enumeration; `_` stands for a value that no flag names."""
-    return {name: number for number, name in enumerate(names.split()) if name != "_"}
-
 
 _SWITCHES = {
     "addrsig": "EmitAddrsig",
@@ -72,10 +66,10 @@ _BYTES = {
 """Flags that each set one `bool`, with its default."""
 
 _VECTOR_LIBRARIES = "none Accelerate Darwin_libsystem_m LIBMVEC MASSV SVML sleefgnuabi ArmPL AMDLIBM"
-_NUMBERS: Mapping[str, tuple[str, int, Kind | Mapping[str, int]]] = {
-    "align-loops": ("LoopAlignment", 0, Kind.NUMBER),
+_NUMBERS: Mapping[str, tuple[str, int, FlagType]] = {
+    "align-loops": ("LoopAlignment", 0, ValueType.UINT),
     "debugger-tune": ("DebuggerTuning", 0, choices("_ gdb lldb sce dbx")),
-    "dwarf-version": ("MCOptions.DwarfVersion", 0, Kind.NUMBER),
+    "dwarf-version": ("MCOptions.DwarfVersion", 0, ValueType.INT),
     "emit-dwarf-unwind": ("MCOptions.EmitDwarfUnwind", 2, choices("always no-compact-unwind default")),
     "exception-model": ("ExceptionModel", 0, choices("default dwarf sjlj arm wineh wasm")),
     "float-abi": ("FloatABIType", 0, choices("default soft hard")),
@@ -87,12 +81,12 @@ _NUMBERS: Mapping[str, tuple[str, int, Kind | Mapping[str, int]]] = {
 }
 """Flags that each set one 32-bit field, with its default."""
 
-FLAGS: FlagKinds = {
-    **dict.fromkeys((*_SWITCHES, *_BYTES, "use-ctors"), Kind.SWITCH),
+FLAGS: FlagTypes = {
+    **dict.fromkeys((*_SWITCHES, *_BYTES, "use-ctors"), ValueType.SWITCH),
     **{name: kind for name, (_, _, kind) in _NUMBERS.items()},
-    "basic-block-sections": Kind.TEXT,
-    "target-abi": Kind.TEXT,
-    "tls-size": Kind.NUMBER,
+    "basic-block-sections": ValueType.TEXT,
+    "target-abi": ValueType.TEXT,
+    "tls-size": ValueType.UINT,
 }
 
 

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from litcheck_harness.llvm.embedded import CANNOT_HONOUR, LLVM_VERSION
+from litcheck_harness.llvm.identity import CANNOT_HONOUR, LLVM_VERSION
 
 _PURPOSES = {"opt": "optimiser and analysis printer", "llc": "code generator"}
 _REASONS = {

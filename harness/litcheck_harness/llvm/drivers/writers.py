@@ -1,13 +1,13 @@
 """The last pass of `opt`'s pipeline, which writes the module."""
 
-from litcheck_harness.llvm.drivers.command_line import FlagKinds, Kind
+from litcheck_harness.llvm.drivers.flags import FlagTypes, ValueType
 from litcheck_harness.llvm.drivers.job import Job
 from litcheck_harness.llvm.drivers.pass_builder import PassBuilder
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.layout import OFFSET
 from litcheck_harness.llvm.native.library import Address
 
-FLAGS: FlagKinds = dict.fromkeys(("module-summary", "module-hash"), Kind.SWITCH)
+FLAGS: FlagTypes = dict.fromkeys(("module-summary", "module-hash"), ValueType.SWITCH)
 
 
 def add(job: Job, builder: PassBuilder, passes: Address, output: Address) -> None:
