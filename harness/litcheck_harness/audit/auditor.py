@@ -11,7 +11,7 @@ from litcheck_harness.audit.misplaced import misplaced_checks
 from litcheck_harness.audit.mutations import Mutation, code_lines, draw_mutations
 from litcheck_harness.audit.outputs import CheckedOutput, checked_outputs
 from litcheck_harness.audit.pinned_nots import pinned_nots
-from litcheck_harness.audit.results import Audit, Finding, Guard, Kind, OutputAudit, Survivor
+from litcheck_harness.audit.results import Audit, Finding, Guard, OutputAudit, Survivor, Weakness
 from litcheck_harness.audit.unchecked import is_generated, unchecked_functions
 from litcheck_harness.audit.without_passes import without_passes
 from litcheck_harness.execution.executor import Mode, execute
@@ -56,7 +56,7 @@ def audit_test(test: SuiteTest, toolbox: Toolbox, plan: Plan) -> Audit:
     bare = without_passes(script)
     if bare and not isinstance(_outputs(test, bare, toolbox, source), str):
         line = next(new.line for new, old in zip(bare.lines, script.lines, strict=True) if new != old)
-        findings.append(Finding(Kind.PASSES_NOT_NEEDED, line, "the test also passes with its passes taken out"))
+        findings.append(Finding(Weakness.PASSES_NOT_NEEDED, line, "the test also passes with its passes taken out"))
     return Audit(is_generated(text), tuple(sorted(findings, key=lambda finding: finding.line)), audits)
 
 

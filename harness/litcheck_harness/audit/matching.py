@@ -6,8 +6,8 @@ from pathlib import Path
 
 from litcheck_harness.filecheck import (
     CheckFile,
+    DirectiveKind,
     Event,
-    Kind,
     Outcome,
     Refusal,
     Source,
@@ -25,7 +25,7 @@ class Hit:
 
     check_line: int
     """From 1, in the check file; 0 for `--implicit-check-not`."""
-    kind: Kind
+    kind: DirectiveKind
     pattern: bytes
     lines: range
     """From 0, in the output."""
@@ -33,11 +33,11 @@ class Hit:
 
     @property
     def forbids(self) -> bool:
-        return self.kind is Kind.NOT
+        return self.kind is DirectiveKind.NOT
 
     @property
     def is_next_line(self) -> bool:
-        return self.kind in (Kind.NEXT, Kind.EMPTY)
+        return self.kind in (DirectiveKind.NEXT, DirectiveKind.EMPTY)
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Checker:
         if not (result.passed and self._takes(content)):
             return None
         events = (event for event in result.events if event.outcome in (Outcome.MATCHED, Outcome.ABSENT))
-        return [_hit(event, result.input) for event in events if event.directive.kind is not Kind.EOF]
+        return [_hit(event, result.input) for event in events if event.directive.kind is not DirectiveKind.EOF]
 
     def accepts(self, content: bytes) -> bool:
         return self._takes(content) and match(self.checks, content).passed

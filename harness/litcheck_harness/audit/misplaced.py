@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from litcheck_harness.audit.functions import Function, Functions, is_diagnostic
 from litcheck_harness.audit.matching import Hit
 from litcheck_harness.audit.outputs import CheckedOutput
-from litcheck_harness.audit.results import Finding, Kind
+from litcheck_harness.audit.results import Finding, Weakness
 
 
 def misplaced_checks(output: CheckedOutput, hits: Sequence[Hit], source: Functions) -> Iterator[Finding]:
@@ -20,7 +20,7 @@ def misplaced_checks(output: CheckedOutput, hits: Sequence[Hit], source: Functio
             own = (function for name in homes for function in output.functions.by_name.get(name, ()))
             if not any(_overlap(hit.lines, function.lines) for function in own):
                 message = f"this -NOT is written for '{home}', but {output.label} searches none of that function"
-                yield output.finding(Kind.IDLE_NOT, hit.check_line, message, home)
+                yield output.finding(Weakness.IDLE_NOT, hit.check_line, message, home)
             continue
         found = output.functions.at(hit.lines[-1])
         if found is None or is_diagnostic(output.lines[hit.lines[-1]]):
@@ -29,7 +29,7 @@ def misplaced_checks(output: CheckedOutput, hits: Sequence[Hit], source: Functio
         if found.name not in homes and found.name in source.names and (home, found.name) not in reported:
             reported.add((home, found.name))
             message = f"this check is written for '{home}', but under {output.label} it matches in '{found.name}'"
-            yield output.finding(Kind.STRAY_MATCH, hit.check_line, message, home)
+            yield output.finding(Weakness.STRAY_MATCH, hit.check_line, message, home)
 
 
 def _homes(output: CheckedOutput, hits: Sequence[Hit], source: Functions) -> Iterator[tuple[Hit, tuple[str, ...]]]:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from litcheck_harness.audit.functions import Functions, Language
 
-Kind = Literal["opcode", "operand", "constant", "dropped line"]
+Damage = Literal["opcode", "operand", "constant", "dropped line"]
 _COMMENTS: dict[Language | None, re.Pattern[str]] = {
     "ir": re.compile(";"),
     "mir": re.compile(r";|/\*"),
@@ -30,7 +30,7 @@ _ATTRIBUTE_GROUP = re.compile(r"(?<=#)\d+")
 
 @dataclass(frozen=True)
 class Mutation:
-    kind: Kind
+    kind: Damage
     line: int
     """Of the output, from 0."""
     before: str
@@ -60,7 +60,7 @@ def draw_mutations(
         function = functions.at(at)
         language = function.language if function else None
         nearby = [code[line] for line in range(at - 8, at + 1) if line in code and functions.at(line) is function]
-        edits: list[tuple[Kind, list[tuple[int, int, str]]]] = [
+        edits: list[tuple[Damage, list[tuple[int, int, str]]]] = [
             ("opcode", _opcodes(code[at])),
             ("operand", _operands(code[at], nearby, language)),
             ("constant", _constants(code[at], language)),

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from litcheck_harness.audit.functions import Functions, find_functions
 from litcheck_harness.audit.matching import Checker, Hit, load_checker
-from litcheck_harness.audit.results import Finding, Kind, run_label
+from litcheck_harness.audit.results import Finding, Weakness, run_label
 from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.shell.records import CheckCall
 
@@ -41,7 +41,7 @@ class CheckedOutput:
     def label(self) -> str:
         return run_label(self.run_line, self.targets)
 
-    def finding(self, kind: Kind, line: int, message: str, function: str | None) -> Finding:
+    def finding(self, kind: Weakness, line: int, message: str, function: str | None) -> Finding:
         return Finding(kind, line, message, self.run_line, self.targets, function)
 
     def _hits(self) -> Iterator[Hit]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from litcheck_harness.audit.matching import Hit
 from litcheck_harness.audit.outputs import CheckedOutput
-from litcheck_harness.audit.results import Finding, Kind
+from litcheck_harness.audit.results import Finding, Weakness
 
 _FIRST_WORD = re.compile(r"(?P<result>\S+ = )|[A-Za-z][\w.]*")
 _TRAILING_WORDS = ("align", "offset", "glc", "slc", "dlc", "clamp", "implicit")
@@ -23,7 +23,7 @@ def pinned_nots(output: CheckedOutput, hits: Sequence[Hit]) -> Iterator[Finding]
         if hit.forbids and hit.is_blank and is_pinned and forbids_a_line(hit.pattern):
             function = output.functions.at(hit.lines.start)
             message = f"this -NOT searches an empty range under {output.label}: the next check must match the next line"
-            yield output.finding(Kind.IDLE_NOT, hit.check_line, message, function.name if function else None)
+            yield output.finding(Weakness.IDLE_NOT, hit.check_line, message, function.name if function else None)
 
 
 def _forbids_a_line(pattern: bytes, output: CheckedOutput) -> bool:

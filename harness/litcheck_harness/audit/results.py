@@ -7,7 +7,7 @@ from enum import StrEnum
 from litcheck_harness.audit.mutations import Mutation
 
 
-class Kind(StrEnum):
+class Weakness(StrEnum):
     UNCHECKED_FUNCTION = "unchecked-function"
     STRAY_MATCH = "stray-match"
     IDLE_NOT = "idle-not"
@@ -16,7 +16,7 @@ class Kind(StrEnum):
     @property
     def level(self) -> str:
         """Only an error fails the audit."""
-        return {Kind.IDLE_NOT: "warning", Kind.PASSES_NOT_NEEDED: "note"}.get(self, "error")
+        return {Weakness.IDLE_NOT: "warning", Weakness.PASSES_NOT_NEEDED: "note"}.get(self, "error")
 
 
 class Guard(StrEnum):
@@ -30,7 +30,7 @@ class Guard(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    kind: Kind
+    kind: Weakness
     line: int
     message: str
     run_line: int | None = None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from litcheck_harness.audit.results import Audit, Kind, OutputAudit, Score
+from litcheck_harness.audit.results import Audit, OutputAudit, Score, Weakness
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,9 @@ class Summary:
         return [(path, audit) for path, audit in self.tests if audit.skipped]
 
     @property
-    def counts(self) -> dict[Kind, int]:
+    def counts(self) -> dict[Weakness, int]:
         found = Counter(finding.kind for _, audit in self.tests for finding in audit.findings)
-        return {kind: found[kind] for kind in Kind}
+        return {kind: found[kind] for kind in Weakness}
 
     def score(self, generated: bool | None = None) -> Score:
         audits = (audit for _, audit in self.tests if generated in (None, audit.generated))

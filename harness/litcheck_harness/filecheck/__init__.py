@@ -2,7 +2,7 @@
 
 from litcheck_harness.filecheck.arguments import Arguments, parse_arguments
 from litcheck_harness.filecheck.check_file import CheckFile, parse_checks
-from litcheck_harness.filecheck.directives import Directive, Kind, scan
+from litcheck_harness.filecheck.directives import Directive, DirectiveKind, scan
 from litcheck_harness.filecheck.matcher import match
 from litcheck_harness.filecheck.options import Options
 from litcheck_harness.filecheck.result import Event, Outcome, Result, Trace
@@ -13,8 +13,8 @@ __all__ = [
     "CheckFile",
     "Complaint",
     "Directive",
+    "DirectiveKind",
     "Event",
-    "Kind",
     "Options",
     "Outcome",
     "Refusal",

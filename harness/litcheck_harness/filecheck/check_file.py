@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from litcheck_harness.filecheck.defines import Defines
-from litcheck_harness.filecheck.directives import Directive, Kind, scan
+from litcheck_harness.filecheck.directives import Directive, DirectiveKind, scan
 from litcheck_harness.filecheck.names import Names
 from litcheck_harness.filecheck.options import Options, validate
 from litcheck_harness.filecheck.pattern import Pattern
@@ -52,7 +52,7 @@ def _read_implicit(checks: CheckFile, reader: PatternReader) -> Refusal | None:
     for text in map(as_bytes, checks.options.implicit_check_not):
         source = Source("command line", flag + text + b"'")
         text = text if _keeps_blanks(checks.options) else text.rstrip(b" \t")
-        directive = Directive(Kind.NOT, "IMPLICIT-CHECK", 0, 0, len(flag), text, source)
+        directive = Directive(DirectiveKind.NOT, "IMPLICIT-CHECK", 0, 0, len(flag), text, source)
         try:
             checks.implicit.append((directive, reader.read(directive)))
         except BadPattern as bad:
@@ -66,7 +66,13 @@ def _read_implicit(checks: CheckFile, reader: PatternReader) -> Refusal | None:
 def _read_directives(checks: CheckFile, reader: PatternReader) -> Refusal | None:
     source, options, directives, steps, implicit = checks[:5]
     unordered = implicit
-    comment, end_of_file, label, dag, not_ = Kind.COMMENT, Kind.EOF, Kind.LABEL, Kind.DAG, Kind.NOT
+    comment, end_of_file, label, dag, not_ = (
+        DirectiveKind.COMMENT,
+        DirectiveKind.EOF,
+        DirectiveKind.LABEL,
+        DirectiveKind.DAG,
+        DirectiveKind.NOT,
+    )
     for directive in scan(source, options.prefixes, options.comments, _keeps_blanks(options)):
         kind = directive.kind
         if kind is comment:
@@ -96,11 +102,11 @@ def _read_directives(checks: CheckFile, reader: PatternReader) -> Refusal | None
 
 def _malformed(directive: Directive) -> Complaint | None:
     kind, prefix, _, start, offset, _, source, _, _ = directive
-    if kind is Kind.MISSPELLED:
+    if kind is DirectiveKind.MISSPELLED:
         return Complaint(f"misspelled directive '{as_text(source.text[start:offset])}'", source, start)
-    if kind is Kind.BAD_NOT:
+    if kind is DirectiveKind.BAD_NOT:
         return Complaint(f"unsupported -NOT combo on prefix '{prefix}'", source, offset)
-    if kind is Kind.BAD_COUNT:
+    if kind is DirectiveKind.BAD_COUNT:
         return Complaint(f"invalid count in -COUNT specification on prefix '{prefix}'", source, offset)
     return None
 
@@ -108,9 +114,11 @@ def _malformed(directive: Directive) -> Complaint | None:
 def _misplaced(directive: Directive, pattern: Pattern) -> str | None:
     """What is wrong with a label, or with a directive that no ordered check precedes."""
     kind, prefix = directive.kind, directive.prefix
-    if kind is Kind.LABEL and any(block.uses or (block.defines and not block.format) for block in pattern.blocks):
+    if kind is DirectiveKind.LABEL and any(
+        block.uses or (block.defines and not block.format) for block in pattern.blocks
+    ):
         return f"found '{prefix}-LABEL:' with variable definition or use"
-    if kind in (Kind.NEXT, Kind.SAME, Kind.EMPTY):
+    if kind in (DirectiveKind.NEXT, DirectiveKind.SAME, DirectiveKind.EMPTY):
         return f"found '{prefix}-{kind.name}' without previous '{prefix}: line"
     return None
 

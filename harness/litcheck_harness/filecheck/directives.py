@@ -10,7 +10,7 @@ from litcheck_harness.filecheck.regex.nodes import WORD
 from litcheck_harness.filecheck.source import Source
 
 
-class Kind(Enum):
+class DirectiveKind(Enum):
     PLAIN = "PLAIN"
     """`-COUNT-n` too."""
     NEXT = "NEXT"
@@ -28,7 +28,7 @@ class Kind(Enum):
 
 
 class Directive(NamedTuple):
-    kind: Kind
+    kind: DirectiveKind
     prefix: str
     line: int
     """0 for `--implicit-check-not`."""
@@ -50,15 +50,21 @@ class Directive(NamedTuple):
     @property
     def name(self) -> str:
         """As FileCheck's messages have it: `CHECK-NEXT`."""
-        if self.kind is Kind.EOF:
+        if self.kind is DirectiveKind.EOF:
             return "implicit EOF"
-        suffix = "-COUNT" if self.times > 1 else "" if self.kind in (Kind.PLAIN, Kind.COMMENT) else f"-{self.kind.name}"
+        suffix = (
+            "-COUNT"
+            if self.times > 1
+            else ""
+            if self.kind in (DirectiveKind.PLAIN, DirectiveKind.COMMENT)
+            else f"-{self.kind.name}"
+        )
         return f"{self.prefix}{suffix}{'{LITERAL}' if self.literal else ''}"
 
 
 _WORD_BYTES = frozenset(WORD + b"-")
-_KINDS = {b":": Kind.PLAIN} | {
-    f"-{name}:".encode(): Kind[name] for name in ("NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL")
+_KINDS = {b":": DirectiveKind.PLAIN} | {
+    f"-{name}:".encode(): DirectiveKind[name] for name in ("NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL")
 }
 _PATTERN = re.compile(rb"[ \t]*([^\n\r]*)")
 _new = tuple.__new__  # Twice as fast as the constructor of a named tuple.
@@ -71,7 +77,7 @@ def scan(
     comments: Sequence[str] = DEFAULT_COMMENT_PREFIXES,
     keep_blanks: bool = False,
 ) -> Iterator[Directive]:
-    """Every directive in order, comments and malformed ones too, and last a `Kind.EOF`.
+    """Every directive in order, comments and malformed ones too, and last a `DirectiveKind.EOF`.
 
     `keep_blanks` keeps the blanks around patterns, as `--strict-whitespace --match-full-lines` does.
     """
@@ -79,7 +85,7 @@ def scan(
     names = {prefix.encode(): prefix for prefix in (*prefixes, *comments) if prefix}
     words = b"|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     find, rest_of_line = re.compile(b"(%s)([-\\w]*:?)" % words).search, _PATTERN.match
-    usual: dict[bytes, tuple[str, Kind]] = {}
+    usual: dict[bytes, tuple[str, DirectiveKind]] = {}
     at, line, counted, size = 0, 1, 0, len(text)
     done = 0
     while found := find(text, at):
@@ -91,7 +97,7 @@ def scan(
         elif (prefix := names[found[1]]) in comments:
             if found[2] != b":":
                 continue
-            kind, times, literal = Kind.COMMENT, 1, False
+            kind, times, literal = DirectiveKind.COMMENT, 1, False
         elif found[2] in _KINDS:
             (prefix, kind), times, literal = usual.setdefault(found[0], (prefix, _KINDS[found[2]])), 1, False
         elif rare := _rare_suffix(text, found.end(1)):
@@ -100,8 +106,8 @@ def scan(
             continue
         line += text.count(b"\n", counted, start)
         counted = at
-        if meaning is None and kind in (Kind.MISSPELLED, Kind.BAD_NOT, Kind.BAD_COUNT):
-            fault = at if at < size or kind is Kind.MISSPELLED else found.end(1)
+        if meaning is None and kind in (DirectiveKind.MISSPELLED, DirectiveKind.BAD_NOT, DirectiveKind.BAD_COUNT):
+            fault = at if at < size or kind is DirectiveKind.MISSPELLED else found.end(1)
             yield Directive(kind, prefix, line, start, fault, b"", source)
             continue
         # LLVM takes a suffix that ends the file for the pattern.
@@ -112,10 +118,10 @@ def scan(
         done = at
         yield _new(Directive, (kind, prefix, line, start, offset, pattern, source, times, literal))
     at -= at > done and text.endswith(b":", 0, at)  # LLVM stops before the colon of a word that it skips.
-    yield Directive(Kind.EOF, "", line + text.count(b"\n", counted, at), at, at, b"", source)
+    yield Directive(DirectiveKind.EOF, "", line + text.count(b"\n", counted, at), at, at, b"", source)
 
 
-def _rare_suffix(text: bytes, at: int) -> tuple[Kind, int, bool, int] | None:
+def _rare_suffix(text: bytes, at: int) -> tuple[DirectiveKind, int, bool, int] | None:
     """Reads a suffix with a count, a modifier or a fault: its kind, count, whether it is literal, and its end."""
     if not text.startswith((b"-", b"_", b"{"), at):
         return None
@@ -125,14 +131,14 @@ def _rare_suffix(text: bytes, at: int) -> tuple[Kind, int, bool, int] | None:
         rb"(?P<colon>(?P<literal>\{\s*LITERAL\s*(?:,\s*LITERAL\s*)*\})?:)?"
     ).match(text, at)
     assert suffix
-    kind, times, end = Kind[(suffix["kind"] or b"PLAIN").decode()], 1, suffix.end()
+    kind, times, end = DirectiveKind[(suffix["kind"] or b"PLAIN").decode()], 1, suffix.end()
     if suffix["bad_not"] is not None:
-        kind = Kind.BAD_NOT
+        kind = DirectiveKind.BAD_NOT
     elif (digits := suffix["count"]) is not None:
         times = int(digits.lstrip(b"-0")[:21] or b"0") * (-1 if digits.startswith(b"-") else 1)
         after = suffix.end("count") if -(2**63) <= times < 2**63 else suffix.start("count")
         if not (0 < times <= _MAX_COUNT and text.startswith((b":", b"{"), after)):
-            kind, end = Kind.BAD_COUNT, after
-    if not suffix["colon"] and kind not in (Kind.BAD_NOT, Kind.BAD_COUNT):
+            kind, end = DirectiveKind.BAD_COUNT, after
+    if not suffix["colon"] and kind not in (DirectiveKind.BAD_NOT, DirectiveKind.BAD_COUNT):
         return None
-    return Kind.MISSPELLED if text.startswith(b"_", at) else kind, times, bool(suffix["literal"]), end
+    return DirectiveKind.MISSPELLED if text.startswith(b"_", at) else kind, times, bool(suffix["literal"]), end

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from litcheck_harness.filecheck.check_file import Check, CheckFile, Step
-from litcheck_harness.filecheck.directives import Directive, Kind
+from litcheck_harness.filecheck.directives import Directive, DirectiveKind
 from litcheck_harness.filecheck.pattern import Pattern
 from litcheck_harness.filecheck.result import Event, Outcome, Result, Trace
 from litcheck_harness.filecheck.searcher import Searcher
@@ -35,7 +35,7 @@ class _Matcher:
         self.events: list[Event] = []
 
     def run(self) -> None:
-        steps, label = self._checks.steps, Kind.LABEL
+        steps, label = self._checks.steps, DirectiveKind.LABEL
         bounds = [index + 1 for index, step in enumerate(steps) if step[0].kind is label]
         first, start = 0, 0
         for bound in bounds:
@@ -55,7 +55,12 @@ class _Matcher:
         if self._checks.options.enable_var_scope and not is_first:
             self._variables.forget_locals()
         find, text, trace, has_returns = self._searcher.find, self._text, self._trace, self._has_returns
-        next_line, empty_line, same_line, end_of_file = Kind.NEXT, Kind.EMPTY, Kind.SAME, Kind.EOF
+        next_line, empty_line, same_line, end_of_file = (
+            DirectiveKind.NEXT,
+            DirectiveKind.EMPTY,
+            DirectiveKind.SAME,
+            DirectiveKind.EOF,
+        )
         for directive, pattern, unordered in steps:
             excluded: Sequence[Check] = ()
             if unordered:
@@ -113,12 +118,12 @@ class _Matcher:
         excluded: list[Check] = []
         group = _Group()
         for index, (directive, pattern) in enumerate(checks, 1):
-            if directive.kind is Kind.NOT:
+            if directive.kind is DirectiveKind.NOT:
                 excluded.append((directive, pattern))
                 continue
             if not self._join(group, directive, pattern, at, end):
                 return None
-            if index == len(checks) or checks[index][0].kind is Kind.NOT:
+            if index == len(checks) or checks[index][0].kind is DirectiveKind.NOT:
                 if not self._are_absent(excluded, at, min(group.starts)):
                     return None
                 at, excluded, group = max(group.ends), [], _Group()

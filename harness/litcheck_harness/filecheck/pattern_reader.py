@@ -1,7 +1,7 @@
 """Reads the patterns of one check file, in order."""
 
 from litcheck_harness.filecheck.blocks import BadBlockRegex, Block, parse_block, split_blocks
-from litcheck_harness.filecheck.directives import Directive, Kind
+from litcheck_harness.filecheck.directives import Directive, DirectiveKind
 from litcheck_harness.filecheck.limits import MAX_REFERENCE
 from litcheck_harness.filecheck.names import Names
 from litcheck_harness.filecheck.numeric.expression import Variable
@@ -12,7 +12,7 @@ from litcheck_harness.filecheck.source import Malformed
 NEVER = Pattern([b""], [])
 """The empty regex, which LLVM never finds."""
 EMPTY_LINE = Pattern([b"", b"{{}}", b""], [Block(b"(\n$)", groups=1)])
-_EMPTY, _NOT = Kind.EMPTY, Kind.NOT  # Looking up a member is slow enough to matter for every line.
+_EMPTY, _NOT = DirectiveKind.EMPTY, DirectiveKind.NOT  # Looking up a member is slow enough to matter for every line.
 
 
 class BadPattern(Exception):

@@ -3,7 +3,7 @@
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
-from litcheck_harness.filecheck.directives import Directive, Kind
+from litcheck_harness.filecheck.directives import Directive, DirectiveKind
 from litcheck_harness.filecheck.pattern import Pattern
 from litcheck_harness.filecheck.source import Complaint, Source
 
@@ -73,13 +73,13 @@ class Result(NamedTuple):
     @property
     def matches(self) -> list[Event]:
         """Needs `Trace.MATCHES`."""
-        return [e for e in self.events if e.outcome is Outcome.MATCHED and e.directive.kind is not Kind.EOF]
+        return [e for e in self.events if e.outcome is Outcome.MATCHED and e.directive.kind is not DirectiveKind.EOF]
 
     def intended_match(self, event: Event) -> int | None:
         """The offset of FileCheck's "possible intended match" for a failure. It takes some milliseconds to find."""
         from litcheck_harness.filecheck.fuzzy import closest
 
-        if event.outcome not in (Outcome.NOT_FOUND, Outcome.INVALID) or event.directive.kind is Kind.NOT:
+        if event.outcome not in (Outcome.NOT_FOUND, Outcome.INVALID) or event.directive.kind is DirectiveKind.NOT:
             return None
         pattern = event.pattern
         example = pattern.fixed or b"".join(part for part in pattern.translate().parts if isinstance(part, bytes))

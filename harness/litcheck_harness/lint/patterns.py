@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Set
 
-from litcheck_harness.filecheck import Directive, Kind
+from litcheck_harness.filecheck import Directive, DirectiveKind
 from litcheck_harness.filecheck.blocks import split_blocks
 from litcheck_harness.lint.finding import Finding, Rule
 from litcheck_harness.lint.source import Source
@@ -33,10 +33,10 @@ def pattern_slips(source: Source, python_prefixes: Set[str]) -> Iterator[Finding
             yield Finding(line, Rule.REGEX_ESCAPE, message)
     for line, directive in source.directives_with("-NOT:"):
         idioms = (found[0] for text in _pieces(directive)[::2] for found in _REGEX_IDIOM.finditer(text))
-        if directive.kind is Kind.NOT and (idiom := next(idioms, None)):
+        if directive.kind is DirectiveKind.NOT and (idiom := next(idioms, None)):
             message = f"'{idiom}' is plain text outside {{{{ }}}}, so this -NOT does not match what it means to forbid"
             yield Finding(line, Rule.REGEX_OUTSIDE_BRACES, message)
-        if directive.kind is Kind.NOT and (inner := _LEADING_WORD.match(_text(directive))):
+        if directive.kind is DirectiveKind.NOT and (inner := _LEADING_WORD.match(_text(directive))):
             yield from _doubled(line, inner[1], source)
     for line, directive in source.directives_with(":]"):
         if bare := next(filter(None, map(_BARE_CLASS.match, _regexes(directive))), None):

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from litcheck_harness import filecheck
-from litcheck_harness.filecheck import Directive, Kind
+from litcheck_harness.filecheck import Directive, DirectiveKind
 
 SUFFIXES = ("NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY")
 _SUFFIXED = re.compile(rf"(.+?)(-(?:{'|'.join(SUFFIXES)}|COUNT-\d+))")
 _COMMENT = r"(?:[;#]|/[/*])[;#/*! \t\u00a0]{0,200}+"
 _WORD_AND_REST = r"([A-Za-z][\w-]*+)(.*)"
 _OWN_LEADER = re.compile(r"^[ \t]*([^\w\s]{0,4})[ \t]*RUN:", re.MULTILINE)
-_NO_DIRECTIVE = (Kind.EOF, Kind.MISSPELLED, Kind.BAD_NOT, Kind.BAD_COUNT)
+_NO_DIRECTIVE = (DirectiveKind.EOF, DirectiveKind.MISSPELLED, DirectiveKind.BAD_NOT, DirectiveKind.BAD_COUNT)
 _COLON = re.compile(r"(?:\{LITERAL\})?:")
 _MISPLACED_COLON = re.compile(r"[ \t]+:(?!:)|[ \t]*[;\uff1a]")
 
@@ -111,7 +111,7 @@ class Source:
 
     def _check_on(self, line: int) -> Directive | None:
         directive = self._directive_on(line)
-        return directive if directive and directive.kind is not Kind.COMMENT else None
+        return directive if directive and directive.kind is not DirectiveKind.COMMENT else None
 
     def _directive_on(self, line: int) -> Directive | None:
         """What FileCheck acts on there, whichever RUN line calls it."""

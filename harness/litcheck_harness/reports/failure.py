@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.printable import one_line
-from litcheck_harness.reports.findings import Explanation, Failure, Finding, quoted
+from litcheck_harness.reports.findings import Explanation, FailureReport, Finding, quoted
 from litcheck_harness.reports.layout import short_path
 from litcheck_harness.runner.outcome import Outcome
 from litcheck_harness.suite.discovery import Finder
@@ -35,12 +35,12 @@ class Advisor(NamedTuple):
     run_flags: tuple[str, ...] = ()
     """Flags of `run` alone that decide a test's result."""
 
-    def failure(self, test: SuiteTest, outcome: Outcome) -> Failure:
+    def failure(self, test: SuiteTest, outcome: Outcome) -> FailureReport:
         explanation: Explanation = outcome.explanation or Explanation((_from_result(test, outcome),))
         path = short_path(self.finder.address(test))
         arguments = [*_suite_flags(self.options), os.path.join(os.curdir, path) if path[0] in "-@" else path]
         was_updated = any(outcome.result.test_updater_outputs)
-        return Failure(
+        return FailureReport(
             explanation.findings,
             reproduce=_command("run", "-v", *self.run_flags, *arguments),
             accept=_command("update", *arguments) if explanation.can_be_accepted and not was_updated else None,

@@ -33,7 +33,7 @@ class Explanation(NamedTuple):
     """Whether regenerating the test's checks would cure it."""
 
 
-class Failure(NamedTuple):
+class FailureReport(NamedTuple):
     findings: tuple[Finding, ...]
     reproduce: str
     accept: str | None

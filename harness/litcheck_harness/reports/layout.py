@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from litcheck_harness.printable import one_line
-from litcheck_harness.reports.findings import MAX_COLUMNS, Failure, Finding, Row
+from litcheck_harness.reports.findings import MAX_COLUMNS, FailureReport, Finding, Row
 
 Style = Literal["plain", "headline", "faint", "expected", "actual", "expected-mark", "actual-mark", "command", "passed"]
 Line = list[tuple[Style, str]]
@@ -13,7 +13,7 @@ Line = list[tuple[Style, str]]
 _SIGNS = {"expected": "-", "actual": "+"}
 
 
-def failure_lines(failure: Failure) -> Iterator[Line]:
+def failure_lines(failure: FailureReport) -> Iterator[Line]:
     yield from finding_lines(failure.findings)
     yield from command_lines(failure)
 
@@ -25,7 +25,7 @@ def finding_lines(findings: Iterable[Finding]) -> Iterator[Line]:
         yield from row_lines(finding)
 
 
-def command_lines(failure: Failure) -> Iterator[Line]:
+def command_lines(failure: FailureReport) -> Iterator[Line]:
     yield [("faint", "reproduce: "), ("command", failure.reproduce)]
     if failure.accept:
         yield [("faint", "accept:    "), ("command", failure.accept)]

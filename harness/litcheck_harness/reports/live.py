@@ -9,7 +9,7 @@ from litcheck_harness.printable import one_line
 from litcheck_harness.reports.annotations import Annotation
 from litcheck_harness.reports.by_target import count_by_target, table_lines
 from litcheck_harness.reports.failure import Advisor
-from litcheck_harness.reports.findings import Failure
+from litcheck_harness.reports.findings import FailureReport
 from litcheck_harness.reports.layout import command_lines, failure_lines, headline, plain, row_lines
 from litcheck_harness.reports.screen import open_screen
 from litcheck_harness.runner.lit_output import ResultLines
@@ -22,7 +22,7 @@ _ROWS_IN_ANNOTATION = 40
 class Finished(NamedTuple):
     test: SuiteTest
     outcome: Outcome
-    failure: Failure | None
+    failure: FailureReport | None
 
 
 class LiveReport:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from litcheck_harness.filecheck.check_file import CheckFile
-from litcheck_harness.filecheck.directives import Directive, Kind
+from litcheck_harness.filecheck.directives import Directive, DirectiveKind
 from litcheck_harness.filecheck.render.messages import variable_notes
 from litcheck_harness.filecheck.render.snippet import CYAN, GREEN, MAGENTA, RED
 from litcheck_harness.filecheck.result import Event, Outcome
@@ -63,7 +63,13 @@ def annotate(checks: CheckFile, shown: Sequence[tuple[Event, int | None]], verbo
     seen: Counter[object] = Counter()
     annotations = []
     for directive, style, start, end, note in marks:
-        kind = "count" if directive.times > 1 else "check" if directive.kind is Kind.PLAIN else directive.kind.name
+        kind = (
+            "count"
+            if directive.times > 1
+            else "check"
+            if directive.kind is DirectiveKind.PLAIN
+            else directive.kind.name
+        )
         place = implicit.get(directive.source) or checks.source.line(directive.offset)
         key = directive.source, directive.offset
         ordinal = f"'{seen[key]}" if totals[key] > 1 else ""

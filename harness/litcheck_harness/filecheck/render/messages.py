@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from litcheck_harness.filecheck.directives import Kind
+from litcheck_harness.filecheck.directives import DirectiveKind
 from litcheck_harness.filecheck.matcher import line_breaks
 from litcheck_harness.filecheck.render.snippet import render_complaints, snippet
 from litcheck_harness.filecheck.result import FAILURES, Event, Outcome, Result
@@ -17,7 +17,7 @@ Note = tuple[str, int, int]
 def is_shown(event: Event, verbosity: int) -> bool:
     if event.outcome in FAILURES:
         return True
-    is_detail = event.outcome in (Outcome.ABSENT, Outcome.DISCARDED) or event.directive.kind is Kind.EOF
+    is_detail = event.outcome in (Outcome.ABSENT, Outcome.DISCARDED) or event.directive.kind is DirectiveKind.EOF
     return verbosity > is_detail
 
 
@@ -40,12 +40,12 @@ def headline(result: Result, event: Event) -> str:
         return event.faults[0].message
     if event.outcome is Outcome.WRONG_LINE:
         name = f"{directive.prefix}-{directive.kind.name}"
-        if directive.kind is Kind.SAME:
+        if directive.kind is DirectiveKind.SAME:
             return f"{name}: is not on the same line as the previous match"
         if line_breaks(result.input.text, *event.other):
             return f"{name}: is not on the line after the previous match"
         return f"{name}: is on the same line as previous match"
-    expectation = "excluded" if directive.kind is Kind.NOT else "expected"
+    expectation = "excluded" if directive.kind is DirectiveKind.NOT else "expected"
     ordinal = f" ({event.ordinal} out of {directive.times})" if directive.times > 1 else ""
     found = "found" if event.outcome in _FOUND else "not found"
     return f"{directive.name}: {expectation} string {found} in input{ordinal}"
@@ -56,7 +56,9 @@ def _notes(result: Result, event: Event) -> Iterator[Note]:
         previous, start = event.other
         yield "'next' match was here", start, start
         yield "previous match ended here", previous, previous
-        if event.directive.kind is not Kind.SAME and (breaks := line_breaks(result.input.text, previous, start)):
+        if event.directive.kind is not DirectiveKind.SAME and (
+            breaks := line_breaks(result.input.text, previous, start)
+        ):
             yield "non-matching line after previous match is here", breaks[0], breaks[0]
         return
     if event.outcome in _FOUND:

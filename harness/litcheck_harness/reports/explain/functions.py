@@ -9,7 +9,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from litcheck_harness.filecheck import CheckFile, Directive, Kind
+from litcheck_harness.filecheck import CheckFile, Directive, DirectiveKind
 from litcheck_harness.filecheck.check_file import Step
 from litcheck_harness.filecheck.pattern_reader import NEVER
 from litcheck_harness.filecheck.searcher import Searcher
@@ -34,7 +34,7 @@ class Function(NamedTuple):
 
 def split_functions(checks: CheckFile, text: bytes) -> Iterator[Function]:
     steps = checks.steps
-    labels = [index for index, step in enumerate(steps) if step[0].kind is Kind.LABEL]
+    labels = [index for index, step in enumerate(steps) if step[0].kind is DirectiveKind.LABEL]
     # A function's attributes are printed, and checked, on the line before its label.
     firsts = [index - (index > 0 and _ATTRIBUTES in steps[index - 1][0].text) for index in labels]
     places = [_with_attributes(text, place) for place in _find_labels(checks, [steps[index] for index in labels], text)]
@@ -96,10 +96,10 @@ def _name(label: bytes) -> str:
 def _steps_between(steps: Sequence[Step], first: int, stop: int) -> list[Step]:
     """The `-NOT` and `-DAG` checks that stand before a label are about the function before it."""
     own = list(steps[first:stop])
-    if own and own[0][0].kind is Kind.LABEL:
+    if own and own[0][0].kind is DirectiveKind.LABEL:
         own[0] = (*own[0][:2], ())
-    if stop < len(steps) and steps[stop][0].kind is Kind.LABEL and steps[stop][2]:
-        own.append((steps[stop][0]._replace(kind=Kind.EOF), NEVER, steps[stop][2]))
+    if stop < len(steps) and steps[stop][0].kind is DirectiveKind.LABEL and steps[stop][2]:
+        own.append((steps[stop][0]._replace(kind=DirectiveKind.EOF), NEVER, steps[stop][2]))
     return own
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 
-from litcheck_harness.filecheck import CheckFile, Event, Kind, Outcome, Source, Trace, match
+from litcheck_harness.filecheck import CheckFile, DirectiveKind, Event, Outcome, Source, Trace, match
 from litcheck_harness.filecheck.check_file import Step
 from litcheck_harness.filecheck.source import as_bytes, as_text
 from litcheck_harness.reports.explain.alignment import align
@@ -81,4 +81,4 @@ def _needs_telling(event: Event, has_diff: bool, defined: Container[bytes]) -> b
     if event.outcome is Outcome.INVALID:
         # A variable also lacks a value when the function that defines it has failed, which is reported there.
         return any(block.uses not in defined for block in event.pattern.blocks if block.uses and not block.format)
-    return not has_diff or event.directive.kind in (Kind.NOT, Kind.DAG)
+    return not has_diff or event.directive.kind in (DirectiveKind.NOT, DirectiveKind.DAG)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from litcheck_harness.filecheck import Event, Kind, Outcome, Result
+from litcheck_harness.filecheck import DirectiveKind, Event, Outcome, Result
 from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.reports.explain.likeness import differences, nearest
 from litcheck_harness.reports.findings import Finding, Row, Span, at_most
@@ -26,7 +26,7 @@ def explain_failure(path: str, result: Result, event: Event, lines_before: int =
         blamed = {line: ((len(before), len(before) + len(as_text(source.text[event.start : event.end]))),)}
     elif event.outcome is Outcome.WRONG_LINE:
         previous = source.line(event.other[0])
-        where = "the same line as" if directive.kind is Kind.SAME else "the line after"
+        where = "the same line as" if directive.kind is DirectiveKind.SAME else "the line after"
         headline = f"is not on {where} the previous match"
         caption = (
             f"found on line {line + lines_before} of the output, and the previous match on {previous + lines_before}:"
@@ -56,14 +56,14 @@ def _nearest_line(result: Result, event: Event, check: str) -> tuple[int, str, b
     """Its number, a caption, and whether it is worth comparing word by word."""
     source, kind = result.input, event.directive.kind
     first, last = source.line(event.start), len(_lines(source.text))
-    if kind is Kind.SAME:
+    if kind is DirectiveKind.SAME:
         return first, "the output where it should be:", True
     # The search starts where the previous match ended, which is usually the end of a line.
-    if kind in (Kind.NEXT, Kind.EMPTY) or source.text.startswith(b"\n", event.start):
+    if kind in (DirectiveKind.NEXT, DirectiveKind.EMPTY) or source.text.startswith(b"\n", event.start):
         first += 1
     if first > last:
         return last + 1, "the output ends before it:", False
-    if kind in (Kind.NEXT, Kind.EMPTY):
+    if kind in (DirectiveKind.NEXT, DirectiveKind.EMPTY):
         return first, "the output where it should be:", True
     lines = as_text(source.text[event.start : event.end]).split("\n", _MAX_LINES_COMPARED)[:_MAX_LINES_COMPARED]
     if (found := nearest(check, lines, range(len(lines)), within=True)) is not None:

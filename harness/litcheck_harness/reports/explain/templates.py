@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from litcheck_harness.filecheck import Directive, Kind, Source
+from litcheck_harness.filecheck import Directive, DirectiveKind, Source
 from litcheck_harness.filecheck.blocks import Block, parse_block
 from litcheck_harness.filecheck.check_file import Step
 from litcheck_harness.filecheck.names import Names
@@ -42,7 +42,7 @@ class Template(NamedTuple):
     @property
     def is_adjacent(self) -> bool:
         """Whether it must come straight after the line before."""
-        return self.directive.kind in (Kind.NEXT, Kind.EMPTY)
+        return self.directive.kind in (DirectiveKind.NEXT, DirectiveKind.EMPTY)
 
     @property
     def slots(self) -> list[Slot]:
@@ -60,11 +60,11 @@ def templates_of(steps: Sequence[Step], regexes: Mapping[bytes, bytes]) -> list[
     definitions: Counter[bytes] = Counter()
     own_regexes: dict[bytes, bytes] = {}
     for directive, pattern, _ in steps:
-        if directive.kind is Kind.EOF or directive.text == _FOR_UNUSED_PREFIX:
+        if directive.kind is DirectiveKind.EOF or directive.text == _FOR_UNUSED_PREFIX:
             continue
         parts: list[str | Slot] = [as_text(piece) for piece in pattern.pieces]
         shape = list(pattern.pieces)
-        if directive.kind is Kind.EMPTY or directive.text == _BLANK_LINE_OF_MIR:
+        if directive.kind is DirectiveKind.EMPTY or directive.text == _BLANK_LINE_OF_MIR:
             templates.append(Template(directive, (), (b"",), None))
             continue
         for position, block in zip(range(1, len(shape), 2), pattern.blocks, strict=False):
@@ -80,7 +80,7 @@ def templates_of(steps: Sequence[Step], regexes: Mapping[bytes, bytes]) -> list[
                 shape[position] = b"{" + block.regex
         if _BLOCK_LABEL.fullmatch(directive.text):
             shape = [b"", b"{^", *shape]  # Or any word before a colon would pass for the name of a basic block.
-        if directive.kind is Kind.SAME and templates:
+        if directive.kind is DirectiveKind.SAME and templates:
             first = templates.pop()
             blank = "" if first.directive.text.endswith(b"(") or directive.text.startswith(b"(") else " "
             joined = Template(first.directive, (*first.parts, blank, *parts), (*first.shape, b"{.*", *shape), None)
