@@ -9,8 +9,7 @@ from litcheck_harness.printable import one_line, visible
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import Annotation
 from litcheck_harness.reports.layout import Line, Style
-from litcheck_harness.reports.screen import Screen, is_terminal
-from litcheck_update.selection import Selected
+from litcheck_harness.reports.screen import Screen
 from litcheck_update.testfile.saved import SavedTest
 from litcheck_update.update import Edit, Regenerated, Skipped
 
@@ -20,35 +19,27 @@ _DIFF_STYLES: dict[str, Style] = {"-": "expected", "+": "actual", "@": "faint"}
 
 
 class UpdateReport:
-    def __init__(self, total: int, *, only_checking: bool, verbose: bool) -> None:
+    def __init__(self, screen: Screen, *, only_checking: bool, verbose: bool) -> None:
         self._only_checking, self._verbose = only_checking, verbose
-        self._screen = Screen(total, with_progress=False)
-        if is_terminal():
-            from litcheck_harness.reports.terminal import Terminal
-
-            self._screen = Terminal(total, with_progress=total > 1, interval=0)
+        self._screen = screen
         self._counts: Counter[str] = Counter()
         self._skipped: Counter[str] = Counter()
-        self._warned: set[str] = set()
         self.annotations: list[Annotation] = []
 
     @property
     def has_failure(self) -> bool:
         return any(self._counts[group] for group in (_REFUSED, _FAILING, _STALE))
 
-    def add(self, entry: Selected, result: Regenerated | Skipped | Problem) -> None:
-        if entry.warning and entry.warning not in self._warned:
-            self._warned.add(entry.warning)
-            self._to_stderr(f"litcheck: warning: {entry.warning}")
+    def add(self, path: str, is_named: bool, result: Regenerated | Skipped | Problem) -> None:
         if isinstance(result, Problem):
             self.refuse(result)
         elif isinstance(result, Skipped):
             self._skipped[result.group] += 1
-            if self._verbose or (entry.named and result.reason):
-                self._say(f"{entry.path}: skipped: {result.reason or result.group}")
+            if self._verbose or (is_named and result.reason):
+                self._say(f"{path}: skipped: {result.reason or result.group}")
         else:
-            self._add_regenerated(entry.path, result)
-        self._screen.show_progress(self._counts.total() + self._skipped.total(), self._counts[_REFUSED], entry.path)
+            self._add_regenerated(path, result)
+        self._screen.advance(path, failed=isinstance(result, Problem))
 
     def refuse(self, problem: Problem) -> None:
         self._counts[_REFUSED] += 1

@@ -5,54 +5,49 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from litcheck.commands.choosing import add_choice_flags, choose_tests, positive
-from litcheck.commands.page_file import page_file
-from litcheck.version import VERSION
+from litcheck.arguments import page_file, parser_of_tests
+from litcheck.console import FAILED, annotate, banner, command_session, refuse, warn
 from litcheck_harness.audit.as_json import render_json
 from litcheck_harness.audit.as_text import closing_lines, lines_for_test
 from litcheck_harness.audit.auditor import Plan, audit_test
 from litcheck_harness.audit.results import Audit
 from litcheck_harness.audit.summary import Summary
-from litcheck_harness.execution.banner import describe_tools
-from litcheck_harness.execution.session import Session, open_session
+from litcheck_harness.execution.session import Session
 from litcheck_harness.printable import one_line
 from litcheck_harness.problem import Problem
-from litcheck_harness.reports.annotations import Annotation, commands_suspended, under_github_actions
+from litcheck_harness.reports.annotations import Annotation, commands_suspended
 from litcheck_harness.reports.layout import short_path
-from litcheck_harness.suite.options import add_lit_flags, add_tool_flags, suite_options
+from litcheck_harness.reports.screen import open_screen
+from litcheck_harness.runner.arguments import positive
+from litcheck_harness.runner.scheduler import Scheduler
+from litcheck_harness.runner.selection import select
+from litcheck_harness.suite.options import suite_options
 from litcheck_harness.suite.test import SuiteTest
-from litcheck_harness.system.signals import stop_as_on_ctrl_c
 from litcheck_harness.workers.pool import Lost
-
-FOUND, BAD_INPUT = 1, 2
 
 
 def main(arguments: Sequence[str]) -> int:
     flags = _parser().parse_intermixed_args(arguments)
-    stop_as_on_ctrl_c()
-    with open_session(suite_options(flags)) as session:
-        tests, problems = ([], [session]) if isinstance(session, Problem) else choose_tests(session.finder, flags)
-        if isinstance(session, Problem) or not tests:
-            return _refuse(problems)
-        banner = f"litcheck {VERSION}; {describe_tools(tests)}"
-        _show([banner], flags)
-        summary = Summary(banner, list(_audit(session, tests, flags)))
+    with command_session(suite_options(flags)) as session:
+        selection = select(session.finder, flags, "read")
+        warn(*selection.warnings)
+        if not selection.tests:
+            return refuse(*selection.problems)
+        tools = banner(selection.tests)
+        _show([tools], flags)
+        summary = Summary(tools, list(_audit(session, selection.tests, flags)))
     _show(list(closing_lines(summary)), flags)
-    if under_github_actions(os.environ) and not flags.json:
-        _annotate(summary)
-    return _refuse([*problems, *_write_reports(summary, flags)]) or _verdict(summary, flags.fail_under)
+    if not flags.json:
+        annotate(_annotations(summary))
+    return refuse(*selection.problems, *_write_reports(summary, flags)) or _verdict(summary, flags.fail_under)
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="litcheck audit", description="Find output that the checks of passing tests would let change unnoticed."
-    )
-    add_choice_flags(parser)
+    parser = parser_of_tests("audit", "Find output that the checks of passing tests would let change unnoticed.")
     add = parser.add_argument
     add("--fail-under", metavar="PERCENT", type=_percent, help="fail if a smaller share of the mutations is caught")
     add("--generated-only", action="store_true", help="pass over the tests whose checks are written by hand")
@@ -61,8 +56,6 @@ def _parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print the data, instead of the text")
     add("--html", metavar="FILE", type=page_file, help="write a page with each output's guarded lines coloured")
     add("-v", "--verbose", action="store_true", help="show every output, survivor and skipped test")
-    add_tool_flags(parser)
-    add_lit_flags(parser)
     return parser
 
 
@@ -73,17 +66,16 @@ def _percent(text: str) -> float:
 
 
 def _audit(session: Session, tests: Sequence[SuiteTest], flags: argparse.Namespace) -> Iterator[tuple[str, Audit]]:
-    """Shows each test as soon as those before it are done, so that the same audit always prints the same."""
     plan = Plan(flags.mutations, flags.seed, flags.generated_only, with_listing=bool(flags.html))
-    results = session.map(partial(audit_test, plan=plan), tests, flags.workers)
-    done: dict[SuiteTest, Audit] = {}
-    with closing(results):
-        for test in tests:
-            while test not in done:
-                finished, result = next(results)
-                done[finished] = Audit(skipped=result.reason, is_broken=True) if isinstance(result, Lost) else result
-            path, audit = short_path(test.path), done.pop(test)
-            _show(list(lines_for_test(path, audit, flags.verbose)), flags)
+    screen = open_screen(len(tests), with_progress=False if flags.json else None)
+    with screen, Scheduler(session, partial(audit_test, plan=plan), tests, flags.workers) as scheduler:
+        for test, result in scheduler.results_in_order():
+            path = short_path(test.path)
+            audit = Audit(skipped=result.reason, is_broken=True) if isinstance(result, Lost) else result
+            if lines := list(lines_for_test(path, audit, flags.verbose)):
+                screen.hide_progress()
+                _show(lines, flags)
+            screen.advance(path, failed=audit.is_broken)
             yield path, audit
 
 
@@ -93,12 +85,12 @@ def _show(lines: Sequence[str], flags: argparse.Namespace) -> None:
             print(*map(one_line, lines), sep="\n", flush=True)
 
 
-def _annotate(summary: Summary) -> None:
+def _annotations(summary: Summary) -> Iterator[Annotation]:
     for path, audit in summary.tests:
         for finding in (finding for finding in audit.findings if finding.kind.level != "note"):
             level: Literal["error", "warning"] = "error" if finding.kind.level == "error" else "warning"
             title = f"litcheck audit: {finding.kind}"
-            print(Annotation(path, finding.line, title, finding.message, level).command(os.environ))
+            yield Annotation(path, finding.line, title, finding.message, level)
 
 
 def _write_reports(summary: Summary, flags: argparse.Namespace) -> Iterator[Problem]:
@@ -115,18 +107,11 @@ def _write_reports(summary: Summary, flags: argparse.Namespace) -> Iterator[Prob
 
 def _verdict(summary: Summary, fail_under: float | None) -> int:
     if not summary.audited and any(audit.is_broken for _, audit in summary.tests):
-        return _refuse([Problem("no test passes, so there is nothing to audit; `litcheck run` shows why")])
+        return refuse(Problem("no test passes, so there is nothing to audit; `litcheck run` shows why"))
     if not summary.audited and not all(audit.is_passed_over for _, audit in summary.tests):
-        return _refuse([Problem("every test was skipped, so nothing was audited; -v says why")])
+        return refuse(Problem("every test was skipped, so nothing was audited; -v says why"))
     score = summary.score()
     if fail_under is not None and (not score.mutations or 100 * score.caught < fail_under * score.mutations):
-        _refuse([Problem(f"mutations caught: {score}; --fail-under asks for {fail_under:g}%")])
-        return FOUND
-    return FOUND if any(count for kind, count in summary.counts.items() if kind.level == "error") else 0
-
-
-def _refuse(problems: Sequence[Problem]) -> int:
-    sys.stdout.flush()
-    for problem in problems:
-        print(one_line(str(problem)), file=sys.stderr)
-    return BAD_INPUT if problems else 0
+        refuse(Problem(f"mutations caught: {score}; --fail-under asks for {fail_under:g}%"))
+        return FAILED
+    return FAILED if any(count for kind, count in summary.counts.items() if kind.level == "error") else 0

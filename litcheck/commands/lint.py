@@ -4,52 +4,48 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
-from litcheck.commands.choosing import add_choice_flags, choose_tests
-from litcheck_harness.execution.session import open_session
+from litcheck.arguments import parser_of_tests
+from litcheck.console import BAD_INPUT, FAILED, annotate, command_session, refuse, warn
 from litcheck_harness.lint.finding import Finding, Rule
 from litcheck_harness.lint.survey import lint_tests, settings_problem, unknown_rule
 from litcheck_harness.printable import one_line
 from litcheck_harness.problem import Problem
-from litcheck_harness.reports.annotations import Annotation, commands_suspended, under_github_actions
+from litcheck_harness.reports.annotations import Annotation, commands_suspended
 from litcheck_harness.reports.layout import short_path
-from litcheck_harness.suite.options import add_lit_flags, add_tool_flags, suite_options
-
-FOUND, BAD_INPUT = 1, 2
+from litcheck_harness.reports.screen import open_screen
+from litcheck_harness.runner.selection import select
+from litcheck_harness.suite.options import suite_options
 
 
 def main(arguments: Sequence[str]) -> int:
     flags = _parser().parse_intermixed_args(arguments)
     findings: list[tuple[str, Finding]] = []
-    with open_session(suite_options(flags)) as session:
-        if isinstance(session, Problem):
-            return _report([], [session])
-        tests, problems = choose_tests(session.finder, flags, configured=not flags.no_config)
+    with command_session(replace(suite_options(flags), configured=not flags.no_config)) as session:
+        selection = select(session.finder, flags, "read")
+        tests, problems = selection.tests, selection.problems
+        warn(*selection.warnings)
         problems += filter(None, (settings_problem(suite.settings) for suite in {t.suite: 0 for t in tests}))
-        linted = lint_tests(session, tests, set(flags.ignore), flags.workers, configured=not flags.no_config)
-        for test, found in linted:
-            if isinstance(found, Problem):
-                problems.append(found)
-            else:
-                findings += [(short_path(test.path), finding) for finding in found]
+        with open_screen(len(tests)) as screen:
+            for test, found in lint_tests(session, tests, set(flags.ignore), flags.workers):
+                if isinstance(found, Problem):
+                    problems.append(found)
+                else:
+                    findings += [(short_path(test.path), finding) for finding in found]
+                screen.advance(test.name, failed=bool(found))
     return _report(findings, problems)
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="litcheck lint",
-        description="Find directives that check nothing, without running any tool.",
-        epilog=f"The rules are: {', '.join(Rule)}.",
-    )
-    add_choice_flags(parser)
+    parser = parser_of_tests("lint", "Find directives that check nothing, without running any tool.")
+    parser.epilog = f"The rules are: {', '.join(Rule)}."
     parser.add_argument(
         "--ignore", metavar="RULE[,RULE]", type=_rules, action="extend", default=[], help="switch these rules off"
     )
     parser.add_argument(
         "--no-config", action="store_true", help="read no suite's configuration, as in a checkout that is not built"
     )
-    add_tool_flags(parser)
-    add_lit_flags(parser)
     return parser
 
 
@@ -65,10 +61,6 @@ def _report(findings: Sequence[tuple[str, Finding]], problems: Sequence[Problem]
         with commands_suspended(sys.stdout, os.environ):
             for path, finding in findings:
                 print(one_line(f"{path}:{finding.line}: {finding.message} [{finding.rule}]"))
-            sys.stdout.flush()
-            for problem in problems:
-                print(one_line(str(problem)), file=sys.stderr)
-    if under_github_actions(os.environ):
-        for path, finding in findings:
-            print(Annotation(path, finding.line, f"litcheck lint: {finding.rule}", finding.message).command(os.environ))
-    return BAD_INPUT if problems else FOUND if findings else 0
+            refuse(*problems)
+    annotate(Annotation(path, found.line, f"litcheck lint: {found.rule}", found.message) for path, found in findings)
+    return BAD_INPUT if problems else FAILED if findings else 0

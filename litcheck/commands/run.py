@@ -1,90 +1,63 @@
 """`litcheck run`: lit's flags, result codes, reports and exit status."""
 
 import argparse
-import io
 import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from functools import partial
 
+from litcheck.arguments import Parser, page_file
 from litcheck.cli import INTERRUPTED
-from litcheck.commands.page_file import page_file
-from litcheck.version import VERSION
-from litcheck_harness.execution.banner import describe_tools
-from litcheck_harness.execution.session import Session, open_session
+from litcheck.console import FAILED, annotate, banner, command_session, refuse, warn
+from litcheck_harness.execution.session import Session
 from litcheck_harness.problem import Problem
-from litcheck_harness.reports.annotations import commands_suspended, under_github_actions
+from litcheck_harness.reports.annotations import commands_suspended
 from litcheck_harness.reports.failure import Advisor, deciding_flags, explain
 from litcheck_harness.reports.live import Finished, LiveReport
 from litcheck_harness.reports.screen import is_terminal
 from litcheck_harness.runner import lit_output
-from litcheck_harness.runner.arguments import lit_config_flags, parse_arguments
+from litcheck_harness.runner.arguments import lit_config_flags, parse_run_arguments
+from litcheck_harness.runner.outcome import take_outcome
 from litcheck_harness.runner.report_files import RenderedReport
-from litcheck_harness.runner.run import run_tests
-from litcheck_harness.runner.selection import filter_tests, mark_tests, order_tests, take_share
-from litcheck_harness.runner.verdict import Plan
-from litcheck_harness.suite.membership import only_tests
+from litcheck_harness.runner.scheduler import Scheduler
+from litcheck_harness.runner.selection import discover, narrow
+from litcheck_harness.runner.verdict import Plan, judge
 from litcheck_harness.suite.options import suite_options
 from litcheck_harness.suite.test import SuiteTest
-from litcheck_harness.system.signals import stop_as_on_ctrl_c
 from litcheck_harness.tools.toolbox import Toolbox
-
-FAILED, BAD_INPUT = 1, 2
 
 
 def main(arguments: Sequence[str]) -> int:
-    flags = parse_arguments(arguments, _add_flags)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    stop_as_on_ctrl_c()
-    with open_session(suite_options(flags), lit_config_flags(flags)) as session:
-        if isinstance(session, Problem):
-            return _refuse(session)
-        paths = only_tests(flags.test_paths, session.finder) if flags.only_tests else flags.test_paths
-        if not paths or isinstance(paths, Problem):
-            return _refuse(paths) if isinstance(paths, Problem) else 0
-        discovered = _discover(session, paths, flags)
-        if isinstance(discovered, Problem):
-            return _refuse(discovered)
-        if flags.show_suites or flags.show_tests or flags.show_used_features:
+    defaults = {"useProgressBar": True, "print_result_after": "failed"} if is_terminal() else {}
+    flags = parse_run_arguments(arguments, _parser(), **defaults)
+    with command_session(suite_options(flags), lit_config_flags(flags)) as session:
+        selection = discover(session.finder, flags, "run")
+        discovered = selection.tests
+        if selection.warnings and not discovered and not selection.problems:
+            selection.problems.append(Problem("did not discover any tests for provided path(s)"))
+        is_listing = flags.show_suites or flags.show_tests or flags.show_used_features
+        if not is_listing:
+            narrow(selection, session.finder, flags)
+        warn(*selection.warnings)
+        if selection.problems or not selection.tests:
+            return refuse(*selection.problems)
+        if is_listing:
             problem = lit_output.print_listing(discovered, flags)
-            return _refuse(problem) if problem else 0
-        matching = filter_tests(discovered, flags)
-        if not matching:
-            return _nothing_to_run(f"filter did not match any tests (of {len(discovered)} discovered)", flags)
-        selected = take_share(matching, flags, session.finder.lit_config)
-        if not selected:
-            _warn("shard does not contain any tests.  Consider decreasing the number of shards.")
-            return 0
-        mark_tests(discovered, selected, flags)
-        return _run(session, discovered, selected, flags)
+            return refuse(problem) if problem else 0
+        lit_output.mark_tests(discovered, selection.tests, flags)
+        return _run(session, discovered, selection.tests, flags)
 
 
-def _add_flags(parser: argparse.ArgumentParser) -> None:
+def _parser() -> Parser:
+    parser = Parser(prog="litcheck run", usage="%(prog)s [OPTIONS] PATH...", description="Run tests, as lit does.")
     parser.add_argument("--html", metavar="FILE", type=page_file, help="write the results as one self-contained page")
-    parser.add_argument("--only-tests", action="store_true", help="pass over the given files that are no tests")
-    if is_terminal():
-        parser.set_defaults(useProgressBar=True, print_result_after="failed")
-
-
-def _discover(session: Session, paths: Sequence[str], flags: argparse.Namespace) -> list[SuiteTest] | Problem:
-    discovered = []
-    for path in paths:
-        found = session.finder.tests_in(path)
-        if isinstance(found, Problem):
-            return found
-        if not found:
-            _warn(f"input {path!r} contained no tests{'' if os.path.exists(path) else ': no such file or folder'}")
-        discovered += found
-    if errors := session.finder.lit_config.numErrors:
-        return Problem(f"{errors} errors in the configuration")
-    return order_tests(discovered, flags) or Problem("did not discover any tests for provided path(s)")
+    return parser
 
 
 def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest], flags: argparse.Namespace) -> int:
-    banner = f"litcheck {VERSION}; {describe_tools(selected)}"
-    print(banner)
+    tools = banner(selected)
+    print(tools)
     lit_config = session.finder.lit_config
     live = LiveReport(selected, flags, Advisor(session.finder, suite_options(flags), deciding_flags(flags)))
     with commands_suspended(sys.stdout, os.environ):
@@ -97,19 +70,19 @@ def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest
         notes = list(_closing_notes(live.finished, flags))
         for note in notes:
             print(note)
-    if under_github_actions(os.environ):
-        for annotation in live.annotations():
-            print(annotation.command(os.environ))
-    problems = finished.write_reports(elapsed, [_page(flags.html, live, banner, notes, elapsed)] if flags.html else [])
+    annotate(live.annotations())
+    problems = finished.write_reports(elapsed, [_page(flags.html, live, tools, notes, elapsed)] if flags.html else [])
     if lit_config.numErrors:
         problems.append(Problem(f"{lit_config.numErrors} error(s) in tests"))
     if problems:
-        return _refuse(*problems)
+        return refuse(*problems)
     if interrupted:
         return INTERRUPTED
     complaint = _unknown_targets(live.finished, flags) if len(live.finished) == len(selected) else None
-    if complaint and (status := _nothing_to_run(complaint, flags)):
-        return status
+    if complaint and not flags.allow_empty_runs:
+        return refuse(Problem(f"{complaint}. Use '--allow-empty-runs' to suppress this error."))
+    if complaint:
+        warn(complaint)
     if finished.has_failure and flags.ignoreFail:
         print("\nExiting with status 0 instead of 1 because '--ignore-fail' was specified.", file=sys.stderr)
         return 0
@@ -123,18 +96,17 @@ def _run_and_show(
     workers = min(len(selected), flags.workers)
     plan = Plan(frozenset(flags.targets), explain, _update_checks)
     interrupted, stopped_by = False, "warning: reached timeout"
+    work = partial(judge, lit_config=session.finder.lit_config, plan=plan)
     try:
-        live.start(discovered, workers)
-        with closing(run_tests(session, selected, plan, workers, flags.timeout)) as results:
-            for test, outcome in results:
-                live.add(test, outcome)
-                if live.failures == flags.max_failures:
+        live.print_header(discovered, workers)
+        with live.screen, Scheduler(session, work, selected, workers) as scheduler:
+            for test, answer in scheduler.results(seconds=flags.timeout):
+                live.add(test, take_outcome(test, answer))
+                if live.screen.failed == flags.max_failures:
                     stopped_by = "warning: reached maximum number of test failures"
                     break
     except KeyboardInterrupt:
         interrupted, stopped_by = True, "  interrupted by user"
-    finally:
-        live.stop()
     if len(live.finished) < len(selected):
         print(f"{stopped_by}, skipping remaining tests", file=sys.stderr)
     return interrupted
@@ -146,10 +118,10 @@ def _update_checks(test: SuiteTest, toolbox: Toolbox) -> str | None:
     return update_failed_test(test, toolbox)
 
 
-def _page(path: str, live: LiveReport, banner: str, notes: Sequence[str], elapsed: float) -> RenderedReport:
+def _page(path: str, live: LiveReport, tools: str, notes: Sequence[str], elapsed: float) -> RenderedReport:
     from litcheck_harness.reports.page.render import render_page
 
-    return RenderedReport(path, lambda tests: render_page(live.results_of(tests), banner, notes, elapsed))
+    return RenderedReport(path, lambda tests: render_page(live.results_of(tests), tools, notes, elapsed))
 
 
 def _closing_notes(finished: Sequence[Finished], flags: argparse.Namespace) -> Iterator[str]:
@@ -178,21 +150,3 @@ def _unknown_targets(finished: Sequence[Finished], flags: argparse.Namespace) ->
     return (
         f"no test has a RUN line for {', '.join(unknown)}; the known targets are: {', '.join(sorted(known)) or 'none'}"
     )
-
-
-def _nothing_to_run(why: str, flags: argparse.Namespace) -> int:
-    if flags.allow_empty_runs:
-        _warn(f"{why}. Suppressing error because '--allow-empty-runs' was specified.")
-        return 0
-    return _refuse(Problem(f"{why}. Use '--allow-empty-runs' to suppress this error."))
-
-
-def _warn(message: str) -> None:
-    sys.stdout.flush()
-    print(f"litcheck: warning: {message}", file=sys.stderr)
-
-
-def _refuse(*problems: Problem) -> int:
-    sys.stdout.flush()
-    print(*problems, sep="\n", file=sys.stderr)
-    return BAD_INPUT

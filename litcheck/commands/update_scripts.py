@@ -8,10 +8,15 @@ import shutil
 import sys
 from collections.abc import Sequence
 
+from litcheck.arguments import Parser
 from litcheck.cli import INTERRUPTED
-from litcheck_harness.execution.session import open_session
+from litcheck.console import command_session
 from litcheck_harness.problem import Problem
+from litcheck_harness.runner.arguments import usable_core_count
+from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.suite.options import SuiteOptions
+from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.as_upstream import Answer, ScriptCall, update_as_upstream
 from litcheck_update.kinds.registry import KINDS, Kind
@@ -43,23 +48,23 @@ def main(script_name: str, arguments: Sequence[str]) -> int:
 
 
 def _update(paths: Sequence[str], options: SuiteOptions, call: ScriptCall, verbose: bool) -> int:
+    def work(test: SuiteTest, toolbox: Toolbox) -> Answer:
+        return update_as_upstream(test, tests[test], toolbox, call)
+
     status = 0
-    with open_session(options) as session:
-        assert not isinstance(session, Problem), "only --llvm and --build-dir can be at fault"
+    with command_session(options) as session:
         tests = {session.finder.lone_test(path): path for path in paths}
-        workers = max(1, min(len(tests), os.cpu_count() or 1))
-        for test, answer in session.map(
-            lambda test, toolbox: update_as_upstream(test, tests[test], toolbox, call), list(tests), workers
-        ):
-            if isinstance(answer, Lost):
-                answer = Answer((), Problem(answer.reason, tests[test]))
-            for warning in answer.warnings:
-                _warn(warning)
-            if problem := answer.result.apply() if isinstance(answer.result, Edit) else answer.result:
-                print(f"Error: Failed to update test {tests[test]}\n{problem}", file=sys.stderr)
-                status = 1
-            elif verbose:
-                print(f"{'Wrote' if answer.result else 'No change to'} {tests[test]}", file=sys.stderr)
+        with Scheduler(session, work, list(tests), usable_core_count()) as scheduler:
+            for test, answer in scheduler.results():
+                if isinstance(answer, Lost):
+                    answer = Answer((), Problem(answer.reason, tests[test]))
+                for warning in answer.warnings:
+                    _warn(warning)
+                if problem := answer.result.apply() if isinstance(answer.result, Edit) else answer.result:
+                    print(f"Error: Failed to update test {tests[test]}\n{problem}", file=sys.stderr)
+                    status = 1
+                elif verbose:
+                    print(f"{'Wrote' if answer.result else 'No change to'} {tests[test]}", file=sys.stderr)
     return status
 
 
@@ -68,7 +73,7 @@ def _warn(message: str) -> None:
 
 
 def _parser(script_name: str, kind: Kind) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog=script_name, description="Writes the bytes of LLVM's script of this name. `litcheck update` is safer."
     )
     parser.add_argument("tests", nargs="+", help="files, or glob patterns")

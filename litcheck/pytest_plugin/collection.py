@@ -11,10 +11,9 @@ from typing import NoReturn
 
 import pytest
 
+from litcheck.console import banner
 from litcheck.pytest_plugin.items import LitFile, LitItem
 from litcheck.pytest_plugin.runner import Runner
-from litcheck.version import VERSION
-from litcheck_harness.execution.banner import describe_tools
 from litcheck_harness.execution.session import Session, open_session
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.options import SuiteOptions, add_lit_flags, add_tool_flags, suite_options
@@ -45,7 +44,7 @@ class LitCollection:
             _reach(config, root, [Path(test.path) for test in found])
         self._folders = {folder for parent in {p.parent for p in self._by_file} for folder in (parent, *parent.parents)}
         tests = [test for listed in self._by_file.values() for test in listed.values()]
-        self._banner = [f"litcheck {VERSION}; {describe_tools(tests)}"] if tests else []
+        self._banner = [banner(tests)] if tests else []
         self._runner = Runner(lit_session, options, tests, resources)
 
     def pytest_report_header(self) -> list[str]:

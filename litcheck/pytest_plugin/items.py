@@ -10,6 +10,7 @@ import pytest
 from litcheck.pytest_plugin.runner import Runner
 from litcheck_harness.printable import one_line, visible
 from litcheck_harness.reports.layout import failure_lines, plain
+from litcheck_harness.runner.scheduler import parallelism_group
 from litcheck_harness.suite.test import SuiteTest
 
 
@@ -32,8 +33,7 @@ class LitItem(pytest.Item):
         self._test = test
         self._runner = runner
         self.add_marker("litcheck")
-        group = test.lit.config.parallelism_group
-        if self.config.pluginmanager.hasplugin("xdist") and (group := group(test.lit) if callable(group) else group):
+        if self.config.pluginmanager.hasplugin("xdist") and (group := parallelism_group(test)):
             self.add_marker(pytest.mark.xdist_group(group))
 
     def runtest(self) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ from litcheck_harness.suite.script import Script, script_of
 from litcheck_harness.suite.test import Suite, SuiteTest
 from litcheck_harness.tools.stand_ins import write_stand_ins
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_harness.workers.pool import Job, Lost, Pool
+from litcheck_harness.workers.pool import Job, Pool
 
 Result = TypeVar("Result")
 
@@ -39,17 +39,6 @@ class Session:
             if test.suite not in self._probed:
                 self._probed[test.suite] = self._probe(test)
             set_features(config, self._probed[test.suite])
-
-    def map(
-        self, work: Callable[[SuiteTest, Toolbox], Result], tests: Sequence[SuiteTest], workers: int
-    ) -> Generator[tuple[SuiteTest, Result | Lost], None, None]:
-        """Calls `work` for each test in forked workers, and yields results as they come. They must be picklable."""
-        self.prepare(tests)
-        with self.pool(lambda position, toolbox: work(tests[position], toolbox), workers) as pool:
-            for position in range(len(tests)):
-                pool.submit(Job(position))
-            for job, result in pool.results():
-                yield tests[job.key], result
 
     def pool(self, work: Callable[[Any, Toolbox], Result], workers: int) -> Pool[Result]:
         @contextmanager

@@ -13,11 +13,11 @@ from litcheck_harness.suite.test import SuiteTest
 _BORROWS = re.compile(rb"FileCheck(?:[^\n|]|(?<=\\)\n|(?<=\\\r)\n){0,500}?%[Sp]/")
 
 
-def lent_prefixes(folder: str, finder: Finder, *, configured: bool) -> dict[str, set[str]]:
+def lent_prefixes(folder: str, finder: Finder) -> dict[str, set[str]]:
     """By the real path of a check file, the prefixes that tests in the folder, or one level down, read it with."""
     lent: dict[str, set[str]] = {}
     for path in filter(_borrows, _files(folder, depth=1)):
-        test = finder.test_for(path) if configured else finder.lone_test(path)
+        test = finder.test_for(path)
         script = read_script(test, whatever_features=True) if isinstance(test, SuiteTest) else None
         commands = (command for line in script.lines for command in line.commands) if isinstance(script, Script) else ()
         for words in (command.words for command in commands if any(map(is_checker, command.words[:2]))):

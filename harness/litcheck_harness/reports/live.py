@@ -28,39 +28,33 @@ class Finished(NamedTuple):
 class LiveReport:
     def __init__(self, tests: Sequence[SuiteTest], flags: argparse.Namespace, advisor: Advisor) -> None:
         self.finished: list[Finished] = []
-        self.failures = 0
         self._advisor = advisor
         self._quiet = bool(flags.terse_summary)
         self._explains = flags.test_output != "off" or not self._quiet
         self._result_lines = ResultLines(tests, flags)
-        self._screen = open_screen(len(tests), flags)
+        self.screen = open_screen(len(tests), flags.useProgressBar, flags.minOutputInterval)
 
-    def start(self, discovered: int, workers: int) -> None:
+    def print_header(self, discovered: int, workers: int) -> None:
         sys.stdout.write(self._result_lines.header(discovered, workers))
-        self._screen.show_progress(0, 0, "")
 
     def add(self, test: SuiteTest, outcome: Outcome) -> None:
         failure = self._advisor.failure(test, outcome) if outcome.is_failure else None
         self.finished.append(Finished(test, outcome, failure))
-        self.failures += outcome.is_failure
         text = self._result_lines.next(test)
         if text or outcome.warnings:
-            self._screen.hide_progress()
+            self.screen.hide_progress()
             if text:
-                self._screen.print_result(text, outcome.is_failure)
+                self.screen.print_result(text, outcome.is_failure)
             for warning in outcome.warnings:
                 print(one_line(f"{test.path}: warning: {warning}"))
             if text and failure and self._explains:
-                self._screen.print_lines(failure_lines(failure), indent="  ")
+                self.screen.print_lines(failure_lines(failure), indent="  ")
             sys.stdout.flush()
-        self._screen.show_progress(len(self.finished), self.failures, test.name)
-
-    def stop(self) -> None:
-        self._screen.hide_progress()
+        self.screen.advance(test.name, outcome.is_failure)
 
     def print_table(self) -> None:
         if not self._quiet:
-            self._screen.print_lines(table_lines(count_by_target(item.outcome for item in self.finished)))
+            self.screen.print_lines(table_lines(count_by_target(item.outcome for item in self.finished)))
 
     def results_of(self, lit_tests: Sequence[Any]) -> list[Finished]:
         """lit's list has more than was shown here: the tests never started, and each case of a GoogleTest shard."""

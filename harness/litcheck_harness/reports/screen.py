@@ -1,21 +1,37 @@
-"""Where a run is shown as it goes: as plain lines here, or on a terminal."""
+"""Where a command shows its results and its progress: as plain lines here, or on a terminal."""
 
-import argparse
 import os
 import sys
 from collections.abc import Iterable
+from typing import Self
 
 from litcheck_harness.reports.layout import Line, plain
 from litcheck_harness.runner.lit_output import DottedProgress
 
 
 class Screen:
+    """A context: leaving it takes the progress off the screen."""
+
     def __init__(self, total: int, with_progress: bool) -> None:
         self._dots = DottedProgress(total) if with_progress else None
+        self.done = self.failed = 0
 
-    def show_progress(self, done: int, failed: int, name: str) -> None:
+    def __enter__(self) -> Self:
+        self._show_progress("")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.hide_progress()
+
+    def advance(self, name: str, failed: bool = False) -> None:
+        """One more test is done."""
+        self.done += 1
+        self.failed += failed
+        self._show_progress(name)
+
+    def _show_progress(self, name: str) -> None:
         if self._dots:
-            self._dots.show(done)
+            self._dots.show(self.done)
 
     def hide_progress(self) -> None:
         if self._dots:
@@ -33,9 +49,10 @@ def is_terminal() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") not in ("dumb", "unknown")
 
 
-def open_screen(total: int, flags: argparse.Namespace) -> Screen:
+def open_screen(total: int, with_progress: bool | None = None, interval: float = 0) -> Screen:
+    """Unless told, it shows progress on a terminal, for more than one test."""
     if not is_terminal():
-        return Screen(total, flags.useProgressBar)
+        return Screen(total, bool(with_progress))
     from litcheck_harness.reports.terminal import Terminal
 
-    return Terminal(total, flags.useProgressBar, flags.minOutputInterval)
+    return Terminal(total, total > 1 if with_progress is None else with_progress, interval)

@@ -30,6 +30,7 @@ _COLOURS: dict[Style, str] = {
 
 class Terminal(Screen):
     def __init__(self, total: int, with_progress: bool, interval: float) -> None:
+        super().__init__(total, with_progress=False)
         self._console = Console(soft_wrap=True, force_terminal=True)
         self._with_progress = with_progress
         self._interval = max(interval, _SECONDS_A_FRAME)
@@ -51,14 +52,14 @@ class Terminal(Screen):
         )
         self._task = self._progress.add_task("", total=total, failed="")
 
-    def show_progress(self, done: int, failed: int, name: str) -> None:
+    def _show_progress(self, name: str) -> None:
         if not self._with_progress or time.monotonic() < self._drawn_at + self._interval:
             return
         self._drawn_at = time.monotonic()
-        if failed:
+        if self.failed:
             self._bar.complete_style = self._bar.finished_style = "red"
-        failures = f"{failed} failed" if failed else ""
-        self._progress.update(self._task, completed=done, description=one_line(name), failed=failures)
+        failures = f"{self.failed} failed" if self.failed else ""
+        self._progress.update(self._task, completed=self.done, description=one_line(name), failed=failures)
         if self._progress.live.is_started:
             self._progress.refresh()
         else:

@@ -1,1 +1,1 @@
-"""`litcheck run` without its printing: lit's flags, selection and verdicts around litcheck's executor."""
+"""Many tests at once: which ones, in what order and on which worker. And for `run`, lit's verdicts and reports."""

@@ -1,55 +1,77 @@
-"""lit's command line, with litcheck's flags added to it."""
+"""lit's command line with litcheck's flags added, and the part of it that chooses tests for the other commands."""
 
 import argparse
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
 import lit.cl_arguments
+from lit.cl_arguments import _case_insensitive_regex as regex
+from lit.cl_arguments import _positive_int as positive
+from lit.util import usable_core_count
 
 from litcheck_harness.suite.lit_config import replaced
 from litcheck_harness.suite.options import add_tool_flags
 
-AddFlags = Callable[[argparse.ArgumentParser], None]
+__all__ = ["positive", "usable_core_count"]
 
 
-def parse_arguments(arguments: Sequence[str], add_flags: AddFlags | None = None) -> argparse.Namespace:
+def parse_run_arguments(
+    arguments: Sequence[str], parser: argparse.ArgumentParser, **defaults: Any
+) -> argparse.Namespace:
     """lit builds its parser and reads `sys.argv` in one call. Joining in there makes LIT_OPTS and @FILE work too."""
+    add_tool_flags(parser)
+    _add_own_selection_flags(parser, with_lits_names=False)
+    parser.add_argument(
+        "--target",
+        metavar="NAME",
+        dest="targets",
+        action="extend",
+        type=_names,
+        default=[],
+        help="run only the RUN lines of this target or FileCheck prefix, and those that prepare their input",
+    )
 
-    class Parser(argparse.ArgumentParser):
-        def __init__(self, **settings: Any) -> None:
-            ours = {
-                "prog": "litcheck run",
-                "usage": "%(prog)s [OPTIONS] PATH...",
-                "description": "Run tests, as lit does.",
-            }
-            super().__init__(**{**settings, **ours})
+    def parse(words: Sequence[str]) -> argparse.Namespace:
+        parser.set_defaults(**defaults)
+        return parser.parse_intermixed_args(words)
 
-        def parse_args(self, *arguments: Any, **keywords: Any) -> Any:
-            add_tool_flags(self)
-            self.add_argument(
-                "--target",
-                metavar="NAME",
-                dest="targets",
-                action="extend",
-                type=_names,
-                default=[],
-                help="run only the RUN lines of this target or FileCheck prefix, and those that prepare their input",
-            )
-            if add_flags:
-                add_flags(self)
-            return self.parse_intermixed_args(*arguments, **keywords)
-
+    lits_argparse = SimpleNamespace(**{**vars(argparse), "ArgumentParser": lambda **_: parser})
+    parser.fromfile_prefix_chars = "@"
     with (
-        replaced(lit.cl_arguments, "argparse", SimpleNamespace(**{**vars(argparse), "ArgumentParser": Parser})),
+        replaced(lit.cl_arguments, "argparse", lits_argparse),
+        replaced(parser, "parse_args", parse),
         replaced(sys, "argv", ["litcheck", *arguments]),
     ):
         try:
             flags: argparse.Namespace = lit.cl_arguments.parse_args()
         except ValueError as error:
-            Parser().error(f"LIT_OPTS cannot be split into words: {error}")
+            parser.error(f"LIT_OPTS cannot be split into words: {error}")
     return flags
+
+
+def add_selection_flags(parser: argparse.ArgumentParser, owns_filter: bool) -> None:
+    """As lit has them, but deaf to LIT_FILTER and the like, which would make a command pass over tests in silence."""
+    group = parser.add_argument_group("choosing tests")
+    _add_own_selection_flags(group, with_lits_names=not owns_filter)
+    add = group.add_argument
+    add("--filter-failed", dest="filterFailed", action="store_true", help="take the tests that failed in the last run")
+    add("--max-tests", metavar="N", type=positive, help="take no more than this many")
+    add("--num-shards", dest="numShards", metavar="M", type=positive, help="split the tests into M shares")
+    add("--run-shard", dest="runShard", metavar="N", type=positive, help="take share N of them")
+    add("--order", choices=["lexical", "random", "smart"], help="as in lit (default: that of the paths)")
+    add("--allow-empty-runs", action="store_true", help="do not fail if the filters leave no test")
+    add("-j", "--workers", metavar="N", type=positive, default=usable_core_count(), help="how many tests at once")
+    parser.set_defaults(filter=regex(".*"), filter_out=regex("^$"))
+
+
+def _add_own_selection_flags(group: "argparse._ActionsContainer", with_lits_names: bool) -> None:
+    group.add_argument("--only-tests", action="store_true", help="pass over the given files that are no tests")
+    for dest, name, verb in (("filter", "--filter", "take"), ("filter_out", "--filter-out", "leave out")):
+        names = [f"{name}-tests", name] if with_lits_names else [f"{name}-tests"]
+        meaning = f"{verb} the tests whose names match"
+        group.add_argument(*names, dest=dest, metavar="REGEX", type=regex, default=argparse.SUPPRESS, help=meaning)
 
 
 def _names(text: str) -> list[str]:

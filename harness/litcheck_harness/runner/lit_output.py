@@ -35,6 +35,14 @@ def print_listing(tests: Sequence[SuiteTest], flags: argparse.Namespace) -> Prob
     return None
 
 
+def mark_tests(discovered: Sequence[SuiteTest], selected: Sequence[SuiteTest], flags: argparse.Namespace) -> None:
+    """Applies --xfail and --unsupported, and gives the tests that were left out their result."""
+    everything = [test.lit for test in discovered]
+    lit.main.mark_xfail(everything, flags)
+    lit.main.mark_unsupported(everything, flags)
+    lit.main.mark_excluded(everything, [test.lit for test in selected])
+
+
 class ResultLines:
     """What lit prints for each test, by its flags, as text."""
 

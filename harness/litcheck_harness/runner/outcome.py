@@ -1,5 +1,6 @@
 """What a worker says about one test."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -7,6 +8,8 @@ from typing import Any, Literal
 import lit.Test
 
 from litcheck_harness.execution.transcript import Transcript
+from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.workers.pool import Lost
 
 TargetResult = Literal["passed", "failed", "not run"]
 
@@ -43,6 +46,16 @@ class Outcome:
     def output(self) -> str:
         """The text that lit's -v shows."""
         return str(self.result.output)
+
+
+def take_outcome(test: SuiteTest, answer: Outcome | Lost) -> Outcome:
+    """Also leaves the result in lit's own record of the test, from which lit's reports are made."""
+    if isinstance(answer, Lost):
+        code = lit.Test.TIMEOUT if answer.timed_out else lit.Test.UNRESOLVED
+        answer = Outcome(lit.Test.Result(code, answer.reason, elapsed=0.0))
+        answer.result.start = time.time()
+    test.lit.result, test.lit.requires = answer.result, list(answer.requires)
+    return answer
 
 
 def results_by_target(transcript: Transcript) -> dict[str, TargetResult]:

@@ -1,41 +1,120 @@
-"""Which of the discovered tests run, and in what order. The rules are lit's."""
+"""Which tests a command takes, and in what order. The rules are lit's."""
 
 import argparse
-from collections.abc import Sequence
-from typing import Any
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
 
 import lit.main
 
+from litcheck_harness.problem import Problem
+from litcheck_harness.suite.discovery import Finder
+from litcheck_harness.suite.membership import is_test
 from litcheck_harness.suite.test import SuiteTest
 
+Purpose = Literal["run", "read", "edit"]
+"""To run a test is to take it as lit does. To read or edit one, it must be a file with RUN lines, and is taken once."""
 
-def order_tests(tests: Sequence[SuiteTest], flags: argparse.Namespace) -> list[SuiteTest]:
-    by_lit_test = {test.lit: test for test in tests}
+
+@dataclass
+class Selection:
+    tests: list[SuiteTest] = field(default_factory=list)
+    origins: dict[SuiteTest, str] = field(default_factory=dict)
+    """For each test that was discovered, the argument that led to it."""
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def is_named(self, test: SuiteTest) -> bool:
+        """False for a test that was found in a folder."""
+        origin = self.origins[test]
+        # Under a site configuration, the address of a test or of a folder need not exist.
+        return not os.path.isdir(origin) and os.path.basename(origin) == os.path.basename(test.path)
+
+    def path(self, test: SuiteTest) -> str:
+        """As the user would spell it."""
+        origin = self.origins[test]
+        return origin if os.path.isfile(origin) else test.path if os.path.isabs(origin) else os.path.relpath(test.path)
+
+
+def select(finder: Finder, flags: argparse.Namespace, purpose: Purpose) -> Selection:
+    selection = discover(finder, flags, purpose)
+    narrow(selection, finder, flags)
+    return selection
+
+
+def discover(finder: Finder, flags: argparse.Namespace, purpose: Purpose) -> Selection:
+    """A bad path does not keep the others from being looked at."""
+    selection = Selection()
+    tests: dict[object, SuiteTest] = {}
+    for path in flags.test_paths:
+        if flags.only_tests and os.path.isfile(path) and is_test(path, finder) is False:
+            continue
+        for found in _to_run(finder, path) if purpose == "run" else _files(finder, path, purpose, flags.only_tests):
+            if isinstance(found, SuiteTest):
+                key = found if purpose == "run" else os.path.realpath(found.path)
+                selection.origins.setdefault(tests.setdefault(key, found), path)
+            elif isinstance(found, Problem) and found not in selection.problems:
+                selection.problems.append(found)
+            elif isinstance(found, str) and found not in selection.warnings:
+                selection.warnings.append(found)
+    if errors := finder.lit_config.numErrors:
+        selection.problems.append(Problem(f"{errors} errors in the configuration"))
+    by_lit_test = {test.lit: test for test in tests.values()}
     ordered = list(by_lit_test)
-    lit.main.determine_order(ordered, flags.order)
-    return [by_lit_test[test] for test in ordered]
+    if flags.order:
+        lit.main.determine_order(ordered, flags.order)
+    selection.tests = [by_lit_test[test] for test in ordered]
+    return selection
 
 
-def filter_tests(tests: Sequence[SuiteTest], flags: argparse.Namespace) -> list[SuiteTest]:
-    return [
+def narrow(selection: Selection, finder: Finder, flags: argparse.Namespace) -> None:
+    """Keeps the tests that pass the filters and belong to this shard, up to --max-tests."""
+    tests = [
         test
-        for test in tests
+        for test in selection.tests
         if flags.filter.search(test.name)
         and not flags.filter_out.search(test.name)
         and (test.lit.previous_failure or not flags.filterFailed)
     ]
+    if selection.tests and not tests:
+        why = f"filter did not match any tests (of {len(selection.tests)} discovered)"
+        if flags.allow_empty_runs:
+            selection.warnings.append(f"{why}. Suppressing error because '--allow-empty-runs' was specified.")
+        else:
+            selection.problems.append(Problem(f"{why}. Use '--allow-empty-runs' to suppress this error."))
+    elif tests and (flags.numShards or flags.runShard):
+        if not (flags.numShards and flags.runShard and flags.runShard <= flags.numShards):
+            selection.problems.append(Problem("--run-shard=N needs --num-shards=M, with N between 1 and M"))
+            tests = []
+        elif not (tests := lit.main.filter_by_shard(tests, flags.runShard, flags.numShards, finder.lit_config)):
+            selection.warnings.append("shard does not contain any tests.  Consider decreasing the number of shards.")
+    selection.tests = tests[: flags.max_tests]
 
 
-def take_share(tests: list[SuiteTest], flags: argparse.Namespace, lit_config: Any) -> list[SuiteTest]:
-    """This shard's tests, up to --max-tests."""
-    if flags.shard:
-        tests = lit.main.filter_by_shard(tests, *flags.shard, lit_config)
-    return tests[: flags.max_tests]
+def _to_run(finder: Finder, path: str) -> Iterator[SuiteTest | Problem | str]:
+    found = finder.tests_in(path)
+    yield from [found] if isinstance(found, Problem) else found
+    if not found:
+        yield f"input {path!r} contained no tests{'' if os.path.exists(path) else ': no such file or folder'}"
 
 
-def mark_tests(discovered: Sequence[SuiteTest], selected: Sequence[SuiteTest], flags: argparse.Namespace) -> None:
-    """Applies --xfail and --unsupported, and gives the tests that were left out their result."""
-    everything = [test.lit for test in discovered]
-    lit.main.mark_xfail(everything, flags)
-    lit.main.mark_unsupported(everything, flags)
-    lit.main.mark_excluded(everything, [test.lit for test in selected])
+def _files(finder: Finder, path: str, purpose: Purpose, may_be_empty: bool) -> Iterator[SuiteTest | Problem | str]:
+    """A file that is named may be edited even if its suite would not pick it, or does not load."""
+    is_edit = purpose == "edit"
+    found = finder.test_for(path) if is_edit and os.path.isfile(path) else finder.tests_in(path)
+    if is_edit and isinstance(found, Problem) and finder.options.names_tools and os.path.exists(path):
+        yield f"the suite's configuration was not used, since it does not load: {found.message}"
+        found = finder.tests_in(path, configured=False)
+    if isinstance(found, Problem) and is_edit:
+        hint = "--build-dir, --llvm, --opt-binary or --llc-binary lets the update go on without it"
+        yield Problem(f"{found.message}\n    {path} was not updated; {hint}", found.path, found.line)
+    elif not isinstance(found, list):
+        yield found
+    elif files := [test for test in found if test.has_run_lines and (not is_edit or os.path.isfile(test.path))]:
+        yield from sorted(files, key=lambda test: test.path)
+    elif not found and not os.path.exists(path):
+        yield Problem("no such file or folder", path)
+    elif not is_edit and not may_be_empty:
+        other_format = "its tests are not in lit's ShTest format, the only one that can be read"
+        yield Problem(other_format if found else "contains no tests", path)

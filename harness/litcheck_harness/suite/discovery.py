@@ -32,7 +32,7 @@ class Finder:
 
     def __init__(self, options: SuiteOptions, build: Build, scratch: str, lit_flags: Mapping[str, Any]) -> None:
         self.lit_config = LitConfig(options, build.params, lit_flags)
-        self._options = options
+        self.options = options
         self._build = build
         self._scratch = scratch
         self._suites: dict[str, Any] = {}
@@ -50,11 +50,11 @@ class Finder:
         build = read_build(options.build_dir) if options.build_dir else Build(None, {})
         return build if isinstance(build, Problem) else Finder(options, build, scratch, lit_flags or {})
 
-    def tests_in(self, path: str) -> list[SuiteTest] | Problem:
+    def tests_in(self, path: str, configured: bool = True) -> list[SuiteTest] | Problem:
         """The tests that `run` takes for a file or a folder."""
         try:
             with self._loading():
-                return [SuiteTest(test) for test in self._search(path)]
+                return [SuiteTest(test) for test in self._search(path, configured and self.options.configured)]
         except ConfigError as error:
             return error.problem
         except OSError as error:
@@ -64,6 +64,8 @@ class Finder:
 
     def test_for(self, path: str) -> SuiteTest | Problem:
         """The file as a test of the suite around it, even if the suite would not pick it."""
+        if not self.options.configured:
+            return self.lone_test(path)
         try:
             with self._loading():
                 suite, parts = lit.discovery.getTestSuite(path, self.lit_config, self._suites)
@@ -93,15 +95,15 @@ class Finder:
         suite = self._lone_suites[folder]
         return SuiteTest(lit.Test.Test(suite, (name,), suite.config))
 
-    def _search(self, path: str) -> Iterator[lit.Test.Test]:
-        if lit.discovery.getTestSuite(path, self.lit_config, self._suites)[0] is not None:
+    def _search(self, path: str, configured: bool) -> Iterator[lit.Test.Test]:
+        if configured and lit.discovery.getTestSuite(path, self.lit_config, self._suites)[0] is not None:
             yield from lit.discovery.getTests(path, self.lit_config, self._suites, self._local_configs)[1]
         elif os.path.isfile(path):
             yield self.lone_test(path).lit
         elif os.path.isdir(path):
             for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
                 if _may_hold_tests(entry):
-                    yield from self._search(entry.path)
+                    yield from self._search(entry.path, configured)
 
     @contextmanager
     def _loading(self) -> Iterator[None]:
@@ -128,7 +130,7 @@ class Finder:
         with (
             replaced(TestingConfig, "load_from_path", load),
             external_shell_allowed(),
-            utilities_supplied(() if self._options.filecheck == "suite" else UTILITIES),
+            utilities_supplied(() if self.options.filecheck == "suite" else UTILITIES),
         ):
             yield
 
@@ -149,7 +151,7 @@ class Finder:
             config_path in self._build.params.get("config_map", {}).values()
             or os.path.basename(config_path) in self.lit_config.site_config_names
         )
-        return self._options if is_site_config else replace(self._options, llvm=self._options.llvm or self._build.tools)
+        return self.options if is_site_config else replace(self.options, llvm=self.options.llvm or self._build.tools)
 
 
 def _is_same_file(first: str, second: str) -> bool:
@@ -159,9 +161,15 @@ def _is_same_file(first: str, second: str) -> bool:
 def _may_hold_tests(entry: os.DirEntry[str]) -> bool:
     if entry.name.startswith(".") or entry.name in ("Inputs", "Output"):
         return False
-    if entry.is_dir(follow_symlinks=False):
-        return True
-    if not (entry.is_file() and entry.name.endswith(DEFAULT_SUFFIXES)):
+    return entry.is_dir(follow_symlinks=False) or (entry.is_file() and is_lone_test(entry.path))
+
+
+def is_lone_test(path: str) -> bool:
+    """For a file that no configuration speaks of."""
+    if not path.endswith(DEFAULT_SUFFIXES):
         return False
-    with open(entry.path, "rb") as file:
-        return b"RUN:" in file.read()
+    try:
+        with open(path, "rb") as file:
+            return b"RUN:" in file.read()
+    except OSError:
+        return True  # Whoever reads it next says what is wrong.

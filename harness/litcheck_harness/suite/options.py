@@ -20,6 +20,8 @@ class SuiteOptions:
     params: Mapping[str, str] = field(default_factory=dict)
     path: tuple[str, ...] = ()
     timeout: int | None = None
+    configured: bool = True
+    """False to read no configuration, and take each file as a test of no suite."""
 
     @property
     def names_tools(self) -> bool:
