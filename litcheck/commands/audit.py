@@ -17,12 +17,12 @@ from litcheck_harness.audit.auditor import Plan, audit_test
 from litcheck_harness.audit.results import Audit
 from litcheck_harness.audit.summary import Summary
 from litcheck_harness.execution.session import Session
+from litcheck_harness.lit_adapter.internals import positive
 from litcheck_harness.printable import one_line
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import Annotation, commands_suspended
 from litcheck_harness.reports.layout import short_path
 from litcheck_harness.reports.screen import open_screen
-from litcheck_harness.runner.arguments import positive
 from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.runner.selection import select
 from litcheck_harness.suite.options import suite_options

@@ -11,15 +11,16 @@ from litcheck.arguments import Parser, page_file
 from litcheck.cli import INTERRUPTED
 from litcheck.console import FAILED, annotate, banner, command_session, refuse, warn
 from litcheck_harness.execution.session import Session
+from litcheck_harness.lit_adapter.patches import parse_lit_arguments
+from litcheck_harness.lit_adapter.report_files import RenderedReport
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import commands_suspended
 from litcheck_harness.reports.failure import Advisor, deciding_flags, explain
 from litcheck_harness.reports.live import Finished, LiveReport
 from litcheck_harness.reports.screen import is_terminal
 from litcheck_harness.runner import lit_output
-from litcheck_harness.runner.arguments import lit_config_flags, parse_run_arguments
+from litcheck_harness.runner.arguments import add_run_flags, lit_config_flags
 from litcheck_harness.runner.outcome import take_outcome
-from litcheck_harness.runner.report_files import RenderedReport
 from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.runner.selection import discover, narrow
 from litcheck_harness.runner.verdict import Plan, judge
@@ -29,8 +30,8 @@ from litcheck_harness.tools.toolbox import Toolbox
 
 
 def main(arguments: Sequence[str]) -> int:
-    defaults = {"useProgressBar": True, "print_result_after": "failed"} if is_terminal() else {}
-    flags = parse_run_arguments(arguments, _parser(), **defaults)
+    parser = Parser(prog="litcheck run", usage="%(prog)s [OPTIONS] PATH...", description="Run tests, as lit does.")
+    flags = parse_lit_arguments(arguments, parser, _add_flags)
     with command_session(suite_options(flags), lit_config_flags(flags)) as session:
         selection = discover(session.finder, flags, "run")
         discovered = selection.tests
@@ -49,10 +50,11 @@ def main(arguments: Sequence[str]) -> int:
         return _run(session, discovered, selection.tests, flags)
 
 
-def _parser() -> Parser:
-    parser = Parser(prog="litcheck run", usage="%(prog)s [OPTIONS] PATH...", description="Run tests, as lit does.")
+def _add_flags(parser: argparse.ArgumentParser) -> None:
+    add_run_flags(parser)
     parser.add_argument("--html", metavar="FILE", type=page_file, help="write the results as one self-contained page")
-    return parser
+    if is_terminal():
+        parser.set_defaults(useProgressBar=True, print_result_after="failed")
 
 
 def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest], flags: argparse.Namespace) -> int:

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from litcheck.arguments import Parser
 from litcheck.cli import INTERRUPTED
 from litcheck.console import command_session
+from litcheck_harness.lit_adapter.internals import usable_core_count
 from litcheck_harness.problem import Problem
-from litcheck_harness.runner.arguments import usable_core_count
 from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.test import SuiteTest

@@ -1,26 +1,14 @@
-"""lit's command line with litcheck's flags added, and the part of it that chooses tests for the other commands."""
+"""The flags that `run` adds to lit's, and those of lit's with which the other commands choose tests."""
 
 import argparse
-import sys
-from collections.abc import Sequence
-from types import SimpleNamespace
 from typing import Any
 
-import lit.cl_arguments
-from lit.cl_arguments import _case_insensitive_regex as regex
-from lit.cl_arguments import _positive_int as positive
-from lit.util import usable_core_count
-
-from litcheck_harness.suite.lit_config import replaced
+from litcheck_harness.lit_adapter.internals import positive, regex, usable_core_count
 from litcheck_harness.suite.options import add_tool_flags
 
-__all__ = ["positive", "usable_core_count"]
 
-
-def parse_run_arguments(
-    arguments: Sequence[str], parser: argparse.ArgumentParser, **defaults: Any
-) -> argparse.Namespace:
-    """lit builds its parser and reads `sys.argv` in one call. Joining in there makes LIT_OPTS and @FILE work too."""
+def add_run_flags(parser: argparse.ArgumentParser) -> None:
+    """Those that lit lacks."""
     add_tool_flags(parser)
     _add_own_selection_flags(parser, with_lits_names=False)
     parser.add_argument(
@@ -32,23 +20,6 @@ def parse_run_arguments(
         default=[],
         help="run only the RUN lines of this target or FileCheck prefix, and those that prepare their input",
     )
-
-    def parse(words: Sequence[str]) -> argparse.Namespace:
-        parser.set_defaults(**defaults)
-        return parser.parse_intermixed_args(words)
-
-    lits_argparse = SimpleNamespace(**{**vars(argparse), "ArgumentParser": lambda **_: parser})
-    parser.fromfile_prefix_chars = "@"
-    with (
-        replaced(lit.cl_arguments, "argparse", lits_argparse),
-        replaced(parser, "parse_args", parse),
-        replaced(sys, "argv", ["litcheck", *arguments]),
-    ):
-        try:
-            flags: argparse.Namespace = lit.cl_arguments.parse_args()
-        except ValueError as error:
-            parser.error(f"LIT_OPTS cannot be split into words: {error}")
-    return flags
 
 
 def add_selection_flags(parser: argparse.ArgumentParser, owns_filter: bool) -> None:

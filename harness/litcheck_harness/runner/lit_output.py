@@ -7,23 +7,30 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import Any
 
-import lit.display
-import lit.main
-import lit.ProgressBar
-import lit.Test
-from lit.formats.googletest import GoogleTest
-from lit.TestTimes import record_test_times
-
+from litcheck_harness.lit_adapter.internals import (
+    SKIPPED,
+    Display,
+    GoogleTest,
+    Result,
+    SimpleProgressBar,
+    mark_excluded,
+    mark_unsupported,
+    mark_xfail,
+    print_discovered,
+    print_histogram,
+    print_results,
+    record_test_times,
+)
+from litcheck_harness.lit_adapter.report_files import XunitReport
 from litcheck_harness.printable import one_line
 from litcheck_harness.problem import Problem
-from litcheck_harness.runner.report_files import XunitReport
 from litcheck_harness.suite.test import SuiteTest
 
 
 def print_listing(tests: Sequence[SuiteTest], flags: argparse.Namespace) -> Problem | None:
     """For --show-suites, --show-tests and --show-used-features."""
     if flags.show_suites or flags.show_tests:
-        lit.main.print_discovered([test.lit for test in tests], flags.show_suites, flags.show_tests)
+        print_discovered([test.lit for test in tests], flags.show_suites, flags.show_tests)
         return None
     features: set[str] = set()
     for test in (test for test in tests if test.lit.gtest_json_file is None):
@@ -38,16 +45,16 @@ def print_listing(tests: Sequence[SuiteTest], flags: argparse.Namespace) -> Prob
 def mark_tests(discovered: Sequence[SuiteTest], selected: Sequence[SuiteTest], flags: argparse.Namespace) -> None:
     """Applies --xfail and --unsupported, and gives the tests that were left out their result."""
     everything = [test.lit for test in discovered]
-    lit.main.mark_xfail(everything, flags)
-    lit.main.mark_unsupported(everything, flags)
-    lit.main.mark_excluded(everything, [test.lit for test in selected])
+    mark_xfail(everything, flags)
+    mark_unsupported(everything, flags)
+    mark_excluded(everything, [test.lit for test in selected])
 
 
 class ResultLines:
     """What lit prints for each test, by its flags, as text."""
 
     def __init__(self, tests: Sequence[SuiteTest], flags: argparse.Namespace) -> None:
-        self._display = lit.display.Display(flags, tests, header=None, progress_bar=None)
+        self._display = Display(flags, tests, header=None, progress_bar=None)
         self._silent = flags.print_result_after == "off" and not flags.useProgressBar
         self._total = len(tests)
 
@@ -65,7 +72,7 @@ class DottedProgress:
     """What lit's -s shows where it cannot draw a bar."""
 
     def __init__(self, total: int) -> None:
-        self._dots = lit.ProgressBar.SimpleProgressBar("Testing: ")
+        self._dots = SimpleProgressBar("Testing: ")
         self._total = total
 
     def show(self, done: int) -> None:
@@ -83,7 +90,7 @@ class FinishedRun:
         self._flags = flags
         now = time.time()
         for test in discovered:
-            test.lit.result = test.lit.result or lit.Test.Result(lit.Test.SKIPPED)
+            test.lit.result = test.lit.result or Result(SKIPPED)
             test.lit.result.start = test.lit.result.start or now
             test.lit.suite.test_times = None
         ran = [test.lit for test in selected]
@@ -99,8 +106,8 @@ class FinishedRun:
 
     def print_summary(self, elapsed: float) -> None:
         if self._flags.time_tests:
-            lit.main.print_histogram(self._all, self._flags.time_tests)
-        lit.main.print_results(self._all, elapsed, self._flags)
+            print_histogram(self._all, self._flags.time_tests)
+        print_results(self._all, elapsed, self._flags)
 
     def write_reports(self, elapsed: float, more_reports: Sequence[Any] = ()) -> list[Problem]:
         tests = self._selected if self._flags.shard else self._all

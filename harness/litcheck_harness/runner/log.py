@@ -5,9 +5,8 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 
-from lit.TestRunner import formatOutput
-
 from litcheck_harness.execution.transcript import LineRecord, Transcript
+from litcheck_harness.lit_adapter.internals import formatOutput
 from litcheck_harness.shell.records import CommandRecord
 from litcheck_harness.shell.syntax import Glob, unshield
 

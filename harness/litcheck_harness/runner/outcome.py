@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-import lit.Test
-
 from litcheck_harness.execution.transcript import Transcript
+from litcheck_harness.lit_adapter.internals import TIMEOUT, UNRESOLVED, Result
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.workers.pool import Lost
 
@@ -16,7 +15,7 @@ TargetResult = Literal["passed", "failed", "not run"]
 
 @dataclass(frozen=True)
 class Outcome:
-    result: lit.Test.Result
+    result: Result
     targets: Mapping[str, TargetResult] = field(default_factory=dict)
     selectors: frozenset[str] = frozenset()
     """Under --target, every name that would select a line of this test."""
@@ -51,8 +50,8 @@ class Outcome:
 def take_outcome(test: SuiteTest, answer: Outcome | Lost) -> Outcome:
     """Also leaves the result in lit's own record of the test, from which lit's reports are made."""
     if isinstance(answer, Lost):
-        code = lit.Test.TIMEOUT if answer.timed_out else lit.Test.UNRESOLVED
-        answer = Outcome(lit.Test.Result(code, answer.reason, elapsed=0.0))
+        code = TIMEOUT if answer.timed_out else UNRESOLVED
+        answer = Outcome(Result(code, answer.reason, elapsed=0.0))
         answer.result.start = time.time()
     test.lit.result, test.lit.requires = answer.result, list(answer.requires)
     return answer

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-import lit.main
-
+from litcheck_harness.lit_adapter.internals import determine_order, filter_by_shard
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.discovery import Finder
 from litcheck_harness.suite.membership import is_test
@@ -63,7 +62,7 @@ def discover(finder: Finder, flags: argparse.Namespace, purpose: Purpose) -> Sel
     by_lit_test = {test.lit: test for test in tests.values()}
     ordered = list(by_lit_test)
     if flags.order:
-        lit.main.determine_order(ordered, flags.order)
+        determine_order(ordered, flags.order)
     selection.tests = [by_lit_test[test] for test in ordered]
     return selection
 
@@ -87,7 +86,7 @@ def narrow(selection: Selection, finder: Finder, flags: argparse.Namespace) -> N
         if not (flags.numShards and flags.runShard and flags.runShard <= flags.numShards):
             selection.problems.append(Problem("--run-shard=N needs --num-shards=M, with N between 1 and M"))
             tests = []
-        elif not (tests := lit.main.filter_by_shard(tests, flags.runShard, flags.numShards, finder.lit_config)):
+        elif not (tests := filter_by_shard(tests, flags.runShard, flags.numShards, finder.lit_config)):
             selection.warnings.append("shard does not contain any tests.  Consider decreasing the number of shards.")
     selection.tests = tests[: flags.max_tests]
 

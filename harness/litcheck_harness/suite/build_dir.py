@@ -6,8 +6,9 @@ import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from litcheck_harness.lit_adapter.config import problem_in_python
+from litcheck_harness.lit_adapter.patches import replaced
 from litcheck_harness.problem import Problem
-from litcheck_harness.suite.lit_config import problem_in_python, replaced
 from litcheck_harness.tools.toolchain import tool_folder
 
 

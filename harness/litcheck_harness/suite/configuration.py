@@ -9,11 +9,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import lit.formats
-
+from litcheck_harness.lit_adapter.config import ConfigError
+from litcheck_harness.lit_adapter.internals import ShTest
 from litcheck_harness.llvm import embedded
 from litcheck_harness.problem import Problem
-from litcheck_harness.suite.lit_config import ConfigError
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.settings import Settings
 from litcheck_harness.suite.test import Suite
@@ -26,7 +25,7 @@ DEFAULT_SUFFIXES = (".ll", ".mir", ".mlir", ".test")
 def configure(config: Any, settings: Settings, options: SuiteOptions, *, in_python: bool, lone: bool = False) -> None:
     """Lays the settings over lit's configuration of a suite, and leaves the Suite in `config.litcheck`."""
     if not in_python:
-        config.test_format = lit.formats.ShTest()
+        config.test_format = ShTest()
         config.suffixes = set(DEFAULT_SUFFIXES)
         config.excludes.add("Inputs")
     _apply(settings, config, options)

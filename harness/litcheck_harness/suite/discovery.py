@@ -6,21 +6,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-import lit.discovery
-import lit.Test
-from lit.TestingConfig import TestingConfig
-
+from litcheck_harness.lit_adapter.config import ConfigError, LitConfig, problem_in_python
+from litcheck_harness.lit_adapter.internals import (
+    Test,
+    TestingConfig,
+    TestSuite,
+    getLocalConfig,
+    getTests,
+    getTestSuite,
+)
+from litcheck_harness.lit_adapter.patches import configurations_watched, external_shell_allowed, utilities_supplied
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.build_dir import Build, read_build
 from litcheck_harness.suite.configuration import DEFAULT_SUFFIXES, configure
-from litcheck_harness.suite.lit_config import (
-    ConfigError,
-    LitConfig,
-    external_shell_allowed,
-    problem_in_python,
-    replaced,
-    utilities_supplied,
-)
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.settings import FILE_NAME, Settings, read_settings
 from litcheck_harness.suite.test import SuiteTest
@@ -31,13 +29,15 @@ class Finder:
     """Loads each suite once, however many paths lead into it."""
 
     def __init__(self, options: SuiteOptions, build: Build, scratch: str, lit_flags: Mapping[str, Any]) -> None:
-        self.lit_config = LitConfig(options, build.params, lit_flags)
+        path = [os.path.abspath(folder) for folder in options.path]
+        self.lit_config = LitConfig(options.timeout, path=path, params={**build.params, **options.params}, **lit_flags)
+        self.lit_config.config_names.append(FILE_NAME)
         self.options = options
         self._build = build
         self._scratch = scratch
         self._suites: dict[str, Any] = {}
         self._local_configs: dict[Any, Any] = {}
-        self._lone_suites: dict[str, lit.Test.TestSuite] = {}
+        self._lone_suites: dict[str, TestSuite] = {}
 
     @staticmethod
     def create(options: SuiteOptions, scratch: str, lit_flags: Mapping[str, Any] | None = None) -> "Finder | Problem":
@@ -68,11 +68,11 @@ class Finder:
             return self.lone_test(path)
         try:
             with self._loading():
-                suite, parts = lit.discovery.getTestSuite(path, self.lit_config, self._suites)
+                suite, parts = getTestSuite(path, self.lit_config, self._suites)
                 if suite is None or not _is_same_file(suite.getSourcePath(parts), path):
                     return self.lone_test(path)
-                config = lit.discovery.getLocalConfig(suite, parts[:-1], self.lit_config, self._local_configs)
-                return SuiteTest(lit.Test.Test(suite, parts, config))
+                config = getLocalConfig(suite, parts[:-1], self.lit_config, self._local_configs)
+                return SuiteTest(Test(suite, parts, config))
         except ConfigError as error:
             return error.problem
 
@@ -91,13 +91,13 @@ class Finder:
             config.finish(self.lit_config)
             exec_root = os.path.join(self._scratch, f"lone-{len(self._lone_suites)}")
             os.makedirs(exec_root)
-            self._lone_suites[folder] = lit.Test.TestSuite(config.name, folder, exec_root, config)
+            self._lone_suites[folder] = TestSuite(config.name, folder, exec_root, config)
         suite = self._lone_suites[folder]
-        return SuiteTest(lit.Test.Test(suite, (name,), suite.config))
+        return SuiteTest(Test(suite, (name,), suite.config))
 
-    def _search(self, path: str, configured: bool) -> Iterator[lit.Test.Test]:
-        if configured and lit.discovery.getTestSuite(path, self.lit_config, self._suites)[0] is not None:
-            yield from lit.discovery.getTests(path, self.lit_config, self._suites, self._local_configs)[1]
+    def _search(self, path: str, configured: bool) -> Iterator[Test]:
+        if configured and getTestSuite(path, self.lit_config, self._suites)[0] is not None:
+            yield from getTests(path, self.lit_config, self._suites, self._local_configs)[1]
         elif os.path.isfile(path):
             yield self.lone_test(path).lit
         elif os.path.isdir(path):
@@ -107,34 +107,16 @@ class Finder:
 
     @contextmanager
     def _loading(self) -> Iterator[None]:
-        load_python = TestingConfig.load_from_path
-        depth = 0
-
-        def load(config: Any, path: str, lit_config: LitConfig) -> None:
-            nonlocal depth
-            depth += 1
-            try:
-                if os.path.basename(path) != FILE_NAME:
-                    load_python(config, path, lit_config)
-            except ConfigError:
-                raise
-            except (SystemExit, UnicodeDecodeError) as error:
-                raise ConfigError(problem_in_python(error, path)) from None
-            finally:
-                depth -= 1
-            if depth == 0:
-                lit_config.suite_timeout = None
-                if not hasattr(config, "litcheck"):
-                    self._complete(config, path)
-
         with (
-            replaced(TestingConfig, "load_from_path", load),
+            configurations_watched(FILE_NAME, self._complete),
             external_shell_allowed(),
             utilities_supplied(() if self.options.filecheck == "suite" else UTILITIES),
         ):
             yield
 
     def _complete(self, config: Any, path: str) -> None:
+        if hasattr(config, "litcheck"):
+            return  # A local configuration, copied from its suite's.
         folder, name = os.path.split(path)
         candidates = (os.path.join(root, FILE_NAME) for root in (folder, config.test_source_root or folder))
         settings = next(map(read_settings, filter(os.path.exists, candidates)), Settings())

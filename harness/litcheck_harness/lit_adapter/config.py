@@ -1,19 +1,13 @@
 """lit's global configuration, made to report errors as values and to accept suites written for lit 18."""
 
-import os
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any, NoReturn
 
-import lit.formats
 import lit.LitConfig
 import lit.TestingConfig
 
 from litcheck_harness.problem import Problem
-from litcheck_harness.suite.options import SuiteOptions
-from litcheck_harness.suite.settings import FILE_NAME
 
 
 class ConfigError(SystemExit):
@@ -25,8 +19,8 @@ class ConfigError(SystemExit):
 
 
 class LitConfig(lit.LitConfig.LitConfig):  # type: ignore[misc]
-    def __init__(self, options: SuiteOptions, params: Mapping[str, Any], overrides: Mapping[str, Any]) -> None:
-        self._forced_timeout = options.timeout
+    def __init__(self, timeout: int | None, **arguments: Any) -> None:
+        self._forced_timeout = timeout
         self.suite_timeout: int | None = None
         defaults = {
             "diagnostic_level": "warning",
@@ -37,15 +31,7 @@ class LitConfig(lit.LitConfig.LitConfig):  # type: ignore[misc]
             "debug": False,
             "order": "lexical",
         }
-        super().__init__(
-            progname="litcheck",
-            path=[os.path.abspath(folder) for folder in options.path],
-            isWindows=False,
-            params={**params, **options.params},
-            parallelism_groups={},
-            **{**defaults, **overrides},
-        )
-        self.config_names.append(FILE_NAME)
+        super().__init__(progname="litcheck", isWindows=False, parallelism_groups={}, **defaults | arguments)
 
     @property
     def maxIndividualTestTime(self) -> int | None:
@@ -76,40 +62,3 @@ def problem_in_python(error: BaseException, path: str) -> Problem:
         return Problem(f"{type(error).__name__}: {error.msg}", path, error.lineno)
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
     return Problem(f"{type(error).__name__}: {error}", path, lines[-1] if lines else None)
-
-
-@contextmanager
-def replaced(owner: object, name: str, value: object) -> Iterator[None]:
-    """For the places where lit has no hook."""
-    original = getattr(owner, name)
-    setattr(owner, name, value)
-    try:
-        yield
-    finally:
-        setattr(owner, name, original)
-
-
-@contextmanager
-def external_shell_allowed() -> Iterator[None]:
-    """lit 18 took `ShTest(True)`; lit 23 wants it confirmed."""
-    initialise = lit.formats.ShTest.__init__
-
-    def confirming(self: object, *arguments: Any, **keywords: Any) -> None:
-        initialise(self, *arguments[:3], **{**keywords, "force_execute_external": True})
-
-    with replaced(lit.formats.ShTest, "__init__", confirming):
-        yield
-
-
-@contextmanager
-def utilities_supplied(names: tuple[str, ...]) -> Iterator[None]:
-    """Lets `lit.llvm` find by their bare names the utilities that the suite's own folder lacks."""
-    from lit.llvm.subst import FindTool
-
-    resolve = FindTool.resolve
-
-    def resolving(self: Any, *arguments: Any) -> str | None:
-        return resolve(self, *arguments) or (self.name if self.name in names else None)
-
-    with replaced(FindTool, "resolve", resolving):
-        yield

@@ -6,8 +6,8 @@ from typing import Any, TextIO
 
 import lit.reports
 
+from litcheck_harness.lit_adapter.patches import replaced
 from litcheck_harness.printable import visible
-from litcheck_harness.suite.lit_config import replaced
 
 
 class XunitReport(lit.reports.XunitReport):  # type: ignore[misc]
