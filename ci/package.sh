@@ -4,6 +4,11 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 python -m pip wheel --quiet --no-deps --wheel-dir "$work" .
+python - "$work"/litcheck-*.whl <<'END'
+import sys, zipfile
+foreign = [name for name in zipfile.ZipFile(sys.argv[1]).namelist() if not name.startswith("litcheck")]
+assert foreign == ["harness/utilities/process.py"], f"names that may collide with a project's own: {foreign}"
+END
 python -m venv "$work/env"
 cd "$work"
 
@@ -21,4 +26,6 @@ for source in "$work"/litcheck-*.whl "git+file://$checkout"; do
   env/bin/litcheck update testsuites
   cmp "$test" "$checkout/$test"
   env/bin/litcheck run -q testsuites
+  sed "s,@PYTHON@,$work/env/bin/python,g" "$checkout/tests/released/0.1.0/shims/not" >not
+  sh not false
 done

@@ -16,7 +16,8 @@ COMMANDS = {
     "filecheck": "match input against a check file, as FileCheck does",
     "opt": "the embedded LLVM optimiser",
     "llc": "the embedded LLVM code generator",
-    "shims": "write FileCheck, not, count, split-file and the update scripts as executables",
+    "shims": "write FileCheck, lit, the update scripts and more as executables",
+    "shim": "act as one of those executables",
 }
 INTERRUPTED, BROKEN_PIPE = 130, 141
 

@@ -20,13 +20,15 @@ from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.as_upstream import Answer, ScriptCall, update_as_upstream
 from litcheck_update.kinds.registry import KINDS, Kind
+from litcheck_update.testfile import note
 from litcheck_update.testfile.flags import FLAGS, add_flags, changes_in
-from litcheck_update.testfile.note import SCRIPTS
 from litcheck_update.update import Edit
+
+SCRIPTS = {script: KINDS[name] for name, script in note.SCRIPTS.items()}
 
 
 def main(script_name: str, arguments: Sequence[str]) -> int:
-    kind = next(KINDS[name] for name, script in SCRIPTS.items() if script == script_name)
+    kind = SCRIPTS[script_name]
     flags = _parser(script_name, kind).parse_args(arguments)
     tool = getattr(flags, "tool", None) or kind.tool or ""
     name = os.path.basename(flags.binary)

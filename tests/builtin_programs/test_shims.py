@@ -67,6 +67,21 @@ def test_update_scripts_run_directly_and_under_python(shims, kind):
         assert script.name in subprocess.check_output([*command, "--help"], text=True)
 
 
+def test_a_shim_needs_only_the_command_line(shims, tmp_path):
+    (tmp_path / "litcheck.py").write_text("raise SystemExit('the working folder was searched')")
+    (tmp_path / "t.test").write_text("RUN: echo a | FileCheck %s\nCHECK: a\n")
+    bare_python = [os.path.realpath(sys.executable), "-I", "-S"]
+    for command in ([shims / "litcheck-lit"], [*bare_python, shims / "litcheck-lit"]):
+        assert "Passed: 1" in subprocess.check_output([*command, "-sv", "t.test"], cwd=tmp_path, text=True)
+    for shim in shims.iterdir():
+        assert "litcheck_" not in shim.read_text().replace(sys.executable, "")
+
+
+def test_an_unknown_shim_is_refused(litcheck):
+    done = litcheck("shim", "grep")
+    assert done.returncode == 2 and "FileCheck" in done.stderr
+
+
 def test_shims_replace_themselves_and_nothing_else(litcheck, tmp_path):
     assert litcheck("shims", "bin").returncode == 0
     assert litcheck("shims", "bin").returncode == 0

@@ -15,9 +15,7 @@ def write_stand_ins(toolchain: Toolchain, scratch: str) -> str:
         for tool, replacement in toolchain.replacements.items()
     }
     if toolchain.filecheck != "suite":
-        commands |= {
-            name: [sys.executable, "-P", "-m", "litcheck_harness.builtin_programs", name] for name in UTILITIES
-        }
+        commands |= {name: [sys.executable, "-P", "-m", "litcheck", "shim", name] for name in UTILITIES}
     for name, command in commands.items():
         path = os.path.join(folder, name)
         with open(path, "wb") as script:
