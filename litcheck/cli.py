@@ -16,6 +16,8 @@ COMMANDS = {
     "filecheck": "match input against a check file, as FileCheck does",
     "opt": "the embedded LLVM optimiser",
     "llc": "the embedded LLVM code generator",
+    "llvm-as": "the embedded LLVM assembler",
+    "llvm-dis": "the embedded LLVM disassembler",
     "shims": "write FileCheck, lit, the update scripts and more as executables",
     "shim": "act as one of those executables",
 }
@@ -46,7 +48,7 @@ def main() -> int:
     try:
         # Imports make no garbage. Looking for it among their objects, now and at exit, is a fifth of a short run.
         gc.disable()
-        command = __import__(f"litcheck.commands.{name}", fromlist=["main"])
+        command = __import__(f"litcheck.commands.{name.replace('-', '_')}", fromlist=["main"])
         gc.freeze()
         gc.enable()
         status: int = command.main(arguments)

@@ -1,4 +1,4 @@
-"""What `litcheck opt` and `litcheck llc` share: this process becomes the tool."""
+"""What the commands of the embedded tools share: this process becomes the tool."""
 
 import os
 import sys

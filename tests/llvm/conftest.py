@@ -1,4 +1,6 @@
 import os
+import re
+import shlex
 import subprocess
 import tempfile
 
@@ -30,3 +32,24 @@ def embedded():
             return subprocess.CompletedProcess(arguments, status, output, stderr.read())
 
     return run
+
+
+@pytest.fixture
+def both(embedded, llvm_bin, tmp_path):
+    """What the embedded tool and the real one each make of a command, in folders of their own."""
+
+    def real(tool, arguments, folder, text):
+        return subprocess.run(
+            [tool, *arguments], executable=llvm_bin / tool, cwd=folder, input=text, capture_output=True
+        )
+
+    def outcome(run, command, text):
+        folder = tmp_path / str(len(os.listdir(tmp_path)))
+        folder.mkdir()
+        (folder / "sample.ll").write_bytes(text)
+        tool, *arguments = shlex.split(command)
+        done = run(tool, arguments, folder, text)
+        output = re.sub(rb"220\d\d +# Backend version", b"", done.stdout)
+        return done.returncode, output, done.stderr, {path.name: path.read_bytes() for path in folder.iterdir()}
+
+    return lambda command, text: (outcome(embedded, command, text), outcome(real, command, text))

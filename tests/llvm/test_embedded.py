@@ -3,11 +3,10 @@
 import shlex
 import shutil
 import signal
-from pathlib import Path
 
 import pytest
 
-from litcheck_harness.llvm.embedded import CANNOT_HONOUR, LLVM_VERSION, REGISTERED_TARGETS
+from litcheck_harness.llvm.identity import CANNOT_HONOUR, LLVM_VERSION, LLVMLITE_VERSION, REGISTERED_TARGETS
 
 pytestmark = pytest.mark.usefixtures("embedded")
 
@@ -45,12 +44,13 @@ def test_the_stated_version_and_targets_are_the_librarys(embedded, tmp_path):
         ("opt -S -loop-reduce -aa-pipeline=tbaa", "", "'-aa-pipeline'"),
         ("opt -S -cspgo-kind=cspgo-instr-use-pipeline", "", "'-cspgo-kind'"),
         ("opt -S -mtriple=m68k", "", "'m68k': it has no such back end"),
-        ("opt -mtriple=aarch64 -module-summary", ASSEMBLY, "inline assembly for AArch64"),
+        ("opt -mtriple=armv7 -module-summary", ASSEMBLY, "inline assembly for ARM"),
         ("opt -S -print-options", "", "'-print-options'"),
         ("opt @flags", "", "'@flags'"),
         ("opt -mtriple @flags", "", "'@flags'"),
         ("llc -filetype=pdf -load=a.so", "", "'-load=a.so'"),
         ("llc -mtriple=x86_64", UNKNOWN_GC.replace("unheard-of", "ocaml"), "the collector 'ocaml'"),
+        ("llvm-dis -show-annotations", "", "'-show-annotations'"),
         ("llc -run-pass=greedy", "", "'-run-pass=greedy': it has no MIR parser"),
         ("llc a.mir", "", "'a.mir': it has no MIR parser"),
         ("llc -x mir", "", "it has no MIR parser"),
@@ -112,12 +112,31 @@ def test_in_a_run_a_crash_can_be_expected_and_a_refusal_cannot(litcheck, tmp_pat
     assert "the embedded opt cannot honour '-polly': it has no Polly" in output
 
 
-def test_another_build_of_llvmlite_is_named(litcheck, tmp_path):
-    binding = tmp_path / "elsewhere" / "llvmlite" / "binding"
-    binding.mkdir(parents=True)
-    (binding.parent / "__init__.py").touch()
-    libraries = Path("/proc/self/maps").read_text().split()
-    shutil.copy(next(path for path in libraries if "/libm.so" in path or "/libm-" in path), binding / "libllvmlite.so")
-    done = litcheck("opt", "-S", env={"PYTHONPATH": str(tmp_path / "elsewhere")})
-    assert done.returncode == CANNOT_HONOUR
-    assert "is not llvmlite's wheel from PyPI; name an installed LLVM with --llvm=DIR" in done.stderr
+@pytest.mark.parametrize(
+    ("release", "reason"),
+    [
+        (LLVMLITE_VERSION, "so it is not llvmlite's wheel from PyPI"),
+        ("0.44.0", "llvmlite is 0.44.0"),
+        (None, f"it needs llvmlite {LLVMLITE_VERSION}, which is not installed"),
+    ],
+)
+def test_without_its_llvmlite_only_the_embedded_llvm_is_lost(litcheck, llvm_bin, tmp_path, release, reason):
+    packages = tmp_path / "packages"
+    # A folder without `__init__.py` is no package, so hiding the real one takes more.
+    hide = "import importlib.machinery as m; find = m.PathFinder.find_spec\n"
+    hide += "m.PathFinder.find_spec = lambda name, *rest: None if name == 'llvmlite' else find(name, *rest)\n"
+    (packages / "llvmlite" / "binding").mkdir(parents=True)
+    if release:
+        (packages / "llvmlite" / "__init__.py").touch()
+        shutil.copy(llvm_bin / "count", packages / "llvmlite" / "binding" / "libllvmlite.so")
+        (packages / f"llvmlite-{release}.dist-info").mkdir()
+        (packages / f"llvmlite-{release}.dist-info" / "METADATA").write_text(f"Name: llvmlite\nVersion: {release}\n")
+    else:
+        (packages / "sitecustomize.py").write_text(hide)
+    (tmp_path / "a.ll").write_text("; RUN: opt -S %s | FileCheck %s\n; CHECK: ModuleID\n")
+    environment = {"PYTHONPATH": str(packages)}
+    assert litcheck("run", f"--llvm={llvm_bin}", "a.ll", env=environment).returncode == 0
+    tool, run = litcheck("opt", env=environment), litcheck("run", "-v", "--llvm=embedded", "a.ll", env=environment)
+    assert (tool.returncode, run.returncode) == (CANNOT_HONOUR, 1)
+    assert f"{reason}; name an installed LLVM with --llvm=DIR" in tool.stderr
+    assert reason in " ".join(run.stdout.split())

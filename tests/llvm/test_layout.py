@@ -9,7 +9,8 @@ from litcheck_harness.llvm.native import layout
 
 HEADERS = """
     Analysis/AliasAnalysis Analysis/RuntimeLibcallInfo Analysis/TargetLibraryInfo Bitcode/BitcodeReader
-    CodeGen/MachineModuleInfo IR/DiagnosticInfo IR/LLVMRemarkStreamer IRPrinter/IRPrintingPasses MC/TargetRegistry
+    CodeGen/MachineModuleInfo IR/DiagnosticInfo IR/LLVMRemarkStreamer IR/ModuleSummaryIndex
+    IRPrinter/IRPrintingPasses MC/TargetRegistry
     PassInfo Passes/PassBuilder Passes/StandardInstrumentations Support/SourceMgr Support/ToolOutputFile
     Target/TargetLoweringObjectFile Target/TargetMachine Transforms/Utils/Debugify
 """
@@ -26,16 +27,19 @@ template <class Setter> long first_bit(Setter set) {
 """
 
 
-def test_the_layout_is_that_of_the_headers(llvm_bin, tmp_path):
+@pytest.mark.parametrize(("machine", "new_strings"), [("x86_64", 0), ("aarch64", 1)])
+def test_the_layout_is_that_of_the_headers(llvm_bin, tmp_path, machine, new_strings):
+    """The two machines lay classes out alike, given the same std::string, so either's compiler can check both."""
     include = llvm_bin.parent / "include"
     if not shutil.which("g++") or not (include / "llvm" / "Pass.h").exists():
         pytest.skip("needs g++ and LLVM 22's headers (Debian: g++ llvm-22-dev)")
+    offsets, bits = layout.OFFSET.on(machine), layout.TARGET_OPTION_BIT.on(machine)
     stated = {
-        **{f"sizeof({name})": value for name, value in layout.SIZE.items()},
-        **{f"offsetof({', '.join(name.rsplit('::', 1))})": value for name, value in layout.OFFSET.items()},
-        **{f"first_bit([](auto &o) {{ o.{name} = 1; }})": value for name, value in layout.TARGET_OPTION_BIT.items()},
-        **{f"slot(&{name})": value for name, value in layout.SLOT.items()},
-        **layout.CONSTANT,
+        **{f"sizeof({name})": value for name, value in layout.SIZE.on(machine).items()},
+        **{f"offsetof({', '.join(name.rsplit('::', 1))})": value for name, value in offsets.items()},
+        **{f"first_bit([](auto &o) {{ o.{name} = 1; }})": value for name, value in bits.items()},
+        **{f"slot(&{name})": value for name, value in layout.SLOT.on(machine).items()},
+        **layout.CONSTANT.on(machine),
     }
     # llvmlite's build has assertions, and with them some more fields.
     config = tmp_path / "llvm" / "Config" / "abi-breaking.h"
@@ -44,7 +48,14 @@ def test_the_layout_is_that_of_the_headers(llvm_bin, tmp_path):
     includes = "".join(f'#include "llvm/{name}.h"\n' for name in HEADERS.split())
     prints = "".join(f'printf("%ld\\n", (long){expression});\n' for expression in stated)
     (tmp_path / "layout.cpp").write_text(f"{includes}{PROGRAM}int main() {{\n{prints}}}\n")
-    flags = ["-w", "-std=c++17", "-fno-access-control", "-D_GLIBCXX_USE_CXX11_ABI=0", "-I.", f"-I{include}"]
+    flags = [
+        "-w",
+        "-std=c++17",
+        "-fno-access-control",
+        f"-D_GLIBCXX_USE_CXX11_ABI={new_strings}",
+        "-I.",
+        f"-I{include}",
+    ]
     unused_code_goes = ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
     subprocess.run(["g++", *flags, *unused_code_goes, "layout.cpp"], cwd=tmp_path, check=True)
     found = map(int, subprocess.check_output([tmp_path / "a.out"]).split())

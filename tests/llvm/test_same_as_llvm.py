@@ -5,8 +5,6 @@ Debian's build is a later patch release, and has other defaults for ARMv7-A and 
 
 import os
 import re
-import shlex
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -109,27 +107,6 @@ COMMANDS = [
 ]
 
 
-@pytest.fixture
-def both(embedded, llvm_bin, tmp_path):
-    """What the embedded tool and the real one each make of a command, in folders of their own."""
-
-    def real(tool, arguments, folder, text):
-        return subprocess.run(
-            [tool, *arguments], executable=llvm_bin / tool, cwd=folder, input=text, capture_output=True
-        )
-
-    def outcome(run, command, text):
-        folder = tmp_path / str(len(os.listdir(tmp_path)))
-        folder.mkdir()
-        (folder / "sample.ll").write_bytes(text)
-        tool, *arguments = shlex.split(command)
-        done = run(tool, arguments, folder, text)
-        output = re.sub(rb"220\d\d +# Backend version", b"", done.stdout)
-        return done.returncode, output, done.stderr, {path.name: path.read_bytes() for path in folder.iterdir()}
-
-    return lambda command, text: (outcome(embedded, command, text), outcome(real, command, text))
-
-
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command(both, command):
     ours, theirs = both(command, SAMPLE.read_bytes())
@@ -146,8 +123,6 @@ def test_a_command(both, command):
         b'; caf\xe9\r\ndefine void @"\xc3\xa9\xff"() {\r\n  ret void\r\n}',
         b"BC\xc0\xde",
         b"",
-        b'define void @f() {\n  call void asm "movl $$1, %eax", ""()\n  ret void\n}\n',
-        b'define void @f() {\n  call void asm "levitate", ""(), !srcloc !0\n  ret void\n}\n!0 = !{i64 9}\n',
         b'define void @f() "warn-stack-size"="1" {\n'
         b"  %a = alloca [99 x i64]\n  store volatile i8 0, ptr %a\n  ret void\n}\n",
         b"@g = global i8 0\ndefine ptr @f() {\n  ret ptr @g\n}\n"
@@ -157,6 +132,13 @@ def test_a_command(both, command):
 )
 def test_an_input(both, tool, text):
     ours, theirs = both(f"{tool} {X86}", text)
+    assert ours == theirs
+
+
+@pytest.mark.parametrize("instruction", [b"NOP", b"levitate"])
+def test_inline_assembly_for_this_machine(both, instruction):
+    text = b'define void @f() {\n  call void asm "%s", ""(), !srcloc !0\n  ret void\n}\n!0 = !{i64 9}\n'
+    ours, theirs = both(f"llc -mtriple={os.uname().machine}-linux", text % instruction)
     assert ours == theirs
 
 

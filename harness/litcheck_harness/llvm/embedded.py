@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from litcheck_harness.llvm.identity import CANNOT_HONOUR, LLVM_VERSION, REGISTERED_TARGETS
+from litcheck_harness.llvm.identity import CANNOT_HONOUR, LLVM_VERSION, LLVMLITE_VERSION, REGISTERED_TARGETS
 
 __all__ = ["CANNOT_HONOUR", "LLVM_VERSION", "REGISTERED_TARGETS", "EmbeddedLlvm", "Unavailable", "load"]
 
@@ -16,7 +16,7 @@ class Unavailable:
 
 class EmbeddedLlvm(Protocol):
     def main(self, name: str, arguments: Sequence[str], note_refusal: Callable[[str], object]) -> int:
-        """Runs `opt` or `llc` on descriptors 0, 1 and 2, and gives its exit status.
+        """Runs `opt`, `llc`, `llvm-as` or `llvm-dis` on descriptors 0, 1 and 2, and gives its exit status.
 
         LLVM's options are global and a fatal error ends the process, so a process may call this only once.
         The reason for CANNOT_HONOUR also goes to `note_refusal`, since a RUN line may send stderr anywhere.
@@ -29,6 +29,6 @@ def load() -> EmbeddedLlvm | Unavailable:
     from litcheck_harness.llvm.native.library import Library, WrongLibrary
 
     try:
-        return Driver(Library.open(LLVM_VERSION))
+        return Driver(Library.open(LLVMLITE_VERSION))
     except (WrongLibrary, OSError) as error:
         return Unavailable(f"the embedded LLVM is not available: {error}; name an installed LLVM with --llvm=DIR")

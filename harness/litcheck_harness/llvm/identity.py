@@ -1,5 +1,6 @@
 """What can be said of the embedded LLVM without loading it."""
 
+LLVMLITE_VERSION = "0.50.0"
 LLVM_VERSION = "22.1.0"
 REGISTERED_TARGETS = (
     *("aarch64", "amdgpu", "arm", "avr", "bpf", "hexagon", "lanai", "loongarch", "mips", "msp430"),

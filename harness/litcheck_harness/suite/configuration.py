@@ -16,7 +16,7 @@ from litcheck_harness.problem import Problem
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.settings import Settings
 from litcheck_harness.suite.test import Suite
-from litcheck_harness.tools.toolchain import EMBEDDED, LLVM_TOOLS, Toolchain, tool_folder
+from litcheck_harness.tools.toolchain import EMBEDDED, EMBEDDED_TOOLS, LLVM_TOOLS, Toolchain, tool_folder
 from litcheck_harness.tools.warm.servers import WarmPolicy
 
 DEFAULT_SUFFIXES = (".ll", ".mir", ".mlir", ".test")
@@ -70,7 +70,9 @@ def _toolchain(settings: Settings, options: SuiteOptions, search_path: str, lone
             raise ConfigError(Problem(f"{settings.llvm} has no opt or llc", settings.path, settings.lines["llvm"]))
         toolchain = Toolchain.named(llvm, options.filecheck)
     else:
-        missing = [tool for tool in LLVM_TOOLS if lone and not shutil.which(tool, path=search_path)]
+        # The embedded llvm-as would write bitcode that an older, installed opt cannot read.
+        tools = LLVM_TOOLS if shutil.which("opt", path=search_path) else EMBEDDED_TOOLS
+        missing = [tool for tool in tools if lone and not shutil.which(tool, path=search_path)]
         toolchain = Toolchain(dict.fromkeys(missing, EMBEDDED), None, options.filecheck)
     return replace(toolchain, replacements={**toolchain.replacements, **options.binaries})
 

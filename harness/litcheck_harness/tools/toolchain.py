@@ -7,6 +7,7 @@ from typing import Literal
 
 EMBEDDED = "embedded"
 LLVM_TOOLS = ("opt", "llc")
+EMBEDDED_TOOLS = (*LLVM_TOOLS, "llvm-as", "llvm-dis")
 UTILITIES = ("FileCheck", "not", "count", "split-file")
 
 FileCheckChoice = Literal["auto", "builtin", "suite"]
@@ -24,7 +25,7 @@ class Toolchain:
     def named(llvm: str, filecheck: FileCheckChoice) -> "Toolchain":
         """The toolchain for EMBEDDED, or for a folder of tools."""
         if llvm == EMBEDDED:
-            return Toolchain(dict.fromkeys(LLVM_TOOLS, EMBEDDED), None, filecheck)
+            return Toolchain(dict.fromkeys(EMBEDDED_TOOLS, EMBEDDED), None, filecheck)
         return Toolchain({tool: os.path.join(llvm, tool) for tool in LLVM_TOOLS}, llvm, filecheck)
 
     def replacement(self, program: str) -> str | None:

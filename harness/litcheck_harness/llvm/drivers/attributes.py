@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from litcheck_harness.llvm.drivers import target
 from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType, choices
 from litcheck_harness.llvm.native import cxx
-from litcheck_harness.llvm.native.library import Address, Library
+from litcheck_harness.llvm.native.abi import Address
+from litcheck_harness.llvm.native.library import Library
 
 _DENORMAL_FLAGS = ("denormal-fp-math", "denormal-fp-math-f32")
 FLAGS: FlagTypes = {

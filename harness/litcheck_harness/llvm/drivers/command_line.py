@@ -8,8 +8,9 @@ from litcheck_harness.llvm.drivers import usage
 from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType, complaint_about
 from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError, ToolProcess
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address
 from litcheck_harness.llvm.native.layout import OFFSET, SLOT
-from litcheck_harness.llvm.native.library import Address, Library
+from litcheck_harness.llvm.native.library import Library
 
 _VALUE_REQUIRED = 2
 

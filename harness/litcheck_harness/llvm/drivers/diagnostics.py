@@ -1,11 +1,27 @@
-"""The errors, warnings and remarks that LLVM reports while `llc` works."""
+"""The errors, warnings and remarks that LLVM reports while `llc` or `llvm-dis` works."""
 
-from litcheck_harness.llvm.drivers.process import ToolProcess
+from litcheck_harness.llvm.drivers.process import ToolError, ToolProcess
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address
 from litcheck_harness.llvm.native.layout import CONSTANT, OFFSET, SLOT
-from litcheck_harness.llvm.native.library import Address
 
 _SEVERITIES = ("error", "warning", "remark", "note")
+
+
+def stop_at_first_error(tool: ToolProcess, context: Address) -> None:
+    """Prints as `llvm-dis` does."""
+
+    def report(info: Address) -> None:
+        description = cxx.c_text(tool.llvm.call("LLVMGetDiagInfoDescription", info))
+        tool.say(f"{tool.name}: {_severity(info)}: {description}\n")
+        if _severity(info) == "error":
+            raise ToolError("")
+
+    tool.llvm.call("LLVMContext::setDiagnosticHandlerCallBack", context, tool.callback(report, 1), 0, False)
+
+
+def _severity(info: Address) -> str:
+    return _SEVERITIES[cxx.read(info + OFFSET["DiagnosticInfo::Severity"], 1)]
 
 
 class Diagnostics:
@@ -23,12 +39,12 @@ class Diagnostics:
             self._tool.say(f"llc: error: {cxx.read_string(diagnostic + OFFSET['SMDiagnostic::Message'])}\n")
             self.has_errors = True
 
-        self._tool.construct_function(context + OFFSET["MCContext::DiagHandler"], report, 2)
+        self._tool.construct_function(context + OFFSET["MCContext::DiagHandler"], self._tool.callback(report, 2))
 
     def _print(self, info: Address) -> None:
         tool, llvm = self._tool, self._tool.llvm
         kind = cxx.read(info + OFFSET["DiagnosticInfo::Kind"], 4)
-        severity = _SEVERITIES[cxx.read(info + OFFSET["DiagnosticInfo::Severity"], 1)]
+        severity = _severity(info)
         self.has_errors |= severity == "error"
         if kind == CONSTANT["DK_SrcMgr"]:
             diagnostic = cxx.read(info + OFFSET["DiagnosticInfoSrcMgr::Diagnostic"])

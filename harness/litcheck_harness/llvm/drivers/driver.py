@@ -2,12 +2,17 @@
 
 from collections.abc import Callable, Sequence
 
-from litcheck_harness.llvm.drivers import command_line, llc, opt, usage
+from litcheck_harness.llvm.drivers import command_line, llc, llvm_as, llvm_dis, opt, usage
 from litcheck_harness.llvm.drivers.process import ToolProcess
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.library import Library
 
-_TOOLS = {"opt": (opt.main, opt.GRAMMAR), "llc": (llc.main, llc.GRAMMAR)}
+_TOOLS = {
+    "opt": (opt.main, opt.GRAMMAR),
+    "llc": (llc.main, llc.GRAMMAR),
+    "llvm-as": (llvm_as.main, llvm_as.GRAMMAR),
+    "llvm-dis": (llvm_dis.main, llvm_dis.GRAMMAR),
+}
 _NEED_THE_REAL_TOOL = ("print-options", "print-all-options", "debug-buffer-size")
 """The library declares these, but leaves it to a tool's `main` to act on them."""
 
@@ -17,7 +22,7 @@ class Driver:
         self._llvm = llvm
         for part in ("TargetInfos", "Targets", "TargetMCs", "AsmPrinters"):
             llvm.call(f"LLVMPY_InitializeAll{part}")
-        llvm.call("LLVMInitializeX86AsmParser")
+        llvm.call("LLVMPY_InitializeNativeAsmParser")
         registry = llvm.call("PassRegistry::getPassRegistry")
         for initializer in llvm.names("initialize"):
             llvm.call(initializer, registry)

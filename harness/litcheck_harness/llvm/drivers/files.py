@@ -3,12 +3,13 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NoReturn
 
 from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType
 from litcheck_harness.llvm.drivers.process import ToolError, ToolProcess
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
-from litcheck_harness.llvm.native.library import Address
 from litcheck_harness.system.descriptors import nameless_file, path_of
 
 FLAGS: FlagTypes = {
@@ -16,6 +17,13 @@ FLAGS: FlagTypes = {
     **dict.fromkeys(("disable-verify", "discard-value-names", "pass-remarks-with-hotness"), ValueType.SWITCH),
     "pass-remarks-hotness-threshold": ValueType.HOTNESS,
 }
+_BITCODE_TO_TERMINAL = """\
+WARNING: You're attempting to print out a bitcode file.
+This is inadvisable as it may cause display problems. If
+you REALLY want to taste LLVM bitcode first-hand, you
+can force output with the `-f' option.
+
+"""
 
 ChooseLayout = Callable[[str, str], str | None]
 """From the triple and the data layout in the file to the layout to parse it with, or None for its own."""
@@ -64,6 +72,21 @@ class Scratch:
         return os.fsdecode(os.pread(self._file.fileno(), os.fstat(self._file.fileno()).st_size, 0))
 
 
+def open_output(tool: ToolProcess, path: str) -> OutputFile:
+    try:
+        return OutputFile.open(tool, path)
+    except OSError as error:
+        raise ToolError(f"{error.strerror}\n") from None
+
+
+def takes_bitcode(tool: ToolProcess, flags: Flags, output: OutputFile) -> bool:
+    """Warns if it does not."""
+    if output.path == "-" and not flags.on("f") and os.isatty(1):
+        tool.say(_BITCODE_TO_TERMINAL)
+        return False
+    return True
+
+
 def create_context(tool: ToolProcess, flags: Flags) -> Address:
     context = tool.llvm.call("LLVMContextCreate")
     tool.llvm.call("LLVMContext::setDiscardValueNames", context, flags.on("discard-value-names"))
@@ -72,10 +95,9 @@ def create_context(tool: ToolProcess, flags: Flags) -> Address:
 
 def open_remarks(tool: ToolProcess, flags: Flags, context: Address) -> OutputFile | None:
     threshold = "pass-remarks-hotness-threshold"
-    result = cxx.allocate(SIZE["Expected<LLVMRemarkFileHandle>"])
-    tool.llvm.call(
+    result = tool.take_expected(
+        SIZE["LLVMRemarkFileHandle"],
         "setupLLVMOptimizationRemarks",
-        result,
         context,
         cxx.string_ref(flags.text("pass-remarks-output")),
         cxx.string_ref(flags.text("pass-remarks-filter")),
@@ -83,10 +105,9 @@ def open_remarks(tool: ToolProcess, flags: Flags, context: Address) -> OutputFil
         flags.on("pass-remarks-with-hotness"),
         cxx.Pair(flags.number(threshold), flags.text(threshold) != "auto"),
     )
-    if cxx.read(result + 2 * cxx.WORD, 1) & 1:  # Expected::HasError
-        message = cxx.c_text(tool.llvm.call("LLVMGetErrorMessage", cxx.read(result)))
+    if isinstance(result, str):
         place = f"'{flags.text('pass-remarks-output')}': " if flags.text("pass-remarks-output") else ""
-        raise tool.error(place + message) if tool.name == "llc" else ToolError(f"{message}\n")
+        raise tool.error(place + result) if tool.name == "llc" else ToolError(f"{result}\n")
     if not cxx.read(result):
         return None
     remarks = OutputFile(tool, cxx.read(result))
@@ -104,22 +125,17 @@ def read_module(
     """Parses text or bitcode. The layout is chosen on the way, since default alignments come from it."""
 
     def invoke(result: Address, _functor: Address, triple: Address, layout: Address) -> Address:
-        chosen = choose_layout(cxx.read_string_ref(triple), cxx.read_string_ref(layout))
-        cxx.write_int(result + cxx.WORD, chosen is not None, 1)
-        if chosen is not None:
-            cxx.string(chosen, at=result)
-        return result
+        return cxx.optional_string(choose_layout(cxx.read_string_ref(triple), cxx.read_string_ref(layout)), at=result)
 
     # ParserCallbacks starts with an optional std::function.
     callbacks = cxx.allocate(SIZE["ParserCallbacks"])
-    tool.construct_function(callbacks, invoke, 4)
+    tool.construct_function(callbacks, tool.object_callback(invoke, 4))
     cxx.write_int(callbacks + 4 * cxx.WORD, True, 1)
-    module, diagnostic = cxx.allocate(cxx.WORD), _empty_diagnostic()
-    tool.llvm.call("parseIRFile", module, cxx.string_ref(path), diagnostic, context, callbacks, 0)
+    module, diagnostic = cxx.allocate(cxx.WORD), empty_diagnostic()
+    tool.llvm.call_into(module, "parseIRFile", cxx.string_ref(path), diagnostic, context, callbacks, 0)
     if not cxx.read(module):
         tool.say(prefix)
-        tool.llvm.call("SMDiagnostic::print", diagnostic, tool.name.encode(), tool.llvm.call("errs"), True, True, True)
-        raise ToolError("")
+        fail_with(tool, diagnostic)
     return cxx.read(module)
 
 
@@ -127,7 +143,12 @@ def is_broken(tool: ToolProcess, flags: Flags, module: Address) -> bool:
     return not flags.on("disable-verify") and tool.llvm.test("verifyModule", module, tool.llvm.call("errs"), 0)
 
 
-def _empty_diagnostic() -> Address:
+def fail_with(tool: ToolProcess, diagnostic: Address) -> NoReturn:
+    tool.llvm.call("SMDiagnostic::print", diagnostic, tool.name.encode(), tool.llvm.call("errs"), True, True, True)
+    raise ToolError("")
+
+
+def empty_diagnostic() -> Address:
     diagnostic = cxx.allocate(SIZE["SMDiagnostic"])
     for name in ("Filename", "Message", "LineContents"):
         cxx.string(at=diagnostic + OFFSET[f"SMDiagnostic::{name}"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from litcheck_harness.llvm.drivers.flags import Flags
 from litcheck_harness.llvm.drivers.process import ToolProcess
 from litcheck_harness.llvm.drivers.triple import Triple
-from litcheck_harness.llvm.native.library import Address
+from litcheck_harness.llvm.native.abi import Address
 
 
 @dataclass(frozen=True)

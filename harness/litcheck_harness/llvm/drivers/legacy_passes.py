@@ -8,8 +8,8 @@ from litcheck_harness.llvm.drivers.flags import Flags
 from litcheck_harness.llvm.drivers.job import Job
 from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address, call_address
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE, SLOT
-from litcheck_harness.llvm.native.library import Address, call_address
 
 # `opt` keeps the legacy pass manager for the code generator's passes, save some that it has moved already.
 _LEGACY = """(?x)

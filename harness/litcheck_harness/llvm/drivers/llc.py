@@ -13,8 +13,8 @@ from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError, ToolP
 from litcheck_harness.llvm.drivers.target_options import field, set_bit
 from litcheck_harness.llvm.drivers.triple import Triple, normalize
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE, SLOT
-from litcheck_harness.llvm.native.library import Address
 
 FLAGS: FlagTypes = {
     **files.FLAGS,
@@ -41,9 +41,7 @@ class _TargetChoice:
         llvm, flags = self.tool.llvm, self.flags
         name = normalize(llvm, flags.text("mtriple")) if flags.text("mtriple") else own_triple
         if not name:
-            default = cxx.allocate(cxx.WORD)
-            llvm.call("sys::getDefaultTargetTriple", default)
-            name = cxx.read_string(default)
+            name = cxx.read_string(llvm.call_into(cxx.allocate(cxx.STRING), "sys::getDefaultTargetTriple"))
         triple = Triple.parse(llvm, name)
         try:
             found = target.look_up(self.tool, flags, triple)

@@ -9,7 +9,7 @@ from litcheck_harness.llvm.drivers.job import Job
 from litcheck_harness.llvm.drivers.process import ToolError, ToolProcess
 from litcheck_harness.llvm.drivers.triple import Triple, normalize
 from litcheck_harness.llvm.native import cxx
-from litcheck_harness.llvm.native.library import Address
+from litcheck_harness.llvm.native.abi import Address
 
 FLAGS: FlagTypes = {
     **files.FLAGS,
@@ -22,14 +22,6 @@ FLAGS: FlagTypes = {
     "codegen-opt-level": ValueType.UINT,
 }
 GRAMMAR = Grammar(FLAGS, {"p": "passes", "W": "no-warn"}, takes_passes=True)
-
-_BITCODE_TO_TERMINAL = """\
-WARNING: You're attempting to print out a bitcode file.
-This is inadvisable as it may cause display problems. If
-you REALLY want to taste LLVM bitcode first-hand, you
-can force output with the `-f' option.
-
-"""
 
 
 def main(tool: ToolProcess, flags: Flags) -> int:
@@ -48,8 +40,7 @@ def main(tool: ToolProcess, flags: Flags) -> int:
     machine = _machine(tool, flags, Triple.of_module(llvm, module))
     attributes.apply(llvm, flags, context, module, name_processor=triple.arch != "unknown")
     stream = output.stream if output else None
-    if output and output.path == "-" and not flags.on("S") and not flags.on("f") and os.isatty(1):
-        tool.say(_BITCODE_TO_TERMINAL)
+    if output and not flags.on("S") and not files.takes_bitcode(tool, flags, output):
         stream = None
     job = Job(tool, flags, context, module, triple, machine, _library_info(tool, flags, triple))
     (legacy_passes if legacy else pipeline).run(job, stream)
@@ -92,10 +83,7 @@ def _open_output(tool: ToolProcess, flags: Flags) -> files.OutputFile | None:
         if flags.text("o"):
             tool.say("WARNING: The -o (output filename) option is ignored when\nthe --disable-output option is used.\n")
         return None
-    try:
-        return files.OutputFile.open(tool, flags.text("o") or "-")
-    except OSError as error:
-        raise ToolError(f"{error.strerror}\n") from None
+    return files.open_output(tool, flags.text("o") or "-")
 
 
 def _machine(tool: ToolProcess, flags: Flags, triple: Triple) -> Address:

@@ -8,8 +8,8 @@ from litcheck_harness.llvm.drivers.flags import FlagTypes, ValueType
 from litcheck_harness.llvm.drivers.job import Job
 from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
-from litcheck_harness.llvm.native.library import Address
 
 _QUIET, _VERBOSE = 2, 3
 FLAGS: FlagTypes = {
@@ -19,12 +19,6 @@ FLAGS: FlagTypes = {
     "debug-pass-manager": {"": 1, "quiet": _QUIET, "verbose": _VERBOSE},
 }
 _LEVELS = ("Module", "CGSCC", "Function", "Loop")
-
-
-class _Tuning(ctypes.Structure):
-    """PipelineTuningOptions, which is passed by value."""
-
-    _fields_ = (("words", ctypes.c_uint32 * (SIZE["PipelineTuningOptions"] // 4)),)
 
 
 class PassBuilder:
@@ -77,13 +71,13 @@ class PassBuilder:
         return standard
 
     def _construct(self) -> Address:
-        flags, tuning = self._job.flags, _Tuning()
-        at = ctypes.addressof(tuning)
+        flags, at = self._job.flags, cxx.allocate(SIZE["PipelineTuningOptions"])
         self._llvm.call("PipelineTuningOptions", at)
         cxx.write_int(at + OFFSET["PipelineTuningOptions::LoopUnrolling"], not flags.on("disable-loop-unrolling"), 1)
         cxx.write_int(at + OFFSET["PipelineTuningOptions::LoopFusion"], flags.on("enable-loopfusion"), 1)
+        tuning = cxx.by_value(ctypes.string_at(at, SIZE["PipelineTuningOptions"]))
         builder, file_system = cxx.allocate(SIZE["PassBuilder"]), cxx.allocate(cxx.WORD)
-        self._llvm.call("vfs::getRealFileSystem", file_system)
+        self._llvm.call_into(file_system, "vfs::getRealFileSystem")
         profile = cxx.allocate(SIZE["PGOOptions"] + cxx.WORD)
         profiles.construct(self._llvm, flags, profile)
         if self._job.machine:

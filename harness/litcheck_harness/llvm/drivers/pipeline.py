@@ -8,8 +8,8 @@ from litcheck_harness.llvm.drivers.job import Job
 from litcheck_harness.llvm.drivers.pass_builder import PassBuilder
 from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError, ToolProcess
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address
 from litcheck_harness.llvm.native.layout import SIZE
-from litcheck_harness.llvm.native.library import Address
 
 LEVELS = ("O0", "O1", "O2", "O3", "Os", "Oz")
 FLAGS: FlagTypes = {
@@ -44,7 +44,7 @@ def run(job: Job, output: Address | None) -> None:
         _print_pipeline(job, builder, passes)
         return
     preserved = cxx.allocate(SIZE["PreservedAnalyses"])
-    llvm.call("ModulePassManager::run", preserved, passes, job.module, builder.module_analyses)
+    llvm.call_into(preserved, "ModulePassManager::run", passes, job.module, builder.module_analyses)
     # Some passes, aa-eval for one, print their report as they are destroyed.
     for each in cxx.vector_items(passes):
         cxx.delete(each)

@@ -8,8 +8,9 @@ from typing import NoReturn
 
 from litcheck_harness.llvm.identity import CANNOT_HONOUR
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address, Argument, returning_object
 from litcheck_harness.llvm.native.layout import OFFSET
-from litcheck_harness.llvm.native.library import Address, Library
+from litcheck_harness.llvm.native.library import Library
 
 
 class ToolError(Exception):
@@ -45,12 +46,17 @@ class ToolProcess:
     def error(self, message: str) -> ToolError:
         return ToolError(f"{self.name}: error: {message}\n")
 
-    def take_error(self, name: str, *arguments: int | cxx.Pair) -> str | None:
+    def take_error(self, name: str, *arguments: Argument) -> str | None:
         """Calls a function that returns llvm::Error, and gives its message."""
-        result = cxx.allocate(cxx.WORD)
-        self.llvm.call(name, result, *arguments)
+        result = self.llvm.call_into(cxx.allocate(cxx.WORD), name, *arguments)
         payload = cxx.read(result) & ~1  # The low bit says that the error has not been checked yet.
         return cxx.c_text(self.llvm.call("LLVMGetErrorMessage", payload)) if payload else None
+
+    def take_expected(self, size: int, name: str, *arguments: Argument) -> Address | str:
+        """Calls a function that returns llvm::Expected of so many bytes, and gives the value or the error's message."""
+        result = self.llvm.call_into(cxx.allocate(size + cxx.WORD), name, *arguments)
+        has_error = cxx.read(result + size, 1) & 1
+        return cxx.c_text(self.llvm.call("LLVMGetErrorMessage", cxx.read(result))) if has_error else result
 
     def finish(self, action: Callable[[], int]) -> int:
         """Runs the tool's work, tidies up and gives the exit status."""
@@ -73,10 +79,14 @@ class ToolProcess:
         self._callbacks.append(pointer)
         return ctypes.cast(pointer, ctypes.c_void_p).value or 0
 
-    def construct_function(self, at: Address, invoker: Callable[..., int | None], words: int) -> None:
+    def object_callback(self, function: Callable[..., Address], words: int) -> Address:
+        """As `callback`, for a function that returns an object. Its first argument is the place for that."""
+        return returning_object(self.callback(function, words))
+
+    def construct_function(self, at: Address, invoker: Address) -> None:
         """Makes a std::function with no state, whose manager therefore has nothing to copy or destroy."""
         cxx.write_int(at + 2 * cxx.WORD, self.callback(lambda: 0, 0))
-        cxx.write_int(at + 3 * cxx.WORD, self.callback(invoker, words))
+        cxx.write_int(at + 3 * cxx.WORD, invoker)
 
     def _exit_with(self, error: BaseException) -> NoReturn:
         def fail() -> int:

@@ -3,8 +3,9 @@
 from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType, choices
 from litcheck_harness.llvm.drivers.process import CannotHonour
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address
 from litcheck_harness.llvm.native.layout import SIZE
-from litcheck_harness.llvm.native.library import Address, Library
+from litcheck_harness.llvm.native.library import Library
 
 _FILES = ("profile-file", "cs-profilegen-file", "profile-remapping-file", "memory-profile-file")
 _SWITCHES = ("debug-info-for-profiling", "pseudo-probe-for-profiling")

@@ -5,8 +5,9 @@ from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType, cho
 from litcheck_harness.llvm.drivers.process import CannotHonour, ToolProcess
 from litcheck_harness.llvm.drivers.triple import Triple
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address, Argument, ByMachine, call_address
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
-from litcheck_harness.llvm.native.library import Address, Argument, Library, call_address
+from litcheck_harness.llvm.native.library import Library
 
 FLAGS: FlagTypes = {
     **target_options.FLAGS,
@@ -18,6 +19,7 @@ FLAGS: FlagTypes = {
 }
 _EXPERIMENTAL = ("arc", "csky", "dxil", "m68k", "xtensa")
 """Back ends that some builds of LLVM have, and this one has not."""
+_NATIVE = ByMachine("x86", "AArch64").on()
 _NEVER_PARSED = ("NVPTX", "SPIRV", "XCore")
 """Back ends that have no assembly parser in any build."""
 
@@ -47,12 +49,17 @@ def look_up(tool: ToolProcess, flags: Flags, triple: Triple) -> Address:
     raise NoSuchTarget(cxx.read_string(complaint))
 
 
+def forget_all(llvm: Library) -> None:
+    """For a tool that registers no back end. With one, LLVM would parse module assembly as it writes bitcode."""
+    cxx.write_int(llvm.address("FirstTarget"), 0)
+
+
 def _refuse_to_parse_assembly(tool: ToolProcess, target: Address) -> None:
     """Without a parser LLVM would crash or leave something out, where the real tool does neither."""
     back_end = cxx.c_text(cxx.read(target + OFFSET["Target::BackendName"]))
 
     def refuse() -> None:
-        raise CannotHonour(f"read inline assembly for {back_end}: it has an assembly parser for x86 only")
+        raise CannotHonour(f"read inline assembly for {back_end}: it has an assembly parser for {_NATIVE} only")
 
     parser = target + OFFSET["Target::MCAsmParserCtorFn"]
     if not cxx.read(parser) and back_end not in _NEVER_PARSED:

@@ -6,8 +6,8 @@ from litcheck_harness.llvm.drivers.flags import Flags, FlagType, FlagTypes, Valu
 from litcheck_harness.llvm.drivers.process import CannotHonour
 from litcheck_harness.llvm.drivers.triple import Triple
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE, TARGET_OPTION_BIT
-from litcheck_harness.llvm.native.library import Address
 
 _SWITCHES = {
     "addrsig": "EmitAddrsig",

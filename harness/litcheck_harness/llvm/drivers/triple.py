@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
-from litcheck_harness.llvm.native.library import Address, Library
+from litcheck_harness.llvm.native.library import Library
 
 _ReturnsStringRef = ctypes.CFUNCTYPE(cxx.Pair, ctypes.c_int)
 
@@ -38,8 +39,8 @@ class Triple:
         return self._part("OS")
 
     def data_layout(self, abi: str) -> str:
-        layout = cxx.allocate(cxx.WORD)
-        self.llvm.call("Triple::computeDataLayout", layout, self.address, cxx.string_ref(abi))
+        layout = cxx.allocate(cxx.STRING)
+        self.llvm.call_into(layout, "Triple::computeDataLayout", self.address, cxx.string_ref(abi))
         return cxx.read_string(layout)
 
     def has_default_data_sections(self) -> bool:

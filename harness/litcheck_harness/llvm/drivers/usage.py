@@ -5,10 +5,15 @@ import textwrap
 
 from litcheck_harness.llvm.identity import CANNOT_HONOUR, LLVM_VERSION
 
-_PURPOSES = {"opt": "optimiser and analysis printer", "llc": "code generator"}
+_PURPOSES = {
+    "opt": "optimiser and analysis printer",
+    "llc": "code generator",
+    "llvm-as": "assembler, from text to bitcode",
+    "llvm-dis": "disassembler, from bitcode to text",
+}
 _REASONS = {
     r"(.*-)?polly.*": "it has no Polly",
-    r"print(-all)?-options|debug-buffer-size": "only the real tool acts on it",
+    r"print(-all)?-options|debug-buffer-size|show-annotations": "only the real tool acts on it",
     r"run-pass": "it has no MIR parser",
     r"load(-pass-plugin)?": "it cannot load plugins",
     r"enable-new-pm|passes|p|regalloc-npm": "its llc has only the legacy pass manager",

@@ -4,8 +4,8 @@ from litcheck_harness.llvm.drivers.flags import FlagTypes, ValueType
 from litcheck_harness.llvm.drivers.job import Job
 from litcheck_harness.llvm.drivers.pass_builder import PassBuilder
 from litcheck_harness.llvm.native import cxx
+from litcheck_harness.llvm.native.abi import Address
 from litcheck_harness.llvm.native.layout import OFFSET
-from litcheck_harness.llvm.native.library import Address
 
 FLAGS: FlagTypes = dict.fromkeys(("module-summary", "module-hash"), ValueType.SWITCH)
 
@@ -31,7 +31,7 @@ def _bitcode_writer(job: Job, output: Address) -> Address:
     writer = cxx.store(cxx.words(output) + bytes([preserve_use_lists, *map(job.flags.on, FLAGS)]))
 
     def run(result: Address, _this: Address, module: Address, analyses: Address) -> int:
-        return llvm.call("BitcodeWriterPass::run", result, writer, module, analyses)
+        return llvm.call_into(result, "BitcodeWriterPass::run", writer, module, analyses)
 
     destroy = tool.callback(lambda: None, 0)
     print_pipeline = tool.callback(lambda _this, stream: tool.write(stream, name.decode()), 2)
@@ -39,5 +39,5 @@ def _bitcode_writer(job: Job, output: Address) -> Address:
     # A ctypes callback cannot return a StringRef. This getter can, and needs only the second word of an MDString.
     get_name = llvm.address("MDString::getString")
     text = llvm.call("LLVMMDStringInContext2", job.context, name, len(name))
-    table = cxx.store(cxx.words(destroy, destroy, tool.callback(run, 4), print_pipeline, get_name, is_required))
+    table = cxx.store(cxx.words(destroy, destroy, tool.object_callback(run, 4), print_pipeline, get_name, is_required))
     return cxx.store(cxx.words(table, cxx.read(text + cxx.WORD)))

@@ -1,4 +1,4 @@
-"""C++ values in raw memory, by the Itanium ABI and libstdc++'s old one, which llvmlite's wheel is built for.
+"""C++ values in raw memory, by the Itanium ABI and libstdc++'s.
 
 Nothing here is freed: the process runs one command and ends.
 """
@@ -8,9 +8,14 @@ import os
 from collections.abc import Iterator
 from functools import cache
 
-from litcheck_harness.llvm.native.library import Address, Argument, call_address
+from litcheck_harness.llvm.native.abi import Address, Argument, ByMachine, call_address
+from litcheck_harness.llvm.native.layout import SIZE
 
 WORD = 8
+STRING = SIZE["std::string"]
+_STRING_CONSTRUCTOR = ByMachine(
+    "_ZNSsC1EPKcmRKSaIcE", "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEC1EPKcmRKS3_"
+).on()
 _DENSE_MAP_UNUSED = 2**64 - 2**13
 """Keys from here up mark the empty and the erased buckets."""
 
@@ -43,6 +48,13 @@ def store(data: bytes) -> Address:
 
 def words(*values: int) -> bytes:
     return b"".join(value.to_bytes(WORD, "little") for value in values)
+
+
+def by_value(data: bytes) -> ctypes.Structure:
+    """A plain object of more than two words, to be passed as an argument."""
+    fields = [(f"part{index}", ctypes.c_uint32) for index in range(len(data) // 4)]
+    plain: type[ctypes.Structure] = type("Plain", (ctypes.Structure,), {"_fields_": fields})
+    return plain.from_buffer_copy(data)
 
 
 def read(address: Address, size: int = WORD) -> int:
@@ -93,14 +105,19 @@ def read_string_ref(address: Address) -> str:
 
 def string(text: str = "", at: Address | None = None) -> Address:
     """Constructs a std::string."""
-    address, data = at or allocate(WORD), os.fsencode(text)
-    _runtime()["_ZNSsC1EPKcmRKSaIcE"](ctypes.c_size_t(address), data, ctypes.c_size_t(len(data)), b"")
+    address, data = at or allocate(STRING), os.fsencode(text)
+    _runtime()[_STRING_CONSTRUCTOR](ctypes.c_size_t(address), data, ctypes.c_size_t(len(data)), b"")
     return address
 
 
 def read_string(address: Address) -> str:
     characters = read(address)
-    return text_at(characters, read(characters - 3 * WORD))
+    return text_at(characters, read(ByMachine(characters - 3 * WORD, address + WORD).on()))
+
+
+def optional_string(text: str | None, at: Address) -> Address:
+    write_int(at + STRING, text is not None, 1)
+    return at if text is None else string(text, at)
 
 
 def optional_enum(value: int | None) -> int:
