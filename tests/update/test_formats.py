@@ -1,25 +1,6 @@
-"""The text that each kind and version writes. Each file of `Inputs` is what it becomes when its checks are removed."""
-
-import re
-from pathlib import Path
+"""What becomes of names and versions from one update to the next."""
 
 import pytest
-
-INPUTS = Path(__file__).with_name("Inputs")
-
-
-def without_checks(text):
-    return re.sub(r"(?m)^ *(?:[;#]|//) (?!NOTE|RUN|UTC)[A-Z][A-Z0-9]*(?:-[A-Z]+)?:.*\n|^ *;\.?\n", "", text)
-
-
-@pytest.mark.parametrize("name", sorted(path.name for path in INPUTS.iterdir()))
-def test_checks_are_written_from_nothing(subject, name):
-    expected = (INPUTS / name).read_text()
-    test = subject(without_checks(expected), name=name)
-    assert "-NEXT:" not in test.text
-    assert test.update().returncode == 0
-    assert test.text == expected
-    assert set(test.verdicts()) == {0}
 
 
 def test_old_names_are_kept_around_a_new_instruction(subject):

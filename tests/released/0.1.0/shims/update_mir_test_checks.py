@@ -1,16 +1,15 @@
 #!/bin/sh
 # Written by `litcheck shims`.
-""":'
+''':'
 exec @PYTHON@ -P "$0" "$@"
-"""
-
+'''
 import sys
 
-if sys.executable != "@PYTHON@":
+if sys.executable != '@PYTHON@':
     import os
 
-    os.execv("@PYTHON@", ["@PYTHON@", "-P", *sys.argv])
+    os.execv('@PYTHON@', ['@PYTHON@', "-P", *sys.argv])
 
 from litcheck.commands.update_scripts import main
 
-sys.exit(main("update_mir_test_checks.py", sys.argv[1:]))
+sys.exit(main('update_mir_test_checks.py', sys.argv[1:]))
