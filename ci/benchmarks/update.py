@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from ci.benchmarks.suite_runs import seconds
-from litcheck_update.testfile.note import starts_generated
+from litcheck_harness.reading.note import starts_generated
 
 MOST_OVER_RUN, MOST_OVER_A_TENTH = 2, 15
 INSTRUCTIONS = 5_000

@@ -28,6 +28,7 @@ from litcheck_harness.runner.selection import select
 from litcheck_harness.suite.options import suite_options
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.workers.pool import Lost
+from litcheck_update.kinds.registry import KINDS
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -66,7 +67,7 @@ def _percent(text: str) -> float:
 
 
 def _audit(session: Session, tests: Sequence[SuiteTest], flags: argparse.Namespace) -> Iterator[tuple[str, Audit]]:
-    plan = Plan(flags.mutations, flags.seed, flags.generated_only, with_listing=bool(flags.html))
+    plan = Plan(flags.mutations, flags.seed, flags.generated_only, bool(flags.html), list(KINDS.values()))
     screen = open_screen(len(tests), with_progress=False if flags.json else None)
     with screen, Scheduler(session, partial(audit_test, plan=plan), tests, flags.workers) as scheduler:
         for test, result in scheduler.results_in_order():

@@ -10,12 +10,13 @@ from functools import partial
 from litcheck.arguments import Parser, page_file
 from litcheck.cli import INTERRUPTED
 from litcheck.console import FAILED, annotate, banner, command_session, refuse, warn
+from litcheck.explanation import explain
 from litcheck_harness.execution.session import Session
 from litcheck_harness.lit_adapter.patches import parse_lit_arguments
 from litcheck_harness.lit_adapter.report_files import RenderedReport
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import commands_suspended
-from litcheck_harness.reports.failure import Advisor, deciding_flags, explain
+from litcheck_harness.reports.failure import Advisor, deciding_flags
 from litcheck_harness.reports.live import Finished, LiveReport
 from litcheck_harness.reports.screen import is_terminal
 from litcheck_harness.runner import lit_output

@@ -7,10 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from litcheck.commands.update_scripts import SCRIPTS
 from litcheck.console import refuse
 from litcheck_harness.builtin_programs.process import NAMES
 from litcheck_harness.problem import Problem
+from litcheck_update.kinds.registry import SCRIPTS
 
 _COMMANDS = {name: ["shim", name] for name in (*NAMES, *SCRIPTS)} | {"litcheck-lit": ["run"]}
 _SIGNATURE = "# Written by `litcheck shims`."

@@ -13,6 +13,7 @@ from litcheck.console import BAD_INPUT, FAILED, annotate, banner, command_sessio
 from litcheck.update_report import UpdateReport
 from litcheck_harness.execution.session import Session
 from litcheck_harness.problem import Problem
+from litcheck_harness.reading.note import starts_generated
 from litcheck_harness.reports.annotations import commands_suspended
 from litcheck_harness.reports.screen import open_screen
 from litcheck_harness.runner.scheduler import Scheduler
@@ -21,10 +22,9 @@ from litcheck_harness.suite.options import SuiteOptions, suite_options
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
-from litcheck_update.kinds.registry import KINDS
+from litcheck_update.kinds.registry import ALL_FLAGS, KINDS
 from litcheck_update.targets.adding import unknown_target
-from litcheck_update.testfile.flags import ALL_FLAGS, add_flags, changes_in
-from litcheck_update.testfile.note import starts_generated
+from litcheck_update.testfile.flags import add_flags, settings_in
 from litcheck_update.update import Regenerated, Request, Skipped, regenerate
 
 
@@ -53,7 +53,7 @@ def main(arguments: Sequence[str]) -> int:
 
 def _update(session: Session, selection: Selection, flags: argparse.Namespace, report: UpdateReport) -> None:
     request = Request(
-        changes_in(flags),
+        settings_in(flags, ALL_FLAGS),
         flags.kind,
         flags.force_update,
         flags.fill_gaps,

@@ -1,9 +1,8 @@
-"""LLVM's four update scripts, as `litcheck shims` provides them: their flags, their habits and their bytes."""
+"""LLVM's update scripts, as `litcheck shims` provides them: their flags, their habits and their bytes."""
 
 import argparse
 import glob
 import os
-import re
 import shutil
 import sys
 from collections.abc import Sequence
@@ -18,23 +17,19 @@ from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
-from litcheck_update.as_upstream import Answer, ScriptCall, update_as_upstream
-from litcheck_update.kinds.registry import KINDS, Kind
-from litcheck_update.testfile import note
-from litcheck_update.testfile.flags import FLAGS, add_flags, changes_in
+from litcheck_update.kinds.kind import ScriptKind
+from litcheck_update.kinds.registry import SCRIPTS
+from litcheck_update.shims.script import Answer, ScriptCall, update_as_upstream
+from litcheck_update.testfile.flags import add_flags, settings_in
 from litcheck_update.update import Edit
-
-SCRIPTS = {script: KINDS[name] for name, script in note.SCRIPTS.items()}
 
 
 def main(script_name: str, arguments: Sequence[str]) -> int:
     kind = SCRIPTS[script_name]
     flags = _parser(script_name, kind).parse_args(arguments)
-    tool = getattr(flags, "tool", None) or kind.tool or ""
-    name = os.path.basename(flags.binary)
-    expected = rf"{re.escape(tool)}(-\d+)?(\.exe)?" if kind.name == "ir" else "opt" if kind.name == "analysis" else ".*"
-    if name and not re.fullmatch(expected, name):
-        print(f"ERROR: Unexpected {'tool' if kind.name == 'ir' else 'opt'} name: {name}", file=sys.stderr)
+    tool = getattr(flags, "tool", None) or kind.tool
+    if flags.binary and (complaint := kind.shim_complaint(os.path.basename(flags.binary), tool)):
+        print(f"ERROR: {complaint}", file=sys.stderr)
         return 1
     paths = []
     for pattern in flags.tests:
@@ -42,7 +37,7 @@ def main(script_name: str, arguments: Sequence[str]) -> int:
             _warn(f"Test file pattern '{pattern}' was not found. Ignoring it.")
         paths += found
     binaries = {tool: os.path.abspath(shutil.which(flags.binary) or flags.binary)} if flags.binary else {}
-    call = ScriptCall(kind, changes_in(flags), flags.update_only, flags.force_update)
+    call = ScriptCall(kind, settings_in(flags, kind.flags), flags.update_only, flags.force_update)
     try:
         return _update(list(dict.fromkeys(paths)), SuiteOptions(binaries=binaries), call, flags.verbose)
     except KeyboardInterrupt:
@@ -74,15 +69,14 @@ def _warn(message: str) -> None:
     print(f"WARNING: {message}", file=sys.stderr)
 
 
-def _parser(script_name: str, kind: Kind) -> argparse.ArgumentParser:
+def _parser(script_name: str, kind: ScriptKind) -> argparse.ArgumentParser:
     parser = Parser(
         prog=script_name, description="Writes the bytes of LLVM's script of this name. `litcheck update` is safer."
     )
     parser.add_argument("tests", nargs="+", help="files, or glob patterns")
-    names = [f"--{kind.tool}-binary", *(["--tool-binary"] if kind.name == "ir" else [])]
-    parser.add_argument(*names, dest="binary", metavar="PATH", default="", help="the program to run")
+    parser.add_argument(*kind.shim_binary_flags(), dest="binary", metavar="PATH", default="", help="the program to run")
     parser.add_argument("-v", "--verbose", action="store_true", help="name each test")
     parser.add_argument("-u", "--update-only", action="store_true", help="skip tests that are not generated yet")
     parser.add_argument("--force-update", action="store_true", help="take over a test of another script")
-    add_flags(parser, (flag for flag in FLAGS[kind.name] if (kind.name, flag.field) != ("mir", "function")))
+    add_flags(parser, kind.shim_flags())
     return parser

@@ -4,8 +4,9 @@ import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 
+from litcheck.explanation import explain
 from litcheck_harness.execution.session import Session
-from litcheck_harness.reports.failure import Advisor, explain
+from litcheck_harness.reports.failure import Advisor
 from litcheck_harness.runner.outcome import Outcome, take_outcome
 from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.runner.verdict import Plan, judge

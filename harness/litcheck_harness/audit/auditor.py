@@ -2,19 +2,21 @@
 
 import os
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from litcheck_harness.audit.functions import Functions, find_functions
 from litcheck_harness.audit.misplaced import misplaced_checks
 from litcheck_harness.audit.mutations import Mutation, code_lines, draw_mutations
 from litcheck_harness.audit.outputs import CheckedOutput, checked_outputs
 from litcheck_harness.audit.pinned_nots import pinned_nots
 from litcheck_harness.audit.results import Audit, Finding, Guard, OutputAudit, Survivor, Weakness
-from litcheck_harness.audit.unchecked import is_generated, unchecked_functions
+from litcheck_harness.audit.unchecked import unchecked_functions
 from litcheck_harness.audit.without_passes import without_passes
 from litcheck_harness.execution.executor import Mode, execute
+from litcheck_harness.reading.functions import Outline
+from litcheck_harness.reading.language import Language
+from litcheck_harness.reading.note import find_note, starts_generated
 from litcheck_harness.suite.script import NotRunnable, Script, encoding_hint, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
@@ -27,11 +29,12 @@ class Plan:
     seed: str
     generated_only: bool
     with_listing: bool
+    languages: Sequence[Language]
 
 
 def audit_test(test: SuiteTest, toolbox: Toolbox, plan: Plan) -> Audit:
     """To be called in a worker."""
-    if plan.generated_only and not is_generated(_read(test.path)):
+    if plan.generated_only and not starts_generated(test.path):
         return Audit(skipped="its checks are written by hand", is_passed_over=True)
     if test.is_left_to_lit:
         return Audit(skipped="its format is one that only lit can run")
@@ -41,8 +44,8 @@ def audit_test(test: SuiteTest, toolbox: Toolbox, plan: Plan) -> Audit:
     if test.lit.isExpectedToFail():
         return Audit(skipped="it is expected to fail")
     text = _read(test.path)
-    source = find_functions(text.split("\n"))
-    outputs = _outputs(test, script, toolbox, source)
+    source = Outline(text, plan.languages)
+    outputs = _outputs(test, script, toolbox, source, plan)
     if isinstance(outputs, str) and _passes_with_another_filecheck(test, script, toolbox):
         return Audit(skipped="it passes with the filecheck of PyPI, but not with LLVM's rules, which audit follows")
     if isinstance(outputs, str):
@@ -51,24 +54,27 @@ def audit_test(test: SuiteTest, toolbox: Toolbox, plan: Plan) -> Audit:
         return Audit(skipped="no FileCheck reads its output")
     findings = [*unchecked_functions(outputs, source, text)]
     for output in outputs:
-        findings += _misplaced(output, test, source)
+        findings += _misplaced(output, test, source, plan)
     audits = tuple(_mutate(output, plan) for output in outputs)
     bare = without_passes(script)
-    if bare and not isinstance(_outputs(test, bare, toolbox, source), str):
+    if bare and not isinstance(_outputs(test, bare, toolbox, source, plan), str):
         line = next(new.line for new, old in zip(bare.lines, script.lines, strict=True) if new != old)
         findings.append(Finding(Weakness.PASSES_NOT_NEEDED, line, "the test also passes with its passes taken out"))
-    return Audit(is_generated(text), tuple(sorted(findings, key=lambda finding: finding.line)), audits)
+    is_generated = find_note(text.split("\n", 2)) is not None
+    return Audit(is_generated, tuple(sorted(findings, key=lambda finding: finding.line)), audits)
 
 
 def _read(path: str) -> str:
     return Path(path).read_text(encoding="utf-8-sig", errors="surrogateescape")
 
 
-def _outputs(test: SuiteTest, script: Script, toolbox: Toolbox, source: Functions) -> list[CheckedOutput] | str:
+def _outputs(
+    test: SuiteTest, script: Script, toolbox: Toolbox, source: Outline, plan: Plan
+) -> list[CheckedOutput] | str:
     transcript = execute(test, script, toolbox, Mode(capture=True))
     if failure := transcript.first_failure:
         return ": ".join(filter(None, [f"it fails at line {failure.line.line}", failure.error]))
-    return checked_outputs(transcript, source.names)
+    return checked_outputs(transcript, plan.languages, source.names)
 
 
 def _passes_with_another_filecheck(test: SuiteTest, script: Script, toolbox: Toolbox) -> bool:
@@ -76,13 +82,13 @@ def _passes_with_another_filecheck(test: SuiteTest, script: Script, toolbox: Too
     return "filecheck" in map(os.path.basename, words) and not execute(test, script, toolbox, Mode()).first_failure
 
 
-def _misplaced(output: CheckedOutput, test: SuiteTest, source: Functions) -> Iterator[Finding]:
+def _misplaced(output: CheckedOutput, test: SuiteTest, source: Outline, plan: Plan) -> Iterator[Finding]:
     for checker, hits in output.checks:
         if os.path.samefile(checker.path, test.path):
             yield from misplaced_checks(output, hits, source)
             yield from pinned_nots(output, hits)
             continue
-        functions = find_functions(_read(checker.path).split("\n"))
+        functions = Outline(_read(checker.path), plan.languages)
         for finding in (*misplaced_checks(output, hits, functions), *pinned_nots(output, hits)):
             place = f"{os.path.basename(checker.path)}:{finding.line}"
             yield replace(finding, line=output.run_line, message=f"{place}: {finding.message}")

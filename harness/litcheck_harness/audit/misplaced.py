@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from litcheck_harness.audit.functions import Function, Functions, is_diagnostic
 from litcheck_harness.audit.matching import Hit
 from litcheck_harness.audit.outputs import CheckedOutput
 from litcheck_harness.audit.results import Finding, Weakness
+from litcheck_harness.reading.functions import FunctionLines, Outline
+
+_DIAGNOSTIC = re.compile(r"\d+\.\s|.*?\b(?:error|ERROR|warning|remark):")
+"""Under `2>&1`, such a line may land in the middle of any function."""
 
 
-def misplaced_checks(output: CheckedOutput, hits: Sequence[Hit], source: Functions) -> Iterator[Finding]:
+def misplaced_checks(output: CheckedOutput, hits: Sequence[Hit], source: Outline) -> Iterator[Finding]:
     """`source` is the file that the checks are written in."""
     reported: set[tuple[str, str]] = set()
     for hit, homes in _homes(output, hits, source):
@@ -23,7 +26,7 @@ def misplaced_checks(output: CheckedOutput, hits: Sequence[Hit], source: Functio
                 yield output.finding(Weakness.IDLE_NOT, hit.check_line, message, home)
             continue
         found = output.functions.at(hit.lines[-1])
-        if found is None or is_diagnostic(output.lines[hit.lines[-1]]):
+        if found is None or _DIAGNOSTIC.match(output.lines[hit.lines[-1]]):
             continue
         # A function that the compiler made, by outlining for instance, has no place of its own for checks.
         if found.name not in homes and found.name in source.names and (home, found.name) not in reported:
@@ -32,10 +35,10 @@ def misplaced_checks(output: CheckedOutput, hits: Sequence[Hit], source: Functio
             yield output.finding(Weakness.STRAY_MATCH, hit.check_line, message, home)
 
 
-def _homes(output: CheckedOutput, hits: Sequence[Hit], source: Functions) -> Iterator[tuple[Hit, tuple[str, ...]]]:
+def _homes(output: CheckedOutput, hits: Sequence[Hit], source: Outline) -> Iterator[tuple[Hit, tuple[str, ...]]]:
     """With each hit, the functions that its check may be written for, the likeliest first."""
-    named: Function | None = None
-    named_near: Function | None = None
+    named: FunctionLines | None = None
+    named_near: FunctionLines | None = None
     for hit in sorted(hits, key=lambda hit: hit.check_line):
         if not hit.check_line:
             continue
@@ -54,12 +57,12 @@ def _homes(output: CheckedOutput, hits: Sequence[Hit], source: Functions) -> Ite
             yield hit, (after.name, before.name)
 
 
-def _names(hit: Hit, function: Function, lines: Sequence[str]) -> bool:
+def _names(hit: Hit, function: FunctionLines, lines: Sequence[str]) -> bool:
     """Whether the check says that the ones after it are about this function."""
     if hit.lines[0] < function.body.start:
         return True
     mention = rf"[@' ]{re.escape(function.name)}\b"
-    return function.language == "analysis" and re.search(mention, lines[hit.lines[0]]) is not None
+    return function.language.names_function_in_body and re.search(mention, lines[hit.lines[0]]) is not None
 
 
 def _overlap(first: range, second: range) -> bool:

@@ -7,25 +7,17 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
-from litcheck_harness.audit.functions import Functions, Language
+from litcheck_harness.reading.functions import Outline
+from litcheck_harness.reading.language import Language
 
 Damage = Literal["opcode", "operand", "constant", "dropped line"]
-_COMMENTS: dict[Language | None, re.Pattern[str]] = {
-    "ir": re.compile(";"),
-    "mir": re.compile(r";|/\*"),
-    "mlir": re.compile("//"),
-    # On Arm, `#` starts a number. As a comment it is followed by a space.
-    "assembly": re.compile(r";|//|(?<!\S)(?:#+|@)(?=\s|$|[A-Z]{3})"),
-}
 _NO_CODE = re.compile(r"\s*(?:[{}\])]*\s*$|\S+:\s*$)")
 _PREAMBLE = re.compile(r"; ModuleID|source_filename|target (?:triple|datalayout)|\s*\.file\s")
 _STACK_FRAME = re.compile(r"\s*#?\d+ +(?:\S+ +)?0x[0-9a-f]{16} ")
 _OPCODE = re.compile(r"\s*(?:\S[^=]*? = )?\"?([A-Za-z][\w.]*)")
-_VALUE = re.compile(r"(?P<sort>label %|(?<![\w.])[%$])[-\w.]+")
-_REGISTER = re.compile(r"(?<![\w.])(?P<sort>%[xyz]mm|%|[a-z](?=\d{1,3}\b))\w+")
 _NUMBER = re.compile(r"(?<![\w.%!@^])(?<![\w.]-)(?:0x[0-9A-Fa-f]{1,32}|\d{1,40})(?!\w)")
 _MOST_OPERANDS = 8  # A phi may have thousands.
-_ATTRIBUTE_GROUP = re.compile(r"(?<=#)\d+")
+_PLAIN_TEXT = Language()
 
 
 @dataclass(frozen=True)
@@ -38,27 +30,25 @@ class Mutation:
     """None if the line is dropped."""
 
 
-def code_lines(lines: Sequence[str], functions: Functions) -> dict[int, str]:
+def code_lines(lines: Sequence[str], functions: Outline) -> dict[int, str]:
     """The lines that matter, without their comments: those of functions, or all if the output has none."""
-    parts: list[tuple[range, Language | None]] = [(function.body, function.language) for function in functions.all]
+    parts = [(function.body, function.language) for function in functions.all]
     code = {}
-    for body, language in parts or [(range(len(lines)), None)]:
-        comment = _COMMENTS.get(language)
+    for body, language in parts or [(range(len(lines)), _PLAIN_TEXT)]:
         for at in body:
-            text = comment.split(lines[at], 1)[0] if comment else lines[at]
-            is_directive = language == "assembly" and text.lstrip().startswith(".")
-            if not (_NO_CODE.match(text) or is_directive or _PREAMBLE.match(text) or _STACK_FRAME.match(text)):
+            text = language.instruction(lines[at])
+            if not (_NO_CODE.match(text) or _PREAMBLE.match(text) or _STACK_FRAME.match(text)):
                 code[at] = text
     return code
 
 
 def draw_mutations(
-    lines: Sequence[str], code: dict[int, str], functions: Functions, count: int, chance: random.Random
+    lines: Sequence[str], code: dict[int, str], functions: Outline, count: int, chance: random.Random
 ) -> Iterator[Mutation]:
     """Each on a line of its own, so a short output gives fewer."""
     for at in sorted(chance.sample(list(code), min(count, len(code)))):
         function = functions.at(at)
-        language = function.language if function else None
+        language = function.language if function else _PLAIN_TEXT
         nearby = [code[line] for line in range(at - 8, at + 1) if line in code and functions.at(line) is function]
         edits: list[tuple[Damage, list[tuple[int, int, str]]]] = [
             ("opcode", _opcodes(code[at])),
@@ -77,9 +67,9 @@ def _opcodes(code: str) -> list[tuple[int, int, str]]:
     return [(*found.span(1), "xor" if found[1] != "xor" else "sub")] if found else []
 
 
-def _operands(code: str, nearby: Sequence[str], language: Language | None) -> list[tuple[int, int, str]]:
+def _operands(code: str, nearby: Sequence[str], language: Language) -> list[tuple[int, int, str]]:
     """Another value of the function takes a use's place. A new name for a definition would be no damage."""
-    pattern = _REGISTER if language == "assembly" else _VALUE
+    pattern = language.value
     defined = max(code.find(" = "), 0)
     others = {(value["sort"], value[0]) for text in nearby for value in pattern.finditer(text)}
     others -= {(value["sort"], value[0]) for value in pattern.finditer(code, 0, defined)}
@@ -91,8 +81,6 @@ def _operands(code: str, nearby: Sequence[str], language: Language | None) -> li
     ]
 
 
-def _constants(code: str, language: Language | None) -> list[tuple[int, int, str]]:
-    # `#0` in IR numbers a group of attributes, and says nothing by itself.
-    numbering = {found.start() for found in _ATTRIBUTE_GROUP.finditer(code)} if language == "ir" else set()
-    numbers = (found for found in _NUMBER.finditer(code) if found.start() not in numbering)
+def _constants(code: str, language: Language) -> list[tuple[int, int, str]]:
+    numbers = (found for found in _NUMBER.finditer(code) if language.is_constant(code, found.start()))
     return [(found.end() - 1, found.end(), "1" if found[0][-1] != "1" else "2") for found in numbers]

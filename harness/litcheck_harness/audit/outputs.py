@@ -1,13 +1,14 @@
 """Pairs each output that a test hands to FileCheck with the places where its checks matched."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from litcheck_harness.audit.functions import Functions, find_functions
 from litcheck_harness.audit.matching import Checker, Hit, load_checker
 from litcheck_harness.audit.results import Finding, Weakness, run_label
 from litcheck_harness.execution.transcript import LineRecord, Transcript
+from litcheck_harness.reading.functions import Outline
+from litcheck_harness.reading.language import Language
 from litcheck_harness.shell.records import CheckCall
 
 
@@ -16,6 +17,7 @@ class CheckedOutput:
     run_line: int
     targets: tuple[str, ...]
     content: bytes
+    languages: Sequence[Language]
     source_names: Collection[str]
     checks: list[tuple[Checker, list[Hit]]] = field(default_factory=list)
     """More than one where several FileCheck commands read the same output."""
@@ -25,8 +27,8 @@ class CheckedOutput:
         return self.content.decode(errors="surrogateescape").removesuffix("\n").split("\n")
 
     @cached_property
-    def functions(self) -> Functions:
-        return find_functions(self.lines, self.source_names)
+    def functions(self) -> Outline:
+        return Outline("\n".join(self.lines) + "\n", self.languages, self.source_names)
 
     @cached_property
     def matched(self) -> set[int]:
@@ -48,7 +50,9 @@ class CheckedOutput:
         return (hit for _, hits in self.checks for hit in hits)
 
 
-def checked_outputs(transcript: Transcript, source_names: Collection[str]) -> list[CheckedOutput] | str:
+def checked_outputs(
+    transcript: Transcript, languages: Sequence[Language], source_names: Collection[str]
+) -> list[CheckedOutput] | str:
     """Or why the test does not pass."""
     outputs: dict[object, CheckedOutput] = {}
     for record, call in check_calls(transcript):
@@ -60,8 +64,8 @@ def checked_outputs(transcript: Transcript, source_names: Collection[str]) -> li
             return f"it fails at line {record.line.line}"
         if hits is not None:
             key = (call.input, tuple(producer.words for producer in call.producers))
-            output = outputs.setdefault(key, CheckedOutput(record.line.line, record.targets, call.input, source_names))
-            output.checks.append((checker, hits))
+            output = CheckedOutput(record.line.line, record.targets, call.input, languages, source_names)
+            outputs.setdefault(key, output).checks.append((checker, hits))
     return list(outputs.values())
 
 

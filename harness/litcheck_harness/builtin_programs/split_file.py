@@ -6,7 +6,6 @@ import re
 from litcheck_harness.builtin_programs.call import Call, Reply
 from litcheck_harness.builtin_programs.files import read_file
 from litcheck_harness.filecheck.flags import Flag, read_flags
-from litcheck_harness.filecheck.source import Refusal
 
 _FLAGS = {"leading-lines": Flag("switch"), "no-leading-lines": Flag("switch")}
 _SEPARATOR = re.compile(rb"^(?://|(?!//).)--- (.*?)(?:\r?\n|\Z)", re.MULTILINE)
@@ -22,8 +21,8 @@ Writes each part of FILE to DIR/NAME. A part starts after a line such as `#--- N
 
 def run(call: Call) -> Reply:
     given = read_flags(call.argv[0], call.argv[1:], _FLAGS, most_positional=2)
-    if isinstance(given, Refusal):
-        return Reply(1, stderr=os.fsencode("".join(f"{complaint.message}\n" for complaint in given.complaints)))
+    if given.errors:
+        return Reply(1, stderr=os.fsencode("".join(f"{error}\n" for error in given.errors)))
     if given.request:
         return Reply(0, _HELP)
     path, folder, *_ = *given.positional, "", ""

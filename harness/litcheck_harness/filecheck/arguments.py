@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from litcheck_harness.filecheck.flags import Flag, read_flags, split_words
+from litcheck_harness.filecheck.flags import Flag, Given, read_flags, split_words
 from litcheck_harness.filecheck.options import Options
-from litcheck_harness.filecheck.source import Refusal
+from litcheck_harness.filecheck.source import Complaint, Refusal
 
 # Of several values, the one that stands first here wins.
 _DUMPS = ("help", "always", "fail", "never")
@@ -54,10 +54,16 @@ class Arguments(NamedTuple):
 
 def parse_arguments(argv: Sequence[str], env: Mapping[str, str]) -> Arguments | Refusal:
     """`argv` starts with the program's name. `FILECHECK_OPTS` is read from `env`."""
-    words = [*split_words(env.get("FILECHECK_OPTS", "")), *argv[1:]]
-    given = read_flags(argv[0], words, _FLAGS, most_positional=1)
-    if isinstance(given, Refusal):
-        return given
+    given = read_flags(argv[0], [*split_words(env.get("FILECHECK_OPTS", "")), *argv[1:]], _FLAGS, most_positional=1)
+    return Refusal(tuple(map(Complaint, given.errors)), 1) if given.errors else _arguments(given)
+
+
+def stated_arguments(argv: Sequence[str]) -> Arguments:
+    """What a RUN line asks of FileCheck, passing over the words that it would refuse, or that are another program's."""
+    return _arguments(read_flags("", argv[1:], _FLAGS, most_positional=len(argv)))
+
+
+def _arguments(given: Given) -> Arguments:
     options = Options(
         tuple(given.all("check-prefix")),
         tuple(given.all("comment-prefixes")),

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from litcheck_harness.filecheck.source import Complaint, Refusal
-
 _TRUE, _FALSE = ("", "true", "TRUE", "True", "1"), ("false", "FALSE", "False", "0")
 _REQUESTS = dict.fromkeys(("h", "help", "help-hidden", "help-list", "help-list-hidden"), "help") | {
     "version": "version"
@@ -23,6 +21,7 @@ class Given(NamedTuple):
     values: dict[str, list[str]]
     positional: list[str]
     request: str | None = None
+    errors: tuple[str, ...] = ()
 
     def all(self, name: str) -> list[str]:
         return self.values.get(name, [])
@@ -35,7 +34,7 @@ class _BadValue(Exception):
     pass
 
 
-def read_flags(program: str, words: Sequence[str], flags: Mapping[str, Flag], most_positional: int) -> Given | Refusal:
+def read_flags(program: str, words: Sequence[str], flags: Mapping[str, Flag], most_positional: int) -> Given:
     given = Given({}, [])
     errors = []
     tool, hint = program.rpartition("/")[2], f"'{program} --help'"
@@ -60,7 +59,7 @@ def read_flags(program: str, words: Sequence[str], flags: Mapping[str, Flag], mo
     if len(given.positional) > most_positional:
         errors.append(f"{tool}: Too many positional arguments specified!")
         errors.append(f"Can specify at most {most_positional} positional arguments: See: {program} --help")
-    return Refusal(tuple(map(Complaint, errors)), 1) if errors else given
+    return given._replace(errors=tuple(errors))
 
 
 def _dashed(name: str) -> str:

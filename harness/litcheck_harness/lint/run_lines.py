@@ -4,19 +4,14 @@ import os
 import re
 from collections.abc import Iterator
 
+from litcheck_harness.filecheck.arguments import stated_arguments
 from litcheck_harness.lint.finding import Finding, Rule
 from litcheck_harness.lint.patterns import escape_slip
-from litcheck_harness.shell.checkers import check_prefixes, is_checker, option_values
+from litcheck_harness.shell.checkers import check_prefixes, is_checker, prefixes_named_in
 from litcheck_harness.suite.script import RunLine, Script
 
-_PREFIX_OPTION = re.compile(r"""-check-prefix(?:es)?[= ]+["']?([\w,-]+)""")
 _CAPITALS = re.compile(r"[A-Z][A-Z0-9_]+")
 _SCRIPT_LINE = re.compile(r"(?:RUN|DEFINE):(.*)")
-
-
-def prefixes_named_in(text: str) -> list[str]:
-    """For text that the shell's parser does not get to see as a command."""
-    return [prefix for listed in _PREFIX_OPTION.findall(text) for prefix in listed.split(",") if prefix]
 
 
 def prefixes_in_use(script: Script, text: str) -> frozenset[str]:
@@ -35,8 +30,8 @@ def prefixes_in_use(script: Script, text: str) -> frozenset[str]:
 
 def comment_prefixes(script: Script) -> frozenset[str]:
     commands = (command for line in script.lines for command in line.commands)
-    listed = (value for command in commands for value in option_values(command.words, "comment-prefixes"))
-    return frozenset(["COM", "RUN", *(prefix for value in listed for prefix in value.split(",") if prefix)])
+    calls = (stated_arguments(command.words) for command in commands if any(map(is_checker, command.words)))
+    return frozenset(["COM", "RUN", *(prefix for call in calls for prefix in call.options.comments if prefix)])
 
 
 def _may_hide_a_checker(line: RunLine) -> bool:
@@ -69,7 +64,7 @@ def python_regex_prefixes(script: Script) -> frozenset[str]:
 def implicit_not_slips(script: Script) -> Iterator[Finding]:
     for line in script.lines:
         calls = (command.words for command in line.commands if "FileCheck" in map(os.path.basename, command.words))
-        patterns = (pattern for words in calls for pattern in option_values(words, "implicit-check-not"))
+        patterns = (pattern for words in calls for pattern in stated_arguments(words).options.implicit_check_not)
         if message := escape_slip(regex for pattern in patterns for regex in re.findall(r"\{\{.*?\}\}", pattern)):
             yield Finding(line.line, Rule.REGEX_ESCAPE, message)
 
@@ -78,8 +73,8 @@ def skipped_checkers(script: Script) -> Iterator[Finding]:
     for line in script.lines:
         for pipeline in line.pipelines:
             first = pipeline.commands[0]
-            has_input = first.redirects or any(option_values(first.words, "input-file"))
-            if pipeline.joined_by == "||" and is_checker(first.words[0]) and not has_input:
+            is_fallback = pipeline.joined_by == "||" and is_checker(first.words[0])
+            if is_fallback and not first.redirects and stated_arguments(first.words).input_file == "-":
                 message = "FileCheck runs only if the command before it fails: '||' should be '|'"
                 yield Finding(line.line, Rule.SKIPPED_FILECHECK, message)
         if any(is_checker(redirect.target) for command in line.commands for redirect in command.redirects):

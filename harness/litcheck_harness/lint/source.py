@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from litcheck_harness import filecheck
 from litcheck_harness.filecheck import Directive, DirectiveKind
+from litcheck_harness.reading.checks import CheckReader
 
 SUFFIXES = ("NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY")
 _SUFFIXED = re.compile(rf"(.+?)(-(?:{'|'.join(SUFFIXES)}|COUNT-\d+))")
 _COMMENT = r"(?:[;#]|/[/*])[;#/*! \t\u00a0]{0,200}+"
 _WORD_AND_REST = r"([A-Za-z][\w-]*+)(.*)"
 _OWN_LEADER = re.compile(r"^[ \t]*([^\w\s]{0,4})[ \t]*RUN:", re.MULTILINE)
-_NO_DIRECTIVE = (DirectiveKind.EOF, DirectiveKind.MISSPELLED, DirectiveKind.BAD_NOT, DirectiveKind.BAD_COUNT)
 _COLON = re.compile(r"(?:\{LITERAL\})?:")
 _MISPLACED_COLON = re.compile(r"[ \t]+:(?!:)|[ \t]*[;\uff1a]")
 
@@ -55,6 +54,7 @@ class Source:
         self.text = text
         self.prefixes = prefixes
         self._comment_prefixes = comment_prefixes
+        self._reader = CheckReader(prefixes, comments=comment_prefixes)
 
     @cached_property
     def remarks(self) -> list[Remark]:
@@ -65,7 +65,7 @@ class Source:
         return [
             Remark(line, found[1], found[2], is_comment=not found[0].lstrip().startswith(found[1]))
             for line, found in self.numbered(starts)
-            if not (":" in found[0] and self._directive_on(line))
+            if not (":" in found[0] and self._reader.directive_on(self._lines[line - 1]))
         ]
 
     @cached_property
@@ -110,16 +110,5 @@ class Source:
         return self.text.split("\n")
 
     def _check_on(self, line: int) -> Directive | None:
-        directive = self._directive_on(line)
+        directive = self._reader.directive_on(self._lines[line - 1])
         return directive if directive and directive.kind is not DirectiveKind.COMMENT else None
-
-    def _directive_on(self, line: int) -> Directive | None:
-        """What FileCheck acts on there, whichever RUN line calls it."""
-        text = self._lines[line - 1]
-        present = [prefix for prefix in (*self.prefixes, *self._comment_prefixes) if prefix in text]
-        if not present:
-            return None
-        checks = sorted(self.prefixes.intersection(present))
-        comments = sorted(set(present) - self.prefixes)
-        directive = next(filecheck.scan(filecheck.Source("", f"{text}\n".encode()), checks, comments))
-        return None if directive.kind in _NO_DIRECTIVE else directive

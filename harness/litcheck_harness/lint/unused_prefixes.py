@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from litcheck_harness.lint.finding import Finding, Rule
 from litcheck_harness.lint.near_misses import is_switched_off
-from litcheck_harness.lint.run_lines import prefixes_named_in
 from litcheck_harness.lint.source import Remark, Source, split_suffix
 from litcheck_harness.lint.spelling import has_filecheck_syntax, is_code, is_command, is_sentence, slip_for
+from litcheck_harness.shell.checkers import prefixes_named_in
 
 _HEADINGS = re.compile(
     r"NOTES?|NB|BUG|HACK|WARNING|IMPORTANT|UTC_ARGS|SPDX-.*|PR\d*|URL|SEE|REF|TESTS?\d*|CASE\d*|EXAMPLE|TBD|BEFORE|AFTER"

@@ -6,7 +6,6 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.printable import one_line
 from litcheck_harness.reports.findings import Explanation, FailureReport, Finding, quoted
 from litcheck_harness.reports.layout import short_path
@@ -16,17 +15,6 @@ from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.test import SuiteTest
 
 _LINES_OF_LOG = 40
-
-
-def explain(test: SuiteTest, transcript: Transcript) -> Explanation:
-    """For `Plan.explain`. A run in which nothing fails never imports the machinery."""
-    from litcheck_harness.reports.explain.transcript import explain_transcript
-
-    try:
-        return explain_transcript(test.path, transcript)
-    except Exception as error:
-        # The worker would call the test unresolved, and no fault in a report may change a verdict.
-        return Explanation((Finding(test.path, None, f"litcheck could not explain this failure: {error!r}"),))
 
 
 class Advisor(NamedTuple):

@@ -1,10 +1,14 @@
-"""Recognises a FileCheck command, and reads the two options that the shell and the targets depend on."""
+"""Recognises a FileCheck command, and reads its flags with FileCheck's own parser."""
 
 import os
 import re
 from collections.abc import Iterator, Sequence
 
+from litcheck_harness.filecheck.arguments import stated_arguments
+
 _CHECKER = re.compile(r"FileCheck(-\d+)?|filecheck")
+PREFIX_FLAG = re.compile(r"""(?P<dashes>--?)check-prefix(?:es)?(?:=| +)(?P<quote>["']?)(?P<list>[\w,-]+)(?P=quote)""")
+"""For RUN lines as text: those that are edited, and those that the shell never sees as commands."""
 
 
 def is_checker(program: str) -> bool:
@@ -20,10 +24,13 @@ def option_values(argv: Sequence[str], *names: str) -> Iterator[str]:
 
 
 def check_prefixes(argv: Sequence[str]) -> tuple[str, ...]:
-    values = option_values(argv, "check-prefix", "check-prefixes")
-    return tuple(prefix for value in values for prefix in value.split(",") if prefix) or ("CHECK",)
+    return stated_arguments(argv).options.prefixes
+
+
+def prefixes_named_in(text: str) -> list[str]:
+    return [prefix for flag in PREFIX_FLAG.finditer(text) for prefix in flag["list"].split(",") if prefix]
 
 
 def input_file(argv: Sequence[str]) -> str | None:
-    path = next(option_values(argv, "input-file"), "-")
+    path = stated_arguments(argv).input_file
     return None if path in ("-", "/dev/stdin") else path

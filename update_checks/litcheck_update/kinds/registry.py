@@ -1,53 +1,31 @@
-"""The kinds of check, and which of them an output calls for."""
+"""The kinds, and which of them an output or a NOTE line calls for."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from importlib import import_module
 
-from litcheck_update.drafting.task import Run
-from litcheck_update.drafting.writer import Writer
-from litcheck_update.kinds.analysis import AnalysisWriter, is_analysis
-from litcheck_update.kinds.assembly.writer import AssemblyWriter
-from litcheck_update.kinds.ir.writer import IrWriter
-from litcheck_update.kinds.mir.writer import MirWriter, is_mir
-from litcheck_update.kinds.mlir.units import is_mlir
-from litcheck_update.kinds.mlir.writer import MlirWriter
-from litcheck_update.kinds.text import TextWriter
+from litcheck_harness.reading.note import Note
+from litcheck_update.kinds.kind import Kind, ScriptKind
+from litcheck_update.writers.task import Run
 
-_IR = re.compile(r"^(?:; ModuleID = |define .*\{$)", re.MULTILINE)
-_ASSEMBLY = re.compile(r"^\t\.[a-z]|^\.version |OpFunctionEnd|^Selected selection DAG", re.MULTILINE)
+# Each module has a `KIND`. In order of precedence: machine IR holds IR, and an analysis may be followed by it.
+_MODULES = (
+    "mir.kind",
+    "analysis.kind",
+    "ir.kind",
+    "mlir.kind",
+    "assembly.kind",
+    "text",
+)
 
-
-@dataclass(frozen=True)
-class Kind:
-    name: str
-    writer: type[Writer]
-    recognises: Callable[[str], object]
-    tool: str | None = None
-    """The one whose RUN lines LLVM's script takes; None where there is no such script."""
-    takes_pipelines: bool = True
-    """Whether that script lets other commands feed the tool."""
-
-    def tools(self, named: str | None) -> set[str | None]:
-        """`--tool` stands in place of opt, but beside llc."""
-        return {named or self.tool, "llc"} if self.tool == "llc" else {named or self.tool}
-
-
-# In order of precedence: machine IR holds IR, and an analysis may be followed by it.
-KINDS = {
-    kind.name: kind
-    for kind in (
-        Kind("mir", MirWriter, is_mir, "llc", takes_pipelines=False),
-        Kind("analysis", AnalysisWriter, is_analysis, "opt", takes_pipelines=False),
-        Kind("ir", IrWriter, _IR.search, "opt"),
-        Kind("mlir", MlirWriter, is_mlir),
-        Kind("assembly", AssemblyWriter, _ASSEMBLY.search, "llc"),
-        Kind("text", TextWriter, lambda output: True),
-    )
-}
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (import_module(f"..{m}", __name__).KIND for m in _MODULES)}
+SCRIPTS = {kind.script: kind for kind in KINDS.values() if isinstance(kind, ScriptKind)}
+ALL_FLAGS = tuple({flag.name: flag for kind in KINDS.values() for flag in kind.flags}.values())
 
 
 def kind_of(run: Run) -> Kind:
-    if run.output.startswith("; ModuleID = "):
-        return KINDS["ir"]
-    return next(kind for kind in KINDS.values() if kind.recognises(run.output))
+    announced = next((kind for kind in KINDS.values() if kind.is_announced_by(run.output)), None)
+    return announced or next(kind for kind in KINDS.values() if kind.recognises(run.output))
+
+
+def kind_named_in(note: Note | None) -> Kind | None:
+    """None also for a generator that litcheck does not replace."""
+    return next((kind for kind in KINDS.values() if note and kind.wrote(note)), None)

@@ -1,16 +1,17 @@
 """Checks of any command's output, line by line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from litcheck_update.drafting.coverage import Coverage
-from litcheck_update.drafting.layout import Layout, Site
-from litcheck_update.drafting.prefixes import Choice
-from litcheck_update.drafting.task import Care, Function, Run
-from litcheck_update.drafting.text import ANY_ADDRESS, HEAP_ADDRESS, collapse_gaps, filter_lines, split_lines
-from litcheck_update.drafting.writer import Writer
+from litcheck_harness.reading.checks import CheckLine, CheckReader
+from litcheck_harness.reading.language import WHOLE_OUTPUT
+from litcheck_update.kinds.kind import Kind
+from litcheck_update.writers.layout import Layout, Site
+from litcheck_update.writers.prefixes import Choice
+from litcheck_update.writers.task import Function, Run
+from litcheck_update.writers.text import ANY_ADDRESS, HEAP_ADDRESS, collapse_gaps, filter_lines, split_lines
+from litcheck_update.writers.writer import Writer
 
-_SUBJECT = "the output"
 _ANY_TEXT = "{{[!-~]}}"
 _CRASH_REPORT = re.compile(r"^(?:PLEASE submit a bug report|Stack dump)", re.MULTILINE)
 _PART_OF_SPLIT_FILE = re.compile(r"(?:.|//)--- \S")
@@ -19,23 +20,19 @@ _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 
 
 class TextWriter(Writer):
-    cares = (Care.REPAIRED,)
     fills_gaps = True
 
     def printed(self, run: Run) -> list[str]:
-        return [_SUBJECT]
+        return [WHOLE_OUTPUT]
 
     def functions(self, run: Run) -> list[Function]:
         output = _CRASH_REPORT.split(run.output)[0]
         lines = filter_lines(split_lines(output), self.options)
-        exact = run.has_flag("strict-whitespace") and run.has_flag("match-full-lines")
+        exact = run.flags.strict_whitespace and run.flags.match_full_lines
         body = "\n".join(self._pattern(line, run, exact) for line in lines).strip("\n")
         # PyPI's `filecheck` lets a leading -NOT look at the first match.
         is_whole = output == run.output and not self.options.filters and not run.has_foreign_checker
-        return [Function(_SUBJECT, tuple(split_lines(body)), ("" if exact else " ", _ANY_TEXT if is_whole else ""))]
-
-    def coverage(self, lines: Sequence[str]) -> Coverage:
-        return {check.prefix: {_SUBJECT} for check in map(self.own.read, lines) if check}
+        return [Function(WHOLE_OUTPUT, tuple(split_lines(body)), ("" if exact else " ", _ANY_TEXT if is_whole else ""))]
 
     def lay_out(self) -> Layout:
         source, layout = self.task.source, Layout()
@@ -46,15 +43,15 @@ class TextWriter(Writer):
                 at = len(layout.lines)
             if not check:
                 layout.lines.append(line)
-            elif check.hand_written and check.text != _ANY_TEXT:
-                layout.dropped.append(line)
+            elif check.text != _ANY_TEXT:
+                layout.drop(line, check)
         if at is None and layout.lines and layout.lines[-1].strip():
             layout.lines.append("")
-        layout.sites.append(Site(_SUBJECT, len(layout.lines) if at is None else at, self.options))
+        layout.sites.append(Site(WHOLE_OUTPUT, len(layout.lines) if at is None else at, self.options))
         return layout
 
     def block(self, choice: Choice, site: Site) -> list[str]:
-        lead = f"{self.task.source.sign} {choice.prefix}".lstrip()
+        lead = f"{self.sign} {choice.prefix}".lstrip()
         (gap, excluded), body = choice.function.head, choice.function.body
         lines = []
         for position, line in enumerate(body):
@@ -66,14 +63,33 @@ class TextWriter(Writer):
         return [*guard, *lines, *guard] if lines else guard
 
     def _pattern(self, line: str, run: Run, exact: bool) -> str:
-        text = self.literals.escape(line if exact or run.has_flag("strict-whitespace") else collapse_gaps(line))
+        text = self.literals.escape(line if exact or run.flags.strict_whitespace else collapse_gaps(line))
         text = _CHANGES_EACH_RUN.sub(lambda found: ANY_ADDRESS if found["address"] else "{{.*}}", text)
         text = _UNPRINTABLE.sub("{{.}}", text)
         if exact or not line:
             return text
         if not line.strip(" \t"):
             return "{{^[[:blank:]]+$}}"
-        if not run.has_flag("match-full-lines"):
+        if not run.flags.match_full_lines:
             # FileCheck would find `41` in `-410`, and `ok` in `not ok`.
             text = "{{^}}" + text + "{{$}}"
         return text.rstrip(" \t").replace("{{{", r"{{\{}}{{")
+
+
+class Text(Kind):
+    name = "text"
+    generator = "litcheck update --kind=text"
+    writers = (TextWriter,)
+    must_be_asked_for = True
+    shares_output = True
+
+    def recognises(self, output: str) -> bool:
+        return True
+
+    def subjects(
+        self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
+    ) -> Iterator[tuple[int, CheckLine, str | None]]:
+        return ((at, check, WHOLE_OUTPUT) for at, check, _ in super().subjects(lines, reader, printed))
+
+
+KIND = Text()

@@ -4,29 +4,29 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from litcheck_harness.problem import Problem
-from litcheck_update.deciding.settling import Settler
-from litcheck_update.drafting.prefixes import by_key, exact_cover, runs_by_prefix
-from litcheck_update.drafting.task import Care, Function, Run
-from litcheck_update.drafting.writer import Writer
-from litcheck_update.observing.state import State, observe
+from litcheck_update.recordings.state import State, observe
+from litcheck_update.revisions.rounds import Settler
 from litcheck_update.testfile.run_lines import free_prefix, set_prefixes
+from litcheck_update.writers.prefixes import by_key, exact_cover, runs_by_prefix
+from litcheck_update.writers.task import Function, Run
+from litcheck_update.writers.writer import Writer
 
 Group = tuple[Run, ...]
 _LONGEST_NAME = 32
 
 
 def merge_prefixes(settler: Settler, state: State) -> State | Problem:
-    task = settler.task(state, Care.REPAIRED)
+    task = settler.task(state)
     if isinstance(task, Problem):
         return task
-    groups = dict.fromkeys(_groups_to_join(settler.kind.writer(task)))
+    groups = dict.fromkeys(_groups_to_join(settler.kind.sound_writer(task)))
     sharing = {prefix: tuple(runs) for prefix, runs in runs_by_prefix(task.runs).items()}
     names = {run: _own_name(run, sharing) for run in task.runs}
     lists = {run: list(run.prefixes) for run in task.runs}
     for group in groups:
         if group not in sharing.values():
             wishes = _shared_names([names[run] for run in group], everyone=len(group) == len(task.runs))
-            prefix = free_prefix(wishes, "\n".join(state.lines), {*sharing, *task.other_prefixes})
+            prefix = free_prefix(wishes, "\n".join(state.lines), {*sharing, *task.all_prefixes})
             sharing[prefix] = group
             settler.notices.append(f"{', '.join(names[run] for run in group)} now share the prefix {prefix}")
             for run in group:
@@ -38,10 +38,10 @@ def merge_prefixes(settler: Settler, state: State) -> State | Problem:
             widest_first = sorted(lists[checked.run], key=lambda prefix: -len(sharing[prefix]))
             set_prefixes(lines, checked.run_line, checked.ordinal, checked.run.prefixes, widest_first)
     edited = state if lines == state.lines else observe(settler.bench, lines)
-    task = edited if isinstance(edited, Problem) else settler.task(edited, Care.REPAIRED)
+    task = edited if isinstance(edited, Problem) else settler.task(edited)
     if isinstance(task, Problem):
         return task
-    for group in _groups_to_join(settler.kind.writer(task)):
+    for group in _groups_to_join(settler.kind.sound_writer(task)):
         message = "a substitution supplies this RUN line's prefixes, so a shared one cannot be put before them"
         return Problem(message, task.source.path, group[0].line)
     return edited

@@ -1,14 +1,14 @@
 """The settings that shape generated checks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Protocol
 
 NEW_FILE_VERSION = 5
 NEWEST_VERSION = 7
 
-Changes = Mapping[str, Any]
-"""The fields of Options that a list of flags sets."""
+Settings = Mapping[str, Any]
+"""What a list of flags sets, by each flag's `setting`."""
 
 
 class Filter(NamedTuple):
@@ -17,8 +17,17 @@ class Filter(NamedTuple):
     pattern: str
 
 
+class _Key(Protocol):
+    @property
+    def setting(self) -> str: ...
+    @property
+    def default(self) -> Any: ...
+
+
 @dataclass(frozen=True)
 class Options:
+    """Those that shared code heeds are fields. A kind reads its own as `options[FLAG]`."""
+
     version: int = 1
     enabled: bool = True
     function: str | None = None
@@ -26,43 +35,16 @@ class Options:
     filters: tuple[Filter, ...] = ()
     include_generated_funcs: bool = False
     list_unused_prefixes: bool = True
-    reset_variable_names: bool = False
+    own: Settings = field(default_factory=dict)
 
-    preserve_names: bool = False
-    function_signature: bool = False
-    scrub_attributes: bool = False
-    check_attributes: bool = False
-    check_globals: str | None = None
-    check_inst_comments: bool = False
-    replace_value_regex: tuple[str, ...] = ()
-    prefix_filecheck_ir_name: str = ""
-    global_value_regex: tuple[str, ...] = ()
-    global_hex_value_regex: tuple[str, ...] = ()
+    def __getitem__(self, flag: _Key) -> Any:
+        return getattr(self, flag.setting, self.own.get(flag.setting, flag.default))
 
-    extra_scrub: bool = False
-    x86_scrub_sp: bool = True
-    x86_scrub_rip: bool = False
-    x86_scrub_mem_shuffle: bool = True
-    default_march: str | None = None
-
-    print_fixed_stack: bool = False
-
-    def changed(self, changes: Changes) -> "Options":
+    def changed(self, settings: Settings) -> "Options":
         """Filters add up; for all else the newer value wins."""
-        filters = tuple(dict.fromkeys([*self.filters, *changes.get("filters", ())]))
-        return replace(self, **{**changes, "filters": filters})
-
-    @property
-    def checks_signature(self) -> bool:
-        return self.function_signature or self.version >= 2
-
-    @property
-    def default_globals(self) -> str:
-        return "smart" if self.version >= 4 else "none"
-
-    @property
-    def checked_globals(self) -> str:
-        return self.check_globals or self.default_globals
+        shared = {name: value for name, value in settings.items() if hasattr(self, name)}
+        shared["filters"] = tuple(dict.fromkeys([*self.filters, *settings.get("filters", ())]))
+        return replace(self, **shared, own={**self.own, **settings})
 
     @property
     def filtered(self) -> bool:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 
+from litcheck_harness.shell.checkers import PREFIX_FLAG
 from litcheck_harness.suite.script import RunLine
 
 _CHECKER = re.compile(r"(?<![\w-])(?:FileCheck|filecheck)(?![\w-])(?: +%s(?!\S))?")
-_PREFIX_FLAG = re.compile(r"""( *)(?<!\S)(--?)check-prefix(?:es)?(?:=| +)(["']?)([\w,-]+)\3(?![^\s|;&])""")
+_PREFIX_FLAG = re.compile(rf"( *)(?<!\S){PREFIX_FLAG.pattern}(?![^\s|;&])")
 _END_OF_COMMAND = re.compile(r"\s*(?:%\}\s*)?\Z")
 _DIRECTIVES = ("NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY", "COUNT", "RUN", "COM")
 
@@ -22,9 +23,9 @@ def with_prefixes(text: str, ordinal: int, old: Sequence[str], new: Sequence[str
     checkers = list(_CHECKER.finditer(text))[ordinal:]
     start = checkers[0].end() if checkers else 0
     flags = list(_PREFIX_FLAG.finditer(text, start, checkers[1].start() if checkers[1:] else len(text)))
-    if flags and [prefix for flag in flags for prefix in flag[4].split(",")] == list(old):
+    if flags and [prefix for flag in flags for prefix in flag["list"].split(",")] == list(old):
         for flag in reversed(flags):
-            spelt = flag[1] + _flag(flag[2], new) if flag is flags[0] else ""
+            spelt = flag[1] + _flag(flag["dashes"], new) if flag is flags[0] else ""
             text = text[: flag.start()] + spelt + text[flag.end() :]
         return text
     # A substitution supplies some of the command, so it can only be added to.

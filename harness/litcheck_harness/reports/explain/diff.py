@@ -14,8 +14,13 @@ from litcheck_harness.reports.findings import Row, Span
 _CONTEXT = 2
 _NEVER_CHECKED = re.compile(r"$|\d+:")
 """Blank lines, and the numbered labels that older generated checks leave out."""
-_END_OF_IR = ("}", "...")
-_END_OF_CODE = re.compile(r"\}$|\.\.\.$|\S*func_end\d+:|\.cfi_endproc|\.section\s|.*-- End function")
+
+
+class CodeEnd(NamedTuple):
+    line: int
+    """Among the actual lines. What follows is shown only where a check is tied to it."""
+    is_loose: bool
+    """Whether lines before it may have come without breaking a check."""
 
 
 class _Change(NamedTuple):
@@ -25,12 +30,11 @@ class _Change(NamedTuple):
     """Positions among the actual lines."""
 
 
-def diff_rows(expected: Sequence[Template], actual: Sequence[str], alignment: Alignment) -> list[Row]:
+def diff_rows(expected: Sequence[Template], actual: Sequence[str], alignment: Alignment, end: CodeEnd) -> list[Row]:
     """Empty if nothing differs."""
     actual = [line.strip() for line in actual]
     bindings = Bindings.of(alignment.values)
     texts = [line.spell(bindings.values) for line in expected]
-    end = next((index for index, line in enumerate(actual) if _END_OF_CODE.match(line)), len(actual))
     rows: list[Row] = []
     for before, after in pairwise([(-1, -1), *alignment.pairs, (len(expected), len(actual))]):
         for change in _changes(expected, texts, actual, before, after, end):
@@ -41,15 +45,20 @@ def diff_rows(expected: Sequence[Template], actual: Sequence[str], alignment: Al
 
 
 def _changes(
-    expected: Sequence[Template], texts: Sequence[str], actual: Sequence[str], before: Pair, after: Pair, end: int
+    expected: Sequence[Template],
+    texts: Sequence[str],
+    actual: Sequence[str],
+    before: Pair,
+    after: Pair,
+    code_end: CodeEnd,
 ) -> Iterator[_Change]:
     """What differs between two pairs. A plain CHECK may skip lines, and what it skips by design is no difference."""
-    start, stop = before[1] + 1, after[1]
+    start, stop, end = before[1] + 1, after[1], code_end.line
     tied_to_next = after[0] < len(expected) and expected[after[0]].is_adjacent
     runs = _runs(expected, range(before[0] + 1, after[0]))
     if not runs:
         # A new basic block breaks no check, but belongs in the diff of a function that fails anyway.
-        in_body = before[0] >= 0 and expected[before[0]].is_adjacent and end < len(actual) and actual[end] in _END_OF_IR
+        in_body = before[0] >= 0 and expected[before[0]].is_adjacent and code_end.is_loose
         lines = range(start, stop if tied_to_next else min(stop, end) if in_body else start)
         yield _Change(range(0), [index for index in lines if tied_to_next or not _NEVER_CHECKED.match(actual[index])])
         return

@@ -3,94 +3,90 @@
 FileCheck gives up at the first label that it cannot find. Every function is wanted here, so the search goes on.
 """
 
-import re
 from bisect import bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from litcheck_harness.filecheck import CheckFile, Directive, DirectiveKind
+from litcheck_harness.filecheck import CheckFile, Directive, DirectiveKind, Source
 from litcheck_harness.filecheck.check_file import Step
 from litcheck_harness.filecheck.pattern_reader import NEVER
 from litcheck_harness.filecheck.searcher import Searcher
 from litcheck_harness.filecheck.source import as_text
+from litcheck_harness.reading.checks import CheckReader
+from litcheck_harness.reading.functions import Outline
+from litcheck_harness.reading.language import WHOLE_OUTPUT, Language
 
 OUTSIDE_FUNCTIONS = "the text outside functions"
-_ATTRIBUTES = b"Function Attrs:"
-_SYMBOL = rb'@(?:"[^"]*"|[-\w.$]+)'
-_NAME_IN_LABEL = re.compile(rb"(%s)\(|(%s)|name: (\S+)|'([^']+)'|^(\S+)[:(]" % (_SYMBOL, _SYMBOL))
 
 
-class Function(NamedTuple):
+class CheckedPart(NamedTuple):
     name: str
     label: Directive
     """Or its first check, if it has no label."""
     steps: list[Step]
-    span: tuple[int, int] | None
-    """Its whole lines in the output. None if it is not there."""
+    lines: range | None
+    """Of the output, from 0. None if it is not there."""
+    code_end: int | None = None
+    """The line after its last instruction, if it is a function."""
+    has_loose_body: bool = False
     comes_before: str | None = None
     """The function that the checks expect first, if the output has them the other way round."""
 
 
-def split_functions(checks: CheckFile, text: bytes) -> Iterator[Function]:
-    steps = checks.steps
+def split_functions(checks: CheckFile, output: Source, languages: Sequence[Language]) -> Iterator[CheckedPart]:
+    steps, test, total = checks.steps, as_text(checks.source.text), output.line(len(output.text))
+    outline = Outline(as_text(output.text), languages, Outline(test, languages).names)
+    language = outline.all[0].language if outline.all else languages[0]
+    reader = CheckReader(checks.options.prefixes, test.partition("RUN:")[0].rpartition("\n")[2].strip())
+    by_line = {at + 1: subject for at, _, subject in language.subjects(test.split("\n"), reader, outline.names)}
+    subjects = [by_line.get(step[0].line) for step in steps]
     labels = [index for index, step in enumerate(steps) if step[0].kind is DirectiveKind.LABEL]
-    # A function's attributes are printed, and checked, on the line before its label.
-    firsts = [index - (index > 0 and _ATTRIBUTES in steps[index - 1][0].text) for index in labels]
-    places = [_with_attributes(text, place) for place in _find_labels(checks, [steps[index] for index in labels], text)]
-    starts = [*sorted(place for place in places if place is not None), len(text)]
+    # A line of a function's heading may be printed, and checked, before its label.
+    firsts = [
+        n - (n > 0 and subjects[n - 1] == subjects[n] and steps[n - 1][0].kind is DirectiveKind.PLAIN) for n in labels
+    ]
+    places = list(_places(checks, [(steps[index], subjects[index]) for index in labels], output, outline))
+    starts = [*sorted(place for place in places if place is not None), total]
     if leading := _steps_between(steps, 0, firsts[0] if firsts else len(steps)):
-        yield Function(OUTSIDE_FUNCTIONS if labels else "the output", leading[0][0], leading, (0, starts[0]))
-    previous: Function | None = None
+        yield CheckedPart(OUTSIDE_FUNCTIONS if labels else WHOLE_OUTPUT, leading[0][0], leading, range(starts[0]))
+    previous: CheckedPart | None = None
     for index, (first, stop), place in zip(labels, pairwise([*firsts, len(steps)]), places, strict=True):
-        label = steps[index][0]
-        span = None if place is None else (place, starts[min(bisect_right(starts, place), len(starts) - 1)])
-        swapped = previous.name if previous and previous.span and span and span < previous.span else None
-        middle = _start_of_globals(checks, index, stop)
-        function = Function(_name(label.text), label, _steps_between(steps, first, middle), span, swapped)
-        yield function
-        previous = function if span else previous
+        label, subject = steps[index][0], subjects[index]
+        middle = next((n for n in range(index, stop) if subjects[n] not in (subject, None)), stop)
+        name = language.sigil + subject if subject else as_text(label.text)
+        part = CheckedPart(name, label, _steps_between(steps, first, middle), None)
+        rest = range(starts[-2] if len(starts) > 1 else 0, total)
+        if place is not None:
+            rest = range(place, starts[min(bisect_right(starts, place), len(starts) - 1)])
+            swapped = previous.name if previous and previous.lines and place < previous.lines.start else None
+            previous = part = part._replace(lines=rest, comes_before=swapped)
+            if function := outline.at(place):
+                part = part._replace(code_end=function.body.stop, has_loose_body=function.language.has_loose_bodies)
+                rest = range(min(function.body.stop, rest.stop), rest.stop)
+        yield part
         if middle < stop:
-            start, end = span or (starts[-2] if len(starts) > 1 else 0, len(text))
-            yield Function(
-                OUTSIDE_FUNCTIONS,
-                steps[middle][0],
-                _steps_between(steps, middle, stop),
-                (max(text.find(b"\n}\n", start, end) + 1, start), end),
-            )
+            yield CheckedPart(OUTSIDE_FUNCTIONS, steps[middle][0], _steps_between(steps, middle, stop), rest)
 
 
-def _find_labels(checks: CheckFile, labels: Sequence[Step], text: bytes) -> Iterator[int | None]:
+def _places(
+    checks: CheckFile, labels: Sequence[tuple[Step, str | None]], output: Source, outline: Outline
+) -> Iterator[int | None]:
+    """The line at which each label's function starts."""
+    text = output.text
     searcher = Searcher(text, checks.options.ignore_case, checks.strings, checks.numbers)
     taken: set[int] = set()
     at = 0
-    for directive, pattern, _ in labels:
-        span = searcher.find(directive, pattern, at, len(text)) or searcher.find(directive, pattern, 0, at)
-        place = text.rfind(b"\n", 0, span[0]) + 1 if span else None
-        if place is None or place in taken:
-            place = _definition(_name(directive.text), text, taken)
-        if place is not None:
-            taken.add(place)
-            at = text.find(b"\n", place) + 1 or len(text)
+    for (directive, pattern, _), name in labels:
+        # A label may also spell a type or a linkage, which may be what changed.
+        places = [function.lines.start for function in outline.by_name.get(name or "", ())]
+        if span := searcher.find(directive, pattern, at, len(text)) or searcher.find(directive, pattern, 0, at):
+            at, line = span[1], output.line(span[0]) - 1
+            function = outline.at(line)
+            places.insert(0, function.lines.start if function and line < function.body.start else line)
+        place = next((place for place in places if place not in taken), None)
+        taken.update([] if place is None else [place])
         yield place
-
-
-def _with_attributes(text: bytes, place: int | None) -> int | None:
-    if not place:
-        return place
-    before = text.rfind(b"\n", 0, place - 1) + 1
-    return before if _ATTRIBUTES in text[before:place] else place
-
-
-def _definition(name: str, text: bytes, taken: Container[int]) -> int | None:
-    """A label of IR also spells the return type and the linkage, which may be what changed."""
-    found = re.search(rb"^define [^\n@]*%s\(" % re.escape(name.encode(errors="surrogateescape")), text, re.MULTILINE)
-    return found.start() if found and found.start() not in taken else None
-
-
-def _name(label: bytes) -> str:
-    found = _NAME_IN_LABEL.search(label)
-    return as_text(found[found.lastindex or 0] if found else label)
 
 
 def _steps_between(steps: Sequence[Step], first: int, stop: int) -> list[Step]:
@@ -101,10 +97,3 @@ def _steps_between(steps: Sequence[Step], first: int, stop: int) -> list[Step]:
     if stop < len(steps) and steps[stop][0].kind is DirectiveKind.LABEL and steps[stop][2]:
         own.append((steps[stop][0]._replace(kind=DirectiveKind.EOF), NEVER, steps[stop][2]))
     return own
-
-
-def _start_of_globals(checks: CheckFile, first: int, stop: int) -> int:
-    """The checks of attributes and metadata follow the last function's, after a line with only `;.`."""
-    starts = [step[0].start for step in checks.steps[first:stop]]
-    separator = re.compile(rb"^(?:;|//|#)\.$", re.MULTILINE).search(checks.source.text, starts[0], starts[-1])
-    return first + bisect_right(starts, separator.start()) if separator else stop

@@ -5,31 +5,33 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from litcheck_harness.filecheck import CheckFile, DirectiveKind, Event, Outcome, Source, Trace, match
 from litcheck_harness.filecheck.check_file import Step
 from litcheck_harness.filecheck.source import as_bytes, as_text
+from litcheck_harness.reading.language import Language
 from litcheck_harness.reports.explain.alignment import align
 from litcheck_harness.reports.explain.bindings import written_name
-from litcheck_harness.reports.explain.diff import diff_rows
-from litcheck_harness.reports.explain.functions import Function, split_functions
+from litcheck_harness.reports.explain.diff import CodeEnd, diff_rows
+from litcheck_harness.reports.explain.functions import CheckedPart, split_functions
 from litcheck_harness.reports.explain.handwritten import explain_failure
 from litcheck_harness.reports.explain.templates import find_fits, templates_of
 from litcheck_harness.reports.findings import Finding, Row, at_most
 
 
-def explain_functions(checks: CheckFile, output: Source) -> Iterator[Finding]:
+def explain_functions(checks: CheckFile, output: Source, languages: Sequence[Language]) -> Iterator[Finding]:
     """FileCheck says whether a function fails. The diff, which is laxer about variables, only says how."""
     path = checks.source.name
     regexes = {
         block.defines: block.regex for _, pattern, _ in checks.steps for block in pattern.blocks if block.defines
     }
     values = dict(checks.strings)
-    for function in split_functions(checks, output.text):
+    lines = output.text.removesuffix(b"\n").split(b"\n")
+    for function in split_functions(checks, output, languages):
         line = function.label.line
-        if function.span is None:
+        if function.lines is None:
             label = Row("expected", as_text(function.label.text), line)
             yield Finding(path, line, f"{function.name} is missing from the output", (label,))
             continue
         if function.comes_before:
             yield Finding(path, line, f"{function.name} now comes before {function.comes_before} in the output")
-        text = output.text[slice(*function.span)]
+        text = b"".join(each + b"\n" for each in lines[function.lines.start : function.lines.stop])
         known = {name: values[name] for name in _inherited(function.steps) if name in values}
         result = match(checks._replace(steps=function.steps, strings=known), text, Trace.MATCHES)
         values |= {name: text[start:end] for event in result.events for name, start, end in event.captures}
@@ -41,11 +43,11 @@ def explain_functions(checks: CheckFile, output: Source) -> Iterator[Finding]:
             yield Finding(path, _first_change(rows) or line, f"{function.name} differs", at_most(rows))
         for event in result.failures:
             if _needs_telling(event, bool(rows), regexes.keys() | checks.strings.keys()):
-                yield explain_failure(path, result, event, lines_before=output.line(function.span[0]) - 1)
+                yield explain_failure(path, result, event, lines_before=function.lines.start)
 
 
 def diff_function(
-    checks: CheckFile, function: Function, text: bytes, regexes: Mapping[bytes, bytes], known: Mapping[bytes, bytes]
+    checks: CheckFile, function: CheckedPart, text: bytes, regexes: Mapping[bytes, bytes], known: Mapping[bytes, bytes]
 ) -> tuple[list[Row], dict[bytes, bytes]]:
     """The diff, and the values that it gives the variables."""
     templates = templates_of(function.steps, regexes)
@@ -54,7 +56,9 @@ def diff_function(
         {as_text(name): as_text(value) for name, value in known.items()},
     )
     values = {as_bytes(written_name(name)): as_bytes(value) for name, value in alignment.values.items()}
-    return diff_rows(templates, as_text(text).removesuffix("\n").split("\n"), alignment), values
+    actual = as_text(text).removesuffix("\n").split("\n")
+    end = function.code_end - function.lines.start if function.code_end and function.lines else len(actual)
+    return diff_rows(templates, actual, alignment, CodeEnd(end, function.has_loose_body)), values
 
 
 def _inherited(steps: Sequence[Step]) -> Iterator[bytes]:

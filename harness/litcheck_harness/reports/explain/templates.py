@@ -20,6 +20,7 @@ _ANYTHING = re.compile(rb"(?<!\\)\.[*+]")
 _NAME = rb"[^][ ,()<>{}]+"
 _NAME_OR_QUOTED = rb'("[^"]*"|[^][ ,()<>{}]+)'
 _BLANK_LINE_OF_MIR = b"{{ $}}"
+_ANCHORS = (b"{{^}}", b"{{$}}")
 _FOR_UNUSED_PREFIX = b"{{.*}}"
 _BLOCK_LABEL = re.compile(rb"\[\[[^]]*(\]\]:|:\]\])")
 _MANY_LINES = 2000
@@ -62,7 +63,7 @@ def templates_of(steps: Sequence[Step], regexes: Mapping[bytes, bytes]) -> list[
     for directive, pattern, _ in steps:
         if directive.kind is DirectiveKind.EOF or directive.text == _FOR_UNUSED_PREFIX:
             continue
-        parts: list[str | Slot] = [as_text(piece) for piece in pattern.pieces]
+        parts: list[str | Slot] = ["" if piece in _ANCHORS else as_text(piece) for piece in pattern.pieces]
         shape = list(pattern.pieces)
         if directive.kind is DirectiveKind.EMPTY or directive.text == _BLANK_LINE_OF_MIR:
             templates.append(Template(directive, (), (b"",), None))

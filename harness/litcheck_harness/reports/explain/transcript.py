@@ -2,9 +2,10 @@
 
 import os
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from litcheck_harness.execution.transcript import LineRecord, Transcript
+from litcheck_harness.reading.language import Language
 from litcheck_harness.reports.explain.checks import explain_call
 from litcheck_harness.reports.findings import Explanation, Finding, Row, quoted
 from litcheck_harness.shell.records import CommandRecord
@@ -13,13 +14,13 @@ from litcheck_harness.system.signals import describe_signal
 _LINES_OF_STDERR = 20
 
 
-def explain_transcript(path: str, transcript: Transcript) -> Explanation:
-    parts = [(record, _explain_line(path, record)) for record in transcript.lines if record.failed]
+def explain_transcript(path: str, transcript: Transcript, languages: Sequence[Language]) -> Explanation:
+    parts = [(record, _explain_line(path, record, languages)) for record in transcript.lines if record.failed]
     findings = (finding._replace(targets=record.targets) for record, part in parts for finding in part.findings)
     return Explanation(_merged(findings), all(part.can_be_accepted for _, part in parts))
 
 
-def _explain_line(path: str, record: LineRecord) -> Explanation:
+def _explain_line(path: str, record: LineRecord, languages: Sequence[Language]) -> Explanation:
     line = record.line.line
     if record.error:
         return Explanation((Finding(path, line, record.error, quoted(record.line.text, 1)),))
@@ -27,7 +28,7 @@ def _explain_line(path: str, record: LineRecord) -> Explanation:
     call = next((call for call in reversed(record.checks) if call.argv == last.argv), None)
     # When a tool fails, what FileCheck makes of its output is beside the point.
     broken = next((command for command in call.producers if command.status), None) if call else None
-    if call and not broken and not call.negated and (explanation := explain_call(path, call)):
+    if call and not broken and not call.negated and (explanation := explain_call(path, call, languages)):
         # `--implicit-check-not` has no line of its own.
         placed = (each if each.line else each._replace(path=path, line=line) for each in explanation.findings)
         return explanation._replace(findings=tuple(placed))

@@ -3,7 +3,22 @@
 import re
 from collections.abc import Sequence
 
+from litcheck_update.testfile.flags import Switch
 from litcheck_update.testfile.options import Options
+
+_SP = Switch("--x86_scrub_sp", "x86_scrub_sp", "match any stack offset (the default)", default=True)
+_RIP = Switch("--x86_scrub_rip", "x86_scrub_rip", "match any symbol before (%%rip)")
+_MEMORY = Switch(
+    "--no_x86_scrub_mem_shuffle", "x86_scrub_mem_shuffle", "check operands of memory shuffles", default=True, sets=False
+)
+SCRUB_FLAGS = (
+    Switch("--extra_scrub", "extra_scrub", "recorded for LLVM's script; it has no effect there or here"),
+    _SP,
+    Switch("--no_x86_scrub_sp", "x86_scrub_sp", "check stack offsets", default=True, sets=False),
+    _RIP,
+    Switch("--no_x86_scrub_rip", "x86_scrub_rip", "check the symbol before (%%rip) (the default)", sets=False),
+    _MEMORY,
+)
 
 _BLANKS = re.compile(r"(?<=.)(?:[ \t]{2,}|\t)")
 _TRAILING = re.compile(r"[ \t]+$", re.MULTILINE)
@@ -15,8 +30,6 @@ _RIP_SYMBOL = re.compile(r"(?<![\w.])[\w.]+(?=\(%rip\))")
 _CONSTANT_POOL = re.compile(r"\.?LCPI\d+_\d+")
 _LOOP_COMMENT = re.compile(r"# (?:=>This Inner Loop Header|in Loop):.*")
 _EMPTY_COMMENT = re.compile(r"(?<=\S)[ \t]*#$", re.MULTILINE)
-_RETURN = re.compile(r"ret[lq|]")
-_RETURN_INSTRUCTION = re.compile(r"\bret[lq]\b")
 
 
 def scrub(text: str, family: str, options: Options) -> str:
@@ -30,22 +43,21 @@ def scrub(text: str, family: str, options: Options) -> str:
     return _TRAILING.sub("", text) if " \n" in text or text.endswith(" ") else text
 
 
-def any_return(lines: Sequence[str], *, whole_words: bool) -> tuple[str, ...]:
+def any_return(lines: Sequence[str], pattern: re.Pattern[str]) -> tuple[str, ...]:
     """The form in which 32-bit and 64-bit x86 can share checks."""
-    pattern = _RETURN_INSTRUCTION if whole_words else _RETURN
     return tuple(pattern.sub("ret{{[l|q]}}", line) if "ret" in line else line for line in lines)
 
 
 def _scrub_x86(text: str, options: Options) -> str:
     def shuffle(found: re.Match[str]) -> str:
-        return found[1] + "{{.*#+}} " if options.x86_scrub_mem_shuffle or "mem" not in found[2] else found[0]
+        return found[1] + "{{.*#+}} " if options[_MEMORY] or "mem" not in found[2] else found[0]
 
     if " = " in text:
         text = _SHUFFLE.sub(shuffle, text)
     if "Spill" in text or "Reload" in text:
         text = _SPILL.sub(r"{{[-0-9]+}}(%\1{{[sb]}}p)\2", text)
-    if options.x86_scrub_sp and "sp)" in text:
+    if options[_SP] and "sp)" in text:
         text = _STACK_OFFSET.sub("{{[0-9]+}}", text)
-    if options.x86_scrub_rip:
+    if options[_RIP]:
         text = _RIP_SYMBOL.sub("{{.*}}", text)
     return _CONSTANT_POOL.sub(r"{{\\.?LCPI[0-9]+_[0-9]+}}", text) if "LCPI" in text else text

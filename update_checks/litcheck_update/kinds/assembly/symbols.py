@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from litcheck_update.drafting.coverage import spellings, unquote
-from litcheck_update.drafting.text import split_lines
+from litcheck_harness.reading.language import Extent, first_line
+from litcheck_update.kinds.llvm.names import spellings, unquote
+from litcheck_update.writers.text import split_lines
 
 _LABEL = re.compile(r'^(?P<symbol>"[^"\n]*"|[^\s:"]+):(?:[ \t]*[#;@!/]+ *@(?P<name>.+?)|[ \t]*[#;@!/].*)?$', re.M)
 _TYPED = re.compile(r'\.type\s+("[^"\n]*"|[^\s,]+), ?[@%#]function')
@@ -21,6 +22,9 @@ _END = re.compile(
     r"|\S+ -- End function|end_function|\.(?:globl|ident)\s|\.section\s+\"?\.note)",
     re.MULTILINE,
 )
+_BEGIN_COMMENT = re.compile(r"^.*-- Begin function (\S+)", re.MULTILINE)
+_OTHER_SECTION = re.compile(r"^[ \t]*\.(?:section|amdhsa_kernel)\b", re.MULTILINE)
+_CLOSE = re.compile(r"^(?:[^:\n]*-- (?:End|Begin) function|[ \t]*(?:\.size\s|\.end\s|end_function))", re.MULTILINE)
 
 
 class Symbol(NamedTuple):
@@ -68,3 +72,15 @@ def bodies(output: str, found: list[Symbol]) -> Iterator[tuple[Symbol, list[str]
             start = run_up.end() if run_up else symbol.start
             end = _END.search(output, start, limit)
             yield symbol, split_lines(output[start : end.start() if end else limit].rstrip().lstrip("\n"))
+
+
+def extents(output: str, defined: Collection[str]) -> Iterator[Extent]:
+    """With the directives around each function's code."""
+    begun = {unquote(comment[1]): comment.start() for comment in _BEGIN_COMMENT.finditer(output)}
+    found = symbols(output, {*defined, *begun})
+    for symbol, following in pairwise([*found, None]):
+        if symbol:
+            limit = symbol.end or (following.header if following else len(output))
+            end = first_line(_CLOSE, output, symbol.start, limit)
+            code_end = first_line(_OTHER_SECTION, output, symbol.start, first_line(_END, output, symbol.start, end))
+            yield Extent(symbol.name, min(begun.get(symbol.name, limit), symbol.header), symbol.start, code_end, end)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from litcheck_update.drafting.text import split_lines
+from litcheck_update.writers.text import split_lines
 
 _BEGIN = r"(?:\s*\.?Lfunc_begin[^:\n]*:\n)?"
 _LOCAL = r"(?:\.L(?P=name)\$local:\n)?(?:\s*\.type\s+\.L(?P=name)\$local,@function\n)?"
@@ -163,11 +163,3 @@ _BY_TRIPLE = {
 def syntax_for(triple: str) -> Syntax | None:
     starts = {start: syntax for listed, syntax in _BY_TRIPLE.items() for start in listed.split()}
     return starts.get(max((start for start in starts if triple.startswith(start)), key=len, default=""))
-
-
-def first_spirv_body(output: str) -> Iterator[tuple[str, list[str]]]:
-    for named in re.finditer(r'OpName (%\d+) "([^"\n]+)"', output):
-        start = output.rfind(f"{named[1]} = OpFunction", named.end())
-        if start >= 0 and (end := output.find("OpFunctionEnd", start)) >= 0:
-            yield named[2], split_lines(output[start : end + len("OpFunctionEnd")])
-            return

@@ -4,17 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from litcheck_update.drafting.task import Task
-from litcheck_update.drafting.text import Literals
-from litcheck_update.kinds.ir.comments import prepared
-from litcheck_update.kinds.ir.values import NAMED_GLOBAL, Value, terminator
+from litcheck_update.kinds.ir.comments import without_comment
+from litcheck_update.kinds.ir.flags import PRESERVE_NAMES, checked_globals
+from litcheck_update.kinds.ir.values import Value, terminator
 from litcheck_update.kinds.ir.variables import GlobalVariables, spell_global
+from litcheck_update.kinds.llvm.flags import GLOBAL_REGEX, HEX_REGEX
 from litcheck_update.testfile.options import Options
+from litcheck_update.writers.literals import Literals
 
-NUMBERED = re.compile(r"^@\d+ = .+", re.MULTILINE)
-NAMED = re.compile(rf"^@{NAMED_GLOBAL} = .+", re.MULTILINE)
 ANY_GLOBAL = re.compile(r'^@(?:"[^"\n]*"|\S+) = .+', re.MULTILINE)
-ATTRIBUTE_GROUP = re.compile(r"^attributes #\d+ = \{[^}\n]*\}$", re.MULTILINE)
 ANY_ATTRIBUTE_GROUP = re.compile(r"^attributes #\d+ = \{.*\}$", re.MULTILINE)
 NODE = re.compile(r"^!\d+ = (?:distinct )?!.*", re.MULTILINE)
 
@@ -36,10 +34,10 @@ def find(shape: re.Pattern[str], output: str) -> list[GlobalLine]:
 
 
 def select(lines: Sequence[GlobalLine], options: Options, known: Iterable[str]) -> list[GlobalLine]:
-    if options.checked_globals == "none":
+    if checked_globals(options) == "none":
         return []
-    chosen = list(lines) if options.checked_globals == "all" else _reachable(lines, known)
-    wanted = [re.compile(f"[@!]{pattern} = ") for pattern in options.global_value_regex]
+    chosen = list(lines) if checked_globals(options) == "all" else _reachable(lines, known)
+    wanted = [re.compile(f"[@!]{pattern} = ") for pattern in options[GLOBAL_REGEX]]
     return [line for line in chosen if not wanted or any(pattern.match(line.text) for pattern in wanted)]
 
 
@@ -55,8 +53,8 @@ def _reachable(lines: Sequence[GlobalLine], known: Iterable[str]) -> list[Global
 
 
 class GlobalChecks:
-    def __init__(self, task: Task, literals: Literals, bracket_ends_value: bool) -> None:
-        self._task, self._literals = task, literals
+    def __init__(self, literals: Literals, bracket_ends_value: bool) -> None:
+        self._literals = literals
         self._value = re.compile(rf"((?<=attributes )#|[@!])(\d+)(?={terminator(bracket_ends_value)})")
 
     def pattern(self, line: str, options: Options, variables: GlobalVariables) -> str:
@@ -65,13 +63,18 @@ class GlobalChecks:
             return spell_global(value, *variables.name(value))
 
         text = self._literals.escape(line)
-        if any(re.match(f"@{pattern} = ", line) for pattern in options.global_hex_value_regex):
+        if any(re.match(f"@{pattern} = ", line) for pattern in options[HEX_REGEX]):
             text = _INTEGER.sub(lambda integer: f"{integer[1]}[[#{int(integer[2]):#x}]]", text)
-        text = prepared(text, self._task)
-        if not options.preserve_names:
+        text = self.prepared(text)
+        if not options[PRESERVE_NAMES]:
             text = self._value.sub(variable, text)
         if " version " in text:
-            general = _PRODUCER.sub(r"{{.*}}\g<tool>{{.*}}", text)
-            # The pattern can swallow a variable's definition from an earlier field.
-            text = text if self._task.repairs and general.count("[[") < text.count("[[") else general
+            text = self.of_any_producer(text, _PRODUCER.sub(r"{{.*}}\g<tool>{{.*}}", text))
         return _FILE.sub(r"\g<start>{{.*}}\g<name>{{.*}}", text) if "!DIFile(" in text else text
+
+    def prepared(self, line: str) -> str:
+        return without_comment(line)
+
+    def of_any_producer(self, exact: str, general: str) -> str:
+        """The general pattern can swallow a variable's definition from an earlier field."""
+        return exact if general.count("[[") < exact.count("[[") else general

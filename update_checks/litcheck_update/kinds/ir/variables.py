@@ -2,12 +2,8 @@
 
 import re
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from litcheck_update.drafting.definitions import Scope
-from litcheck_update.drafting.renaming import Shape, final_names, same_but_for_names, shape_of
-from litcheck_update.drafting.task import Care, Task
-from litcheck_update.drafting.text import Literals
 from litcheck_update.kinds.ir.values import (
     ATTACHMENT_STEMS,
     BLOCK,
@@ -17,21 +13,27 @@ from litcheck_update.kinds.ir.values import (
     Line,
     Value,
 )
+from litcheck_update.kinds.llvm.flags import NAME_PREFIX
+from litcheck_update.testfile.options import Options
+from litcheck_update.writers.definitions import Scope
+from litcheck_update.writers.literals import Literals
+from litcheck_update.writers.renaming import Shape, final_names, same_but_for_names, shape_of
 
-_VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::[^]]+)?\]\]")
-_ANY_VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::(?:[^][]|\[\^ ,\(\)\])+)?\]\]")
+_VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::(?:[^][]|\[\^ ,\(\)\])+)?\]\]")
 _NAME = re.compile(r"(?<=\[\[)[\w$]+(?=[:\]])")
-_TO_UNDERSCORE = str.maketrans(".-", "__")
+TO_UNDERSCORE = str.maketrans(".-", "__")
 _GLOBAL_NAME = re.compile(rf"(?:{'|'.join([*ATTACHMENT_STEMS.values(), *GLOBAL_STEMS.values()])}|\w+_TBAA)\d+")
+
+IsFixed = Callable[[str], bool]
 
 
 class GlobalVariables:
     """Attribute groups, globals and metadata, whose variables last for the whole file."""
 
-    def __init__(self, scope: Scope, access_types: Mapping[str, str], *, survive_labels: bool) -> None:
+    def __init__(self, scope: Scope, access_types: Mapping[str, str], mark: str) -> None:
         self.scope = scope
         self._access_types = access_types
-        self._mark = "$" if survive_labels else ""
+        self._mark = mark
 
     def name(self, value: Value) -> tuple[str, bool]:
         """Its variable, and whether this is the definition."""
@@ -39,7 +41,7 @@ class GlobalVariables:
         if known := self.scope.variable(key):
             return known, False
         if not value.identifier.isdigit():
-            return self.scope.define(key, value.identifier.translate(_TO_UNDERSCORE).upper()), True
+            return self.scope.define(key, value.identifier.translate(TO_UNDERSCORE).upper()), True
         word = self._access_types.get(value.identifier) if value.stem == "TBAA" else None
         return self.scope.define(key, f"{self._mark}{f'{word}_' if word else ''}{value.stem}{value.identifier}"), True
 
@@ -54,9 +56,11 @@ def spell_global(value: Value, name: str, defines: bool) -> str:
 class BlockVariables:
     """Give it the signature first, if that is checked, and then the body."""
 
-    def __init__(self, task: Task, literals: Literals, global_variables: GlobalVariables) -> None:
-        self._task, self._literals, self._globals = task, literals, global_variables
-        self._wildcard = "[^ ,()]+" if task.care is Care.STRICT else ".*"
+    wildcard = ".*"
+    block_anchor = ""
+
+    def __init__(self, options: Options, literals: Literals, global_variables: GlobalVariables) -> None:
+        self._options, self._literals, self._globals = options, literals, global_variables
         self._names: dict[str, str] = {}
         self._in_use: set[str] = set()
         self._forms: dict[str, set[str]] = {}
@@ -67,6 +71,10 @@ class BlockVariables:
 
     def spell(self, lines: Sequence[Line], old: Sequence[str] = ()) -> list[str]:
         """`old` are the checks that these lines replace."""
+
+        def is_fixed(name: str) -> bool:
+            return name in fixed or self._globals.scope.has_name(name) or self._literals.variable(name) != name
+
         fixed = set(self._in_use)
         shapes = [Shape(line.shape, [self._name(value) for value in line.values]) for line in lines]
         spelt = []
@@ -75,30 +83,24 @@ class BlockVariables:
             for value, text in zip(values, texts[1:], strict=True):
                 pieces += (self._spell_local(value) if value.sigil == "%" else self._spelt_globals.popleft(), text)
             spelt.append("".join(pieces))
-        final = self._old_names(shapes, spelt, old, fixed) if old else {}
+        final = self.old_names(shapes, spelt, old, is_fixed) if old else {}
         return [_NAME.sub(lambda name: final.get(name[0], name[0]), line) for line in spelt] if final else spelt
 
-    def _old_names(self, shapes: list[Shape], spelt: list[str], old: Sequence[str], fixed: set[str]) -> dict[str, str]:
-        """LLVM's script compares old checks with lines that are not yet checks, so some never equal their old selves.
-
-        It can then rename variables at every run. Checks that have not changed keep their names here.
-        """
-
-        def is_fixed(name: str) -> bool:
-            return name in fixed or self._globals.scope.has_name(name) or self._literals.variable(name) != name
-
-        care = self._task.care
-        variable = _ANY_VARIABLE if self._task.repairs else _VARIABLE
+    def old_names(self, shapes: list[Shape], spelt: list[str], old: Sequence[str], is_fixed: IsFixed) -> dict[str, str]:
         before, after = list(filter(None, old)), [text for line in spelt if (text := line.strip())]
-        if care > Care.UPSTREAM and before == after:
+        if before == after:
             return {}
-        if self._task.repairs or (care > Care.UPSTREAM and len(before) == len(after)):
-            old_shapes, new_shapes = ([shape_of(check, variable) for check in side] for side in (before, after))
-            if same := same_but_for_names(old_shapes, new_shapes, is_fixed):
-                return same
-            if self._task.repairs:
-                return final_names(old_shapes, new_shapes, is_fixed)
-        return final_names([shape_of(check, variable) for check in old], shapes, is_fixed)
+        old_shapes, new_shapes = ([shape_of(check, _VARIABLE) for check in side] for side in (before, after))
+        return same_but_for_names(old_shapes, new_shapes, is_fixed) or final_names(old_shapes, new_shapes, is_fixed)
+
+    def variable_for(self, local: str) -> str:
+        name = re.sub(r"[^A-Z0-9_]|\A(?=\d)", "_", re.sub(r"\A\.", "dot", local).upper())
+        return f"{name}_" if _GLOBAL_NAME.fullmatch(name) else name
+
+    def unused(self, name: str) -> str:
+        while name in self._in_use:
+            name += "_"
+        return name
 
     def _name(self, value: Value) -> str:
         if value.sigil != "%":
@@ -116,20 +118,13 @@ class BlockVariables:
         else:
             if name[-1].isdigit() and name.rstrip("0123456789").upper() == value.stem:
                 self.clashes.append(name)
-                name = self._task.source.options.prefix_filecheck_ir_name + name
-            name = self._distinct(name) if self._task.repairs else name.translate(_TO_UNDERSCORE).upper()
-        name = self._literals.variable(name)
-        while self._task.repairs and name in self._in_use:
-            name += "_"
+                name = self._options[NAME_PREFIX] + name
+            name = self.variable_for(name)
+        name = self.unused(self._literals.variable(name))
         self._names[value.identifier] = name
         self._in_use.add(name)
         self._forms[value.identifier] = set()
         return name
-
-    @staticmethod
-    def _distinct(name: str) -> str:
-        name = re.sub(r"[^A-Z0-9_]|\A(?=\d)", "_", re.sub(r"\A\.", "dot", name).upper())
-        return f"{name}_" if _GLOBAL_NAME.fullmatch(name) else name
 
     def _spell_local(self, value: Value) -> str:
         _, local, form = value
@@ -140,8 +135,12 @@ class BlockVariables:
         if local in self._defined:
             return f"[[{name}]]" if alone else f"{before}[[{name}]]{after}"
         self._defined.add(local)
-        if form == BLOCK and self._task.care is Care.STRICT:
-            return "{{^}}" + (f"[[{name}:{self._wildcard}:]]" if alone else f"[[{name}:{self._wildcard}]]:")
+        anchor = self.block_anchor if form == BLOCK else ""
         if alone:
-            return f"[[{name}:{before}{self._wildcard}{after}]]"
-        return f"{before}[[{name}:{self._wildcard}]]{after}"
+            return f"{anchor}[[{name}:{before}{self.wildcard}{after}]]"
+        return f"{anchor}{before}[[{name}:{self.wildcard}]]{after}"
+
+
+class StrictVariables(BlockVariables):
+    wildcard = "[^ ,()]+"
+    block_anchor = "{{^}}"

@@ -1,182 +1,193 @@
 """Writes the block of checks for a function of IR."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
-from litcheck_update.drafting.coverage import SECTIONS, unquote
-from litcheck_update.drafting.definitions import Definitions
-from litcheck_update.drafting.layout import Site
-from litcheck_update.drafting.prefixes import Choice
-from litcheck_update.drafting.task import Care, Function, Run, Task
-from litcheck_update.drafting.text import collapse_gaps, filter_lines, scrub_keeping_indent, split_lines
-from litcheck_update.drafting.writer import Writer
-from litcheck_update.kinds.ir import finding
-from litcheck_update.kinds.ir.comments import prepared
+from litcheck_update.kinds.ir import flags
+from litcheck_update.kinds.ir.comments import without_comment, without_predecessors
+from litcheck_update.kinds.ir.flags import checked_globals, checks_signature
+from litcheck_update.kinds.ir.functions import Definition, called_before_defined, definitions
 from litcheck_update.kinds.ir.global_lines import GlobalChecks
-from litcheck_update.kinds.ir.old_checks import OldChecks
-from litcheck_update.kinds.ir.replacing import replace_in_name, replace_values
+from litcheck_update.kinds.ir.old_names import OldChecks, labelled_function
+from litcheck_update.kinds.ir.placement import IrWalk
 from litcheck_update.kinds.ir.sections import LEADING, TRAILING, Part, Sections
 from litcheck_update.kinds.ir.tbaa import access_types
+from litcheck_update.kinds.ir.value_regex import replace_in_name, replace_values
 from litcheck_update.kinds.ir.values import Scanner, terminator
-from litcheck_update.kinds.ir.variables import BlockVariables, GlobalVariables
+from litcheck_update.kinds.ir.variables import BlockVariables, GlobalVariables, StrictVariables
+from litcheck_update.kinds.llvm.base import LlvmWriter
+from litcheck_update.kinds.llvm.flags import VALUE_REGEX
+from litcheck_update.kinds.llvm.names import SECTIONS, unquote
+from litcheck_update.kinds.llvm.placement import DefineWalk
+from litcheck_update.testfile.flags import RESET_NAMES
 from litcheck_update.testfile.options import Options
+from litcheck_update.writers.layout import Site
+from litcheck_update.writers.prefixes import Choice
+from litcheck_update.writers.task import Function, Run, Task
+from litcheck_update.writers.text import collapse_gaps, filter_lines, scrub_keeping_indent, split_lines
+from litcheck_update.writers.writer import Writer
 
 _ATTACHMENTS = re.compile(r"(?:!(?!dbg\b)[A-Za-z_]\w*(?:\s+!\d+)?\s*)+")
+_VALUE_BEFORE_BRACKET = re.compile(r"[%@!#][\w.$-]+\]")
 _ANY_RESULT = "{{[^@]+}}"
-_CLASH = (
-    "Change IR value name '{}' or use --prefix-filecheck-ir-name to prevent possible conflict with scripted "
-    "FileCheck name."
-)
 
 
-class IrWriter(Writer):
-    tidies_source = True
+class IrWriter(LlvmWriter):
+    section_names = SECTIONS
+    walk: type[DefineWalk] = IrWalk
+    variables_type = BlockVariables
+    sections_type = Sections
+    global_checks_type = GlobalChecks
+    replaces_named_globals = False
+    parenthesis_from_version = 3
+    """From which on a label that is split keeps its `(`."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, *, other_bracket_rule: bool = False) -> None:
+        """Whether `]` ends a value changed between revisions of LLVM's script, and no NOTE line tells which ran."""
         super().__init__(task)
-        bracket_ends_value = (self.options.version >= 6) != task.other_bracket_rule
-        self._scanner = Scanner(
-            blocks=self.options.version >= 5, bracket_ends_value=bracket_ends_value, named_globals=not task.repairs
-        )
-        self._local = re.compile(rf"%([\w.$-]+)(?={terminator(bracket_ends_value)})")
-        self._definitions = Definitions(task)
-        checks = GlobalChecks(task, self.literals, bracket_ends_value)
-        self._sections = Sections(task, checks, self._definitions, self._global_variables)
+        self._bracket_ends_value = (self.options.version >= 6) != other_bracket_rule
+        self.local = re.compile(rf"%([\w.$-]+)(?={terminator(self._bracket_ends_value)})")
+        self.clashes: list[str] = []
         self._access_types = cache(access_types)
-        self._called_early = cache(finding.called_before_defined)
+        self._called_early = cache(called_before_defined)
+
+    def rivals(self) -> Iterable[Writer]:
+        if any(_VALUE_BEFORE_BRACKET.search(run.output) for run in self.task.runs):
+            yield type(self)(self.task, other_bracket_rule=True)
 
     def printed(self, run: Run) -> list[str]:
-        return [self._name(name) for name in finding.names(run.output)]
+        return [self.name(definition.name) for definition in definitions(run.output)]
 
     def functions(self, run: Run) -> list[Function]:
-        find = finding.definitions if self.task.repairs else finding.definitions_as_upstream
-        return [self._function(definition) for definition in find(run.output)]
+        return list(map(self.function, definitions(run.output)))
 
     def sections(self, run: Run) -> Collection[str]:
-        return self._sections.due[run]
-
-    def counts_as_used(self, subjects: Collection[str]) -> bool:
-        return any(subject not in SECTIONS for subject in subjects)
+        return self.global_sections.due[run]
 
     def write_checks(self) -> None:
         layout, final = self.layout, self.task.source.final_options
-        at_end = self.options.include_generated_funcs
-        if layout.first_function or at_end or self.task.repairs:
-            self._write_section(LEADING, layout.top, layout.first_function.options if layout.first_function else final)
-        else:
-            self._sections.note_unplaced(LEADING[0], final)
-        super().write_checks()
-        self._write_section(TRAILING, len(layout.lines), final)
-        for prefix, subject in self._sections.written:
+        self.write_section(LEADING, layout.top, layout.first_function.options if layout.first_function else final)
+        self.write_functions()
+        self.write_section(TRAILING, len(layout.lines), final)
+        for prefix, subject in self.global_sections.written:
             self.written[prefix].add(subject)
-        if self.task.care is Care.UPSTREAM:
-            self.warnings += [
-                f"Found conflicting asm under the same prefix: {p!r}!" for p in self._sections.conflicts()
-            ]
+
+    def write_section(self, parts: Sequence[Part], at: int, options: Options) -> None:
+        self.insertions[at] += self.away_from_home(self.literals.defuse(self.global_sections.lines(parts, options)))
+
+    def name(self, printed: str) -> str:
+        patterns = self.options[VALUE_REGEX] if self.options.include_generated_funcs else ()
+        return replace_in_name(unquote(printed), patterns)
+
+    def function(self, found: Definition) -> Function:
+        options, escape = self.options, self.literals.escape
+        lines = filter_lines(split_lines(found.body), options)
+        body = scrub_keeping_indent(lines, drop_attributes=options[flags.SCRUB_ATTRIBUTES])
+        text = replace_values(escape("\n".join(body)), options[VALUE_REGEX])
+        head = (
+            replace_in_name(escape(found.name), options[VALUE_REGEX]),
+            escape(found.attributes) if options[flags.ATTRIBUTES] else "",
+            escape(found.result) if checks_signature(options) else "",
+            escape(collapse_gaps(found.signature)) if checks_signature(options) else "(",
+        )
+        return Function(self.name(found.name), tuple(text.split("\n") if body else ()), head, tuple(body))
 
     def reconcile(self, held: Function, new: Function) -> Function | None:
-        if held.head[:3] == new.head[:3] and self._without_arguments(held) == self._without_arguments(new):
+        if held.head[:3] == new.head[:3] and self.compared(held) == self.compared(new):
             return replace(new, loose=held.loose)
         return None
+
+    def compared(self, function: Function) -> list[str]:
+        """Its lines, with numbers for the names of its arguments."""
+        signature = function.head[3]
+        names = () if self.options[flags.PRESERVE_NAMES] else self.local.findall(signature)
+        numbers = {name: f"%\0{number}" for number, name in enumerate(names)}
+        lines = (signature, *map(without_predecessors, function.loose))
+        return [self.local.sub(lambda local: numbers.get(local[1], local[0]), line) for line in lines]
 
     def block(self, choice: Choice, site: Site) -> list[str]:
         function, prefix = choice.function, choice.prefix
         at_end = self.options.include_generated_funcs
         globals_ = self._global_variables(choice.run, prefix, alone=at_end, turn=None if function.body else site.name)
-        variables = BlockVariables(self.task, self.literals, globals_)
-        literal = site.options.preserve_names and not at_end
-        signature = prepared(function.head[3], self.task)
-        if self.options.checked_globals == "none":
+        signature, body = self.prepared(function)
+        if checked_globals(self.options) == "none":
             signature = _ATTACHMENTS.sub("{{.*}}", signature)
-        # A variable at the end of a line would swallow a comment that its check left out.
-        keep_comments = self.options.check_inst_comments or self.task.repairs
-        body = [prepared(line, self.task, keep_comment=keep_comments) for line in function.body]
-        if not literal:
+        if at_end or not site.options[flags.PRESERVE_NAMES]:
+            variables = self.variables_type(self.options, self.literals, globals_)
             signature = variables.spell([self._scanner.scan(signature)])[0]
-            old = self._old.of(choice.run.prefixes if self.task.repairs else [prefix], function.name)
-            body = variables.spell(list(map(self._scanner.scan, body)), old)
-        if self.task.care is Care.UPSTREAM:
-            self.warnings += map(_CLASH.format, variables.clashes)
+            body = variables.spell(list(map(self._scanner.scan, body)), self.old_checks(choice))
+            self.clashes += variables.clashes
         head = list(self._head(choice, signature, site.options))
-        return [*head, *self._body(prefix, body), ";"] if body else head
+        return [*head, *self._body(prefix, body), self.sign] if body else head
+
+    def prepared(self, function: Function) -> tuple[str, list[str]]:
+        """Its signature and body. A variable at the end of a line would swallow a comment that its check left out."""
+        return without_comment(function.head[3]), list(map(without_predecessors, function.body))
+
+    def old_checks(self, choice: Choice) -> list[str]:
+        return self.old.of(choice.run.prefixes, choice.function.name)
+
+    def labelled_function(self, label: str) -> str | None:
+        return labelled_function(label)
+
+    def may_match_a_call(self, choice: Choice) -> bool:
+        return any(choice.function.head[0] in self._called_early(run.output) for run in self.sharing[choice.prefix])
 
     @cached_property
-    def _old(self) -> OldChecks:
-        lines = () if self.options.reset_variable_names else self.task.source.lines
-        return OldChecks(lines, self.options.function, every_label=self.task.repairs)
+    def old(self) -> OldChecks:
+        return OldChecks(() if self.options[RESET_NAMES] else self.task.source.lines, self.own, self.labelled_function)
 
-    def _name(self, printed: str) -> str:
-        if self.task.repairs and not self.options.include_generated_funcs:
-            return unquote(printed)
-        return replace_in_name(unquote(printed), self.options.replace_value_regex)
+    @cached_property
+    def global_sections(self) -> Sections:
+        checks = self.global_checks_type(self.literals, self._bracket_ends_value)
+        return self.sections_type(self.task, self.sign, checks, self.definitions, self._global_variables)
 
-    def _function(self, found: finding.Definition) -> Function:
-        options, escape = self.options, self.literals.escape
-        lines = filter_lines(split_lines(found.body), options)
-        body = scrub_keeping_indent(lines, drop_attributes=options.scrub_attributes)
-        if found.name.startswith("stress") and self.task.care is Care.UPSTREAM:
-            body = body[-1:]
-        text = replace_values(escape("\n".join(body)), options.replace_value_regex)
-        head = (
-            replace_in_name(escape(found.name), options.replace_value_regex),
-            escape(found.attributes) if options.check_attributes else "",
-            escape(found.result) if options.checks_signature else "",
-            escape(collapse_gaps(found.signature)) if options.checks_signature else "(",
-        )
-        return Function(self._name(found.name), tuple(text.split("\n") if body else ()), head, tuple(body))
-
-    def _without_arguments(self, function: Function) -> list[str]:
-        """LLVM's script deletes their names, and so cannot tell two arguments apart. A repair numbers them."""
-        signature = function.head[3]
-        numbers = {name: f"%\0{number}" for number, name in enumerate(self._local.findall(signature))}
-        arguments = numbers if self.task.repairs else dict.fromkeys(numbers, "")
-        lines = [prepared(line, self.task, keep_comment=self.task.repairs) for line in function.loose]
-        if self.task.repairs and self.options.preserve_names:
-            return [signature, *lines]
-        return [self._local.sub(lambda local: arguments.get(local[1], local[0]), line) for line in (signature, *lines)]
+    @cached_property
+    def _scanner(self) -> Scanner:
+        blocks, named = self.options.version >= 5, self.replaces_named_globals
+        return Scanner(blocks=blocks, bracket_ends_value=self._bracket_ends_value, named_globals=named)
 
     def _head(self, choice: Choice, signature: str, options: Options) -> Iterator[str]:
         name, attributes, result, _ = choice.function.head
-        lead, version = f"; {choice.prefix}", self.options.version
+        lead, version = f"{self.sign} {choice.prefix}", self.options.version
         if attributes:
             yield f"{lead}: Function Attrs: {attributes}"
         start = f"define {result if version >= 2 else _ANY_RESULT}"
-        if version < 2 and not options.checks_signature and not self._may_match_a_call(choice):
+        if version < 2 and not checks_signature(options) and not self.may_match_a_call(choice):
             start = ""
         if "[[" not in signature:
             yield f"{lead}-LABEL: {start}@{name}{signature}"
         else:
-            kept = 1 if version >= 3 or self.task.care is Care.STRICT else 0
+            kept = int(version >= self.parenthesis_from_version)
             yield f"{lead}-LABEL: {start}@{name}{signature[:kept]}"
             yield f"{lead}-SAME: {signature[kept:]}"
 
-    def _may_match_a_call(self, choice: Choice) -> bool:
-        runs = self.sharing[choice.prefix] if self.task.repairs else ()
-        return any(choice.function.head[0] in self._called_early(run.output) for run in runs)
-
     def _body(self, prefix: str, lines: Sequence[str]) -> Iterator[str]:
-        options = self.options
-        usual = f"; {prefix}:  " if options.filtered else f"; {prefix}-NEXT:  "
-        lead = usual
+        start = f"{self.sign} {prefix}"
+        lead = usual = f"{start}:  " if self.options.filtered else f"{start}-NEXT:  "
         for line in lines:
             if line.strip():
                 yield lead + line
                 lead = usual
-            elif options.version >= 7 and not (self.task.repairs and options.filtered):
-                yield f"; {prefix}-EMPTY:"
+            elif self.options.version >= 7 and self.checks_empty_lines():
+                yield f"{start}-EMPTY:"
             else:
-                lead = f"; {prefix}:       "
+                lead = f"{start}:       "
 
     def _global_variables(self, run: Run, prefix: str, alone: bool = False, turn: str | None = None) -> GlobalVariables:
         first = self.sharing[prefix][0]
         supplier = [other for other in self.sharing[prefix] if other.prefixes == first.prefixes][-1]
         return GlobalVariables(
-            self._definitions.scope(run, prefix, alone=alone, turn=turn),
+            self.definitions.scope(run, prefix, alone=alone, turn=turn),
             self._access_types(supplier.output) if self.options.version >= 6 else {},
-            survive_labels=self.task.repairs and any(other.has_flag("enable-var-scope") for other in self.task.runs),
+            self.lasting_mark,
         )
 
-    def _write_section(self, parts: Sequence[Part], at: int, options: Options) -> None:
-        self.insertions[at] += self.stray_lines(self.literals.defuse(self._sections.lines(parts, options)))
+
+class StrictIrWriter(IrWriter):
+    """Its variables match nothing but a name."""
+
+    variables_type = StrictVariables
+    parenthesis_from_version = 1

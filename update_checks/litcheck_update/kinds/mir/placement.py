@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
-from litcheck_update.drafting.coverage import DEFINE, MIR_NAME, unquote
-from litcheck_update.drafting.layout import Layout, Site
-from litcheck_update.drafting.task import Task
-from litcheck_update.testfile.check_lines import OwnChecks
+from litcheck_harness.reading.checks import CheckReader
+from litcheck_update.kinds.llvm.names import DEFINE, MIR_NAME, unquote
+from litcheck_update.writers.layout import Layout, Site
+from litcheck_update.writers.task import Task
 
 BLOCK_LINE = re.compile(r" *bb\.\d+.*:")
 _PLAIN_NAME = re.compile(r" *name: *([\w.-]+)", re.ASCII)
@@ -30,6 +31,7 @@ class _Region(Enum):
 
 
 _BETWEEN_FUNCTIONS = (_Region.OUTSIDE, _Region.DOCUMENT)
+_HEADS = {_Region.BLOCK_HEAD: (_BLOCK_HEAD, _Region.MIR_BODY), _Region.IR_HEAD: (_IR_HEAD, _Region.IR_BODY)}
 
 
 @dataclass
@@ -37,37 +39,43 @@ class MirSite(Site):
     single_block: bool = False
 
 
-def lay_out(task: Task, own: OwnChecks) -> Layout:
-    layout, options, repairs = Layout(), task.source.options, task.repairs
-    name_line = MIR_NAME if repairs else _PLAIN_NAME
+class Habits(NamedTuple):
+    name_line: re.Pattern[str] = MIR_NAME
+    define: re.Pattern[str] = DEFINE
+    is_watchful: bool = True
+    """Whether it notices checks between functions, and a function's end or start where another was expected."""
+
+
+UPSTREAM_HABITS = Habits(_PLAIN_NAME, _PLAIN_DEFINE, is_watchful=False)
+
+
+def lay_out(task: Task, own: CheckReader, habits: Habits) -> Layout:
+    layout, options = Layout(), task.source.options
+    name_line, define_line, is_watchful = habits
     single_block = _with_single_block(task.source.lines, name_line)
     region, name = _Region.OUTSIDE, ""
     in_stray_block = False
     for line in task.source.lines:
         text = line.lstrip()
-        check = own.read(line) if text[:1] in ";#/" else None
-        in_stray_block = repairs and bool(check and (in_stray_block or check.text.startswith("name: ")))
+        check = own.read(line)
+        in_stray_block = is_watchful and bool(check and (in_stray_block or check.text.startswith("name: ")))
         selected = options.function is None or (options.function == name and region not in _BETWEEN_FUNCTIONS)
         if (check or text == ";") and selected and (region is not _Region.OUTSIDE or in_stray_block):
-            layout.dropped += [line] if check and check.hand_written else []
+            if check:
+                layout.drop(line, check)
             continue
-        if region is _Region.BLOCK_HEAD and not _BLOCK_HEAD.fullmatch(line):
-            layout.sites.append(MirSite(name, len(layout.lines), options, single_block=True))
-            region = _Region.MIR_BODY
-            if not repairs:
-                layout.lines.append(line)
-                continue
-        elif region is _Region.IR_HEAD and not _IR_HEAD.fullmatch(line):
-            layout.sites.append(MirSite(name, len(layout.lines), options))
-            region = _Region.IR_BODY
-            if not repairs:
+        head, body = _HEADS.get(region, (None, region))
+        if head and not head.fullmatch(line):
+            layout.sites.append(MirSite(name, len(layout.lines), options, single_block=body is _Region.MIR_BODY))
+            region = body
+            if not is_watchful:
                 layout.lines.append(line)
                 continue
         layout.lines.append(line)
-        between = region is _Region.OUTSIDE or (repairs and line[:1] in "-d")
+        between = region is _Region.OUTSIDE or (is_watchful and line[:1] in "-d")
         if between and _DOCUMENT.fullmatch(line):
             region = _Region.DOCUMENT
-        elif between and (define := (DEFINE if repairs else _PLAIN_DEFINE).match(line)):
+        elif between and (define := define_line.match(line)):
             layout.first_function = layout.first_function or Site("", len(layout.lines) - 1, options)
             region, name = _Region.IR_HEAD, unquote(define[1])
         elif region is _Region.DOCUMENT and (named := name_line.match(line)):

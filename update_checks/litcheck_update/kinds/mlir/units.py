@@ -3,17 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from litcheck_harness.reading.checks import CheckLine, CheckReader
+
 SPLIT_MARK = "// -----"
 
 _FUNCTION = re.compile(
     r'\s*(?:[\w.]*func (?:\w+ )*@(?P<custom>"[^"]*"|[\w$.-]+)|"[\w.]*func"\(\).*?\bsym_name"? = "(?P<generic>[^"]*)")'
 )
 _SYMBOL = re.compile(r'@("[^"]*"|[\w$.-]+)|\bsym_name"? = "([^"]*)"')
-_OPERATION = re.compile(r'^(?:(?:builtin\.)?module\b.*\{|"builtin\.module"\()', re.MULTILINE)
-
-
-def is_mlir(output: str) -> bool:
-    return _OPERATION.search(output) is not None
 
 
 def function_in(line: str) -> str | None:
@@ -47,3 +44,20 @@ def units(lines: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
             held.append(line)
     if held:
         yield name, held
+
+
+def read_checks(
+    lines: Iterable[str], reader: CheckReader, *, splits: bool
+) -> Iterator[tuple[str, CheckLine | None, str]]:
+    """Each line, with the unit that it is about if it is a check."""
+    section = 0
+    functions: dict[str, str | None] = {}
+    for line in lines:
+        check = reader.read(line)
+        if line.strip() == SPLIT_MARK and splits:
+            section, functions = section + 1, {}
+        elif check and function_in(check.text):
+            functions[check.prefix] = function_in(check.text)
+        elif check and check.suffix == "LABEL":
+            functions[check.prefix] = symbol_in(check.text) if "module" not in check.text else None
+        yield line, check, unit_name(functions.get(check.prefix), section) if check else ""

@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from litcheck_update.drafting.coverage import Coverage
-from litcheck_update.drafting.layout import Layout, Site
-from litcheck_update.drafting.prefixes import Choice
-from litcheck_update.drafting.task import Care, Function, Run
-from litcheck_update.drafting.text import collapse_gaps, filter_lines, split_lines
-from litcheck_update.drafting.writer import Writer
-from litcheck_update.kinds.mlir.units import SPLIT_MARK, function_in, symbol_in, unit_name, units
+from litcheck_harness.reading.checks import CheckLine
+from litcheck_update.kinds.mlir.units import SPLIT_MARK, function_in, read_checks, unit_name, units
 from litcheck_update.kinds.mlir.variables import with_old_names, with_variables
-from litcheck_update.testfile.check_lines import CheckLine
+from litcheck_update.testfile.flags import RESET_NAMES
+from litcheck_update.writers.layout import Layout, Site
+from litcheck_update.writers.prefixes import Choice
+from litcheck_update.writers.task import Function, Run
+from litcheck_update.writers.text import collapse_gaps, filter_lines, split_lines
+from litcheck_update.writers.writer import Coverage, Writer
 
 _PREDECESSORS = re.compile(r"\s+// (?:\d+ preds|pred|no predecessors).*")
 _EXPECTS_BELOW = re.compile(r"\s*// *expected-[\w-]+ *@(?:\+|below)")
@@ -21,7 +21,7 @@ _FIRST_VARIABLE = re.compile(r"[%^]\[\[")
 
 
 class MlirWriter(Writer):
-    cares = (Care.REPAIRED, Care.STRICT)
+    wildcard = ".*"
     fills_gaps = True
 
     def printed(self, run: Run) -> list[str]:
@@ -52,7 +52,7 @@ class MlirWriter(Writer):
         for (line, check, unit), options in zip(self._read(source.lines), source.options_at, strict=True):
             if check and options.enabled and (not only or unit == unit_name(only, section)):
                 first_check = len(layout.lines) if first_check is None else first_check
-                layout.dropped += [line] if check.hand_written else []
+                layout.drop(line, check)
                 continue
             if line.strip() == SPLIT_MARK and self._splits:
                 self._add_section(layout, section, first_site, first_check)
@@ -69,7 +69,7 @@ class MlirWriter(Writer):
 
     def block(self, choice: Choice, site: Site) -> list[str]:
         body = [self.literals.escape(line).replace(SPLIT_MARK, "// {{-----}}") for line in choice.function.body]
-        first, *rest = with_variables(body, "[^ ,]+" if self.task.care is Care.STRICT else ".*", self.literals.variable)
+        first, *rest = with_variables(body, self.wildcard, self.literals.variable)
         cut = found.start() if (found := _FIRST_VARIABLE.search(first)) else len(first)
         if function_in(choice.function.body[0]) and self._can_label(first[:cut], choice):
             checks = [("-LABEL", first[:cut].rstrip()), *([("-SAME", f"    {first[cut:]}")] if first[cut:] else [])]
@@ -79,7 +79,7 @@ class MlirWriter(Writer):
             checks += [("-NEXT" if previous and not self.options.filtered else "", line)] if line else []
         old = next(filter(None, (self._old.get((p, choice.function.name)) for p in choice.run.prefixes)), [])
         texts = with_old_names([text for _, text in checks], old, lambda name: self.literals.variable(name) != name)
-        lead = f"{self.task.source.sign} {choice.prefix}"
+        lead = f"{self.sign} {choice.prefix}"
         return [f"{lead}{suffix + ':':<8}{text}" for (suffix, _), text in zip(checks, texts, strict=True)]
 
     @cached_property
@@ -89,24 +89,13 @@ class MlirWriter(Writer):
     @cached_property
     def _old(self) -> dict[tuple[str, str], list[str]]:
         texts: dict[tuple[str, str], list[str]] = {}
-        for _, check, unit in self._read(() if self.options.reset_variable_names else self.task.source.lines):
+        for _, check, unit in self._read(() if self.options[RESET_NAMES] else self.task.source.lines):
             if check:
                 texts.setdefault((check.prefix, unit), []).append(check.text)
         return texts
 
     def _read(self, lines: Sequence[str]) -> Iterator[tuple[str, CheckLine | None, str]]:
-        """Each line, with the unit that it is about if it is a check."""
-        section = 0
-        functions: dict[str, str | None] = {}
-        for line in lines:
-            check = self.own.read(line)
-            if line.strip() == SPLIT_MARK and self._splits:
-                section, functions = section + 1, {}
-            elif check and function_in(check.text):
-                functions[check.prefix] = function_in(check.text)
-            elif check and check.suffix == "LABEL":
-                functions[check.prefix] = symbol_in(check.text) if "module" not in check.text else None
-            yield line, check, unit_name(functions.get(check.prefix), section) if check else ""
+        return read_checks(lines, self.own, splits=self._splits)
 
     def _add_section(self, layout: Layout, section: int, first_site: int, first_check: int | None) -> None:
         if self.options.function:
@@ -124,3 +113,7 @@ class MlirWriter(Writer):
         """The `filecheck` of PyPI rejects a label that matches twice."""
         picky = (run for run in self.sharing[choice.prefix] if run.has_foreign_checker)
         return all(run.output.count(text.strip()) == 1 for run in picky)
+
+
+class StrictMlirWriter(MlirWriter):
+    wildcard = "[^ ,]+"

@@ -1,0 +1,1 @@
+"""The difference between two texts of a test, as a list of changes by function."""

@@ -1,0 +1,35 @@
+"""What the `print<...>` passes of `opt` write."""
+
+from collections.abc import Collection, Iterable
+
+from litcheck_harness.reading.language import Extent
+from litcheck_update.kinds.analysis.functions import HEADING, extents
+from litcheck_update.kinds.analysis.upstream import ShimAnalysisWriter, UpstreamAnalysisWriter
+from litcheck_update.kinds.analysis.writer import AnalysisWriter
+from litcheck_update.kinds.llvm.base import LlvmKind
+from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
+from litcheck_update.testfile.flags import FUNCTION
+
+
+class Analysis(LlvmKind):
+    name = "analysis"
+    generator = "utils/update_analyze_test_checks.py"
+    tool = "opt"
+    takes_pipelines = False
+    flags = (FUNCTION, *COMMON_FLAGS)
+    writers = (UpstreamAnalysisWriter, AnalysisWriter)
+    names_function_in_body = True
+    shim_writer = ShimAnalysisWriter
+    shim_reads_later_flags_early = False
+
+    def recognises(self, output: str) -> bool:
+        return HEADING.search(output) is not None
+
+    def find_functions(self, text: str, defined: Collection[str]) -> Iterable[Extent]:
+        return extents(text, defined) if defined else ()
+
+    def shim_complaint(self, binary: str, tool: str) -> str | None:
+        return None if binary == "opt" else f"Unexpected opt name: {binary}"
+
+
+KIND = Analysis()

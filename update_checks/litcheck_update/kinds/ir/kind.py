@@ -1,0 +1,54 @@
+"""LLVM IR."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from litcheck_harness.reading.language import Extent
+from litcheck_update.kinds.ir.flags import FLAGS
+from litcheck_update.kinds.ir.functions import extents
+from litcheck_update.kinds.ir.upstream import ShimIrWriter, UpstreamIrWriter
+from litcheck_update.kinds.ir.writer import IrWriter, StrictIrWriter
+from litcheck_update.kinds.llvm.base import LlvmKind
+
+_SIGN_OF_IR = re.compile(r"^(?:; ModuleID = |define .*\{$)", re.MULTILINE)
+_BRANCH = re.compile(r"%\{\s*(.*?)\s*%\}")
+
+
+class Ir(LlvmKind):
+    name = "ir"
+    generator = "utils/update_test_checks.py"
+    tool = "opt"
+    flags = FLAGS
+    writers = (UpstreamIrWriter, IrWriter, StrictIrWriter)
+    shim_writer = ShimIrWriter
+    sigil = "@"
+    has_loose_bodies = True
+
+    def recognises(self, output: str) -> bool:
+        return _SIGN_OF_IR.search(output) is not None
+
+    def is_announced_by(self, output: str) -> bool:
+        return output.startswith("; ModuleID = ")
+
+    def find_functions(self, text: str, defined: Collection[str]) -> Iterable[Extent]:
+        return extents(text)
+
+    def instruction(self, line: str) -> str:
+        return line.partition(";")[0]
+
+    def is_constant(self, code: str, at: int) -> bool:
+        """`#0` only numbers a group of attributes."""
+        return not code.endswith("#", 0, at)
+
+    def shim_binary_flags(self) -> list[str]:
+        return ["--opt-binary", "--tool-binary"]
+
+    def shim_complaint(self, binary: str, tool: str) -> str | None:
+        return None if re.fullmatch(rf"{re.escape(tool)}(-\d+)?(\.exe)?", binary) else f"Unexpected tool name: {binary}"
+
+    def shim_command(self, written: str) -> str:
+        branch = _BRANCH.search(written) if "%if" in written and "|" in written else None
+        return branch[1] if branch else written
+
+
+KIND = Ir()

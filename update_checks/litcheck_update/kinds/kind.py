@@ -1,0 +1,82 @@
+"""What a kind of output tells shared code. See also its bases: `Language` for reading, `Generator` for the NOTE."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+
+from litcheck_update.testfile.flags import Flag
+from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.source import Generator
+from litcheck_update.writers.task import Run
+from litcheck_update.writers.writer import Writer
+
+
+class Kind(Generator, ABC):
+    name: str
+    writers: Sequence[type[Writer]]
+    """In the order in which they are tried. The first draft that loses no check and passes is taken."""
+    may_quote_test = True
+    """Whether its output can hold line numbers of the test, which new checks move."""
+    must_be_asked_for = False
+    """True if to meet its output in a new test suggests a slip, such as a missing -S."""
+    shares_output = False
+    """Whether it can also check what it recognises when a kind before it does too."""
+    inert_signs: Sequence[str] = ()
+    """Comments that start with these never change what its tools print, so new checks need no new run."""
+
+    @abstractmethod
+    def recognises(self, output: str) -> bool: ...
+
+    @property
+    def sound_writer(self) -> type[Writer]:
+        return next(writer for writer in self.writers if not writer.follows_upstream)
+
+    def is_announced_by(self, output: str) -> bool:
+        """Whether the output's start says that it is of this kind, whatever else it holds."""
+        return False
+
+    def defined_in(self, lines: Sequence[str]) -> Collection[str]:
+        """The functions of a test, by the names that --function takes."""
+        return {extent.name for extent in self.find_functions("\n".join(lines), ())}
+
+    def takes(self, run: Run, options: Options) -> bool:
+        """If it takes some of a test's runs by their commands, only those get checks. Otherwise the output decides."""
+        return False
+
+
+class ScriptKind(Kind):
+    """One that stands in for a script of LLVM's, and has a shim of that name."""
+
+    may_quote_test = False
+    tool: str
+    """The one whose RUN lines the script takes."""
+    takes_pipelines = True
+    """Whether the script lets other commands feed the tool."""
+    shim_writer: type[Writer]
+    shim_reads_later_flags_early = True
+    """Whether the first `UTC_ARGS` comment below the NOTE line brings in the flags of them all."""
+
+    @property
+    def script(self) -> str:
+        return self.generator.removeprefix("utils/")
+
+    def tools(self, options: Options) -> list[str]:
+        return [options.tool or self.tool]
+
+    def takes(self, run: Run, options: Options) -> bool:
+        if run.negated or not run.piped_from or (len(run.piped_from) > 1 and not self.takes_pipelines):
+            return False
+        return run.piped_from[-1] in self.tools(options)
+
+    def shim_flags(self) -> Sequence[Flag]:
+        return self.flags
+
+    def shim_binary_flags(self) -> list[str]:
+        return [f"--{self.tool}-binary"]
+
+    def shim_complaint(self, binary: str, tool: str) -> str | None:
+        """About the name of the program that the shim is told to run."""
+        return None
+
+    def shim_command(self, written: str) -> str:
+        """A RUN line as the script reads it."""
+        return written

@@ -1,0 +1,35 @@
+"""The flags that all of LLVM's scripts accept and record, whether or not they heed them."""
+
+from litcheck_update.testfile.flags import FILTERS, SWITCHES, Flag, Number, Regexes, Switch
+
+TOOL = Flag("--tool", "tool", "the tool whose RUN lines get checks, if it is not opt or llc")
+VALUE_REGEX = Regexes("--replace-value-regex", "replace_value_regex", "check matching IR text by this pattern")
+NAME_PREFIX = Flag("--prefix-filecheck-ir-name", "name_prefix", "put this before names such as %%tmp1", default="")
+GLOBAL_REGEX = Regexes("--global-value-regex", "globals", "check only the globals that match", works_further_down=True)
+HEX_REGEX = Regexes(
+    "--global-hex-value-regex", "hex_globals", "write these globals' integers in hex", works_further_down=True
+)
+COMMON_FLAGS = (
+    *FILTERS,
+    Switch("--include-generated-funcs", "include_generated_funcs", "check every function printed, at the file's end"),
+    *SWITCHES,
+    VALUE_REGEX,
+    NAME_PREFIX,
+    GLOBAL_REGEX,
+    HEX_REGEX,
+    Switch(
+        "--no-generate-body-for-unused-prefixes",
+        "list_unused_prefixes",
+        "do not list unused prefixes",
+        default=True,
+        sets=False,
+        works_further_down=True,
+    ),
+    Number(
+        "--version",
+        "version",
+        "the format of the checks, 1 to 7 (5 for a new test)",
+        default=1,
+        works_further_down=True,
+    ),
+)

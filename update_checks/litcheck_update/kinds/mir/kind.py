@@ -1,0 +1,47 @@
+"""Machine IR, as `llc -run-pass` and `-stop-after` print it."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from litcheck_harness.reading.language import Extent
+from litcheck_update.kinds.llvm.base import LlvmKind
+from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
+from litcheck_update.kinds.mir.functions import documents, dumps
+from litcheck_update.kinds.mir.upstream import ShimMirWriter, UpstreamMirWriter
+from litcheck_update.kinds.mir.writer import FIXED_STACK, MirWriter, StrictMirWriter
+from litcheck_update.testfile.flags import FUNCTION, Flag
+
+_DOCUMENT = re.compile(r"^---\nname: *\S", re.MULTILINE)
+_COMMENT = re.compile(r";|/\*")
+
+
+class Mir(LlvmKind):
+    name = "mir"
+    generator = "utils/update_mir_test_checks.py"
+    tool = "llc"
+    takes_pipelines = False
+    flags = (FUNCTION, FIXED_STACK, *COMMON_FLAGS)
+    writers = (UpstreamMirWriter, MirWriter, StrictMirWriter)
+    shim_writer = ShimMirWriter
+    inert_signs = (";", "#")
+    has_trailer = False
+    heeds_later_flags = False
+    has_loose_bodies = True
+
+    def recognises(self, output: str) -> bool:
+        return _DOCUMENT.search(output) is not None
+
+    def find_functions(self, text: str, defined: Collection[str]) -> list[Extent]:
+        return sorted([*documents(text), *dumps(text)], key=lambda extent: extent.start)
+
+    def instruction(self, line: str) -> str:
+        return _COMMENT.split(line, 1)[0]
+
+    def is_old_note(self, line: str, new_note: str) -> bool:
+        return line == new_note
+
+    def shim_flags(self) -> Sequence[Flag]:
+        return [flag for flag in self.flags if flag is not FUNCTION]
+
+
+KIND = Mir()

@@ -1,0 +1,51 @@
+"""MLIR, from `mlir-opt` or any tool like it."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from litcheck_harness.reading.checks import CheckLine, CheckReader
+from litcheck_harness.reading.language import Extent, first_line, line_after
+from litcheck_update.kinds.kind import Kind
+from litcheck_update.kinds.mlir.units import function_in, read_checks
+from litcheck_update.kinds.mlir.writer import MlirWriter, StrictMlirWriter
+from litcheck_update.testfile.flags import FILTERS, FUNCTION, RESET_NAMES, SWITCHES
+
+_OPERATION = re.compile(r'^(?:(?:builtin\.)?module\b.*\{|"builtin\.module"\()', re.MULTILINE)
+_OPENING = re.compile(r'^([ \t]*)[\w."]*func\b.*\{[ \t]*(?://.*)?$', re.MULTILINE)
+
+
+class Mlir(Kind):
+    name = "mlir"
+    generator = "litcheck update --kind=mlir"
+    flags = (FUNCTION, RESET_NAMES, *FILTERS, *SWITCHES)
+    writers = (MlirWriter, StrictMlirWriter)
+    shares_output = True
+    sigil = "@"
+
+    def recognises(self, output: str) -> bool:
+        return _OPERATION.search(output) is not None
+
+    def find_functions(self, text: str, defined: Collection[str]) -> Iterator[Extent]:
+        for opening in _OPENING.finditer(text):
+            if (name := function_in(opening[0])) is not None:
+                closing = re.compile(rf"^[ \t]{{0,{len(opening[1])}}}\}}", re.MULTILINE)
+                end = first_line(closing, text, opening.end(), len(text))
+                yield Extent(name, opening.start(), line_after(text, opening.end()), end, line_after(text, end))
+
+    def defined_in(self, lines: Sequence[str]) -> Collection[str]:
+        return set(filter(None, map(function_in, lines)))
+
+    def instruction(self, line: str) -> str:
+        return line.partition("//")[0]
+
+    def subjects(
+        self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
+    ) -> Iterator[tuple[int, CheckLine, str | None]]:
+        read = enumerate(read_checks(lines, reader, splits=True))
+        return ((at, check, unit) for at, (_, check, unit) in read if check)
+
+    def is_about(self, subject: str | None, function: str) -> bool:
+        return subject is not None and subject.partition(" in section ")[0] == function
+
+
+KIND = Mlir()

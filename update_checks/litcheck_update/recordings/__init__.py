@@ -1,0 +1,1 @@
+"""Runs a test to record what each FileCheck is given, and matches checks against that record."""

@@ -1,0 +1,201 @@
+"""Runs a test's RUN lines, and keeps what each FileCheck of the test's own checks is given."""
+
+import os
+import re
+import shlex
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from litcheck_harness.execution.executor import Mode, execute
+from litcheck_harness.execution.transcript import LineRecord, Transcript
+from litcheck_harness.filecheck import Arguments, Refusal, parse_arguments
+from litcheck_harness.filecheck.arguments import stated_arguments
+from litcheck_harness.problem import Problem
+from litcheck_harness.shell.checkers import input_file, option_values
+from litcheck_harness.shell.records import CheckCall, CommandRecord, unknown_target_warnings
+from litcheck_harness.shell.syntax import parse
+from litcheck_harness.suite.script import (
+    NotRunnable,
+    RunLine,
+    Script,
+    encoding_hint,
+    read_script,
+    read_stand_in,
+    script_of,
+)
+from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_update.testfile.saved import SavedTest, decode
+from litcheck_update.writers.task import CannotWrite, Run
+
+_BRANCH = re.compile(r"%\{((?:(?!%if\b).)*?)%\}")
+_COMPLAINT_LINES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """One FileCheck command that reads the test."""
+
+    run: Run
+    call: CheckCall
+    run_line: RunLine
+    ordinal: int
+    """Among the FileCheck commands of its RUN line."""
+    arguments: Arguments | Refusal
+    producer: CommandRecord | None
+
+    def moved(self, places: int) -> "Checked":
+        return replace(self, ordinal=self.ordinal + places)
+
+    @property
+    def target_warnings(self) -> list[str]:
+        logs = [self.call.input, *(command.stderr for command in (*self.call.producers, self.producer) if command)]
+        return list(dict.fromkeys(warning for log in logs for warning in unknown_target_warnings(log)))
+
+    @property
+    def unknown_processor(self) -> str | None:
+        named = [f"'{name}' is not a recognized processor" for name in option_values(self.run.commands, "mcpu")]
+        return next((warning for warning in self.target_warnings if warning.startswith(tuple(named))), None)
+
+
+@dataclass(frozen=True)
+class Observation:
+    checked: Sequence[Checked]
+    script: Script
+    local_paths: Sequence[str]
+    warnings: Sequence[str]
+
+    @property
+    def prefixes(self) -> set[str]:
+        return {prefix for checked in self.checked for prefix in checked.run.prefixes}
+
+
+class Bench:
+    """Runs one test, as it is saved or as it would be with other text. To be used in a worker."""
+
+    def __init__(self, test: SuiteTest, saved: SavedTest, toolbox: Toolbox) -> None:
+        self.test, self.saved, self._toolbox = test, saved, toolbox
+
+    def observe(self, content: bytes, *, judged: bool = False) -> Observation | Problem:
+        """With `judged`, each FileCheck really runs, and one that fails is a Problem."""
+        with self._on_disk(content) as path:
+            if path == self.test.path:
+                return self.observe_script(read_script(self.test, whatever_features=True), path, judged)
+            return self.observe_script(read_stand_in(self.test, path), path, judged)
+
+    def ask(self, lines: Sequence[str], run: Run, argv: Sequence[str]) -> str:
+        """The output of a variant of a run's command, on a test with these lines. Raises CannotWrite."""
+        with self._on_disk(self.saved.content if lines == self.saved.lines else self.saved.render(lines)) as path:
+            text = shlex.join(word.replace(run.test_path, path) for word in argv)
+            script = script_of(self.test, ":")
+            if isinstance(script, NotRunnable):
+                raise CannotWrite(script.reason)
+            line = RunLine(run.line, run.line, text, text, parse(text) or ())
+            record = execute(self.test, replace(script, lines=(line,)), self._toolbox, Mode()).lines[0]
+            if record.failed:
+                raise CannotWrite(self._problem(record, path).message)
+            return decode(b"".join(command.stdout for command in record.commands))
+
+    @contextmanager
+    def _on_disk(self, content: bytes) -> Iterator[str]:
+        if content == self.saved.content:
+            yield self.test.path
+            return
+        temp_folder = self.test.lit.config.environment.get("TMPDIR")
+        with tempfile.TemporaryDirectory(prefix="stand-in-", dir=temp_folder) as folder:
+            stand_in = Path(folder, os.path.basename(self.test.path))
+            stand_in.write_bytes(content)
+            yield str(stand_in)
+
+    def observe_script(self, script: Script | NotRunnable, path: str, judged: bool = False) -> Observation | Problem:
+        if isinstance(script, NotRunnable):
+            return Problem(script.reason.removeprefix(f"{self.test.path}: "), self.saved.path)
+        transcript = execute(self.test, script, self._toolbox, Mode(capture=not judged))
+        if failure := transcript.first_failure:
+            return self._problem(failure, path)
+        checked = list(_checked(transcript, path))
+        warnings = []
+        for line in script.lines:
+            for ordinal, branch in self._other_branches(line, path):
+                if branch.first_failure:
+                    warnings.append(
+                        f"a branch of RUN at line {line.line} cannot run here; its checks were not verified"
+                    )
+                else:
+                    checked = [c.moved(1) if c.run.line == line.line and c.ordinal >= ordinal else c for c in checked]
+                    checked += [entry.moved(ordinal) for entry in _checked(branch, path)]
+        warnings += [f"RUN at line {c.run.line}: {warning}" for c in checked for warning in c.target_warnings]
+        checked.sort(key=lambda entry: (entry.run.line, entry.ordinal))
+        return Observation(checked, script, self._local_paths(script, path, checked), warnings)
+
+    def _other_branches(self, line: RunLine, path: str) -> Iterator[tuple[int, Transcript]]:
+        """What `%if` switches off here still has checks, which other machines will match."""
+        for branch in _BRANCH.finditer(line.written) if line.written.startswith("%if") else ():
+            script = script_of(self.test, branch[1], stand_in=path) if "FileCheck" in branch[1] else None
+            if isinstance(script, Script) and script.lines[0].text.strip() not in line.text:
+                lines = (replace(script.lines[0], line=line.line, last_line=line.last_line, written=line.written),)
+                transcript = execute(self.test, replace(script, lines=lines), self._toolbox, Mode(capture=True))
+                yield line.written.count("FileCheck", 0, branch.start()), transcript
+
+    def _problem(self, failure: LineRecord, path: str) -> Problem:
+        failed = [command for command in failure.commands if command.status]
+        # With `2>&1`, a tool's complaint went to FileCheck.
+        logs = [command.stderr or command.stdout for command in failed]
+        log = decode(b"".join(logs) or b"".join(call.input for call in failure.checks))
+        cause = failure.error or (
+            f"`{os.path.basename(failed[0].words[0])}` {_ending(failed[0].status or 0)}" if failed else "it failed"
+        )
+        details = [*log.replace(path, self.saved.path).splitlines()[:_COMPLAINT_LINES], encoding_hint(self.test.path)]
+        message = "".join([f"this RUN line fails: {cause}", *(f"\n    {line}" for line in details if line)])
+        return Problem(message, self.saved.path, failure.line.line or None)
+
+    def _local_paths(self, script: Script, path: str, checked: Sequence[Checked]) -> list[str]:
+        tools = (entry.run.tool[0] for entry in checked if entry.run.tool)
+        folders = {script.cwd, *map(os.path.dirname, (path, self.test.path, script.temp_path, *tools))}
+        folders |= {os.path.realpath(folder) for folder in folders if os.path.isabs(folder)}
+        # A path that the test itself spells out is data.
+        local = (
+            folder for folder in folders if os.path.isabs(folder) and os.fsencode(folder) not in self.saved.content
+        )
+        return sorted(local, key=len, reverse=True)
+
+
+def _ending(status: int) -> str:
+    return f"was ended by signal {-status}" if status < 0 else f"gave exit status {status}"
+
+
+def _checked(transcript: Transcript, path: str) -> Iterator[Checked]:
+    earlier: list[CommandRecord] = []
+    for record in transcript.lines:
+        earlier += record.commands
+        for ordinal, call in enumerate(record.checks):
+            arguments = parse_arguments(call.argv, call.env)
+            named = [arguments.check_file] if isinstance(arguments, Arguments) else call.argv[1:]
+            if os.path.realpath(path) not in (os.path.realpath(os.path.join(call.cwd, name)) for name in named):
+                continue
+            flags = (arguments if isinstance(arguments, Arguments) else stated_arguments(call.argv)).options
+            producer = _producer(call, record.line, earlier)
+            words = tuple(word for command in (*call.producers, producer) if command for word in command.argv)
+            output = decode(call.input).replace("\r\n", "\n")
+            tool = producer.argv if producer else ()
+            piped_from = tuple(os.path.basename(command.words[0]) for command in call.producers)
+            run = Run(record.line.line, flags, output, tool, call.argv, words, piped_from, call.negated, path)
+            yield Checked(run, call, record.line, ordinal, arguments, producer)
+
+
+def _producer(call: CheckCall, line: RunLine, earlier: Sequence[CommandRecord]) -> CommandRecord | None:
+    """The command before FileCheck, or the one that wrote the file that it reads."""
+    last = call.producers[-1] if call.producers else None
+    if last and last.argv[:1] != ("cat",):
+        return last
+    redirected = (r.target for command in line.commands for r in command.redirects if r.operator == ("<",))
+    names = {
+        os.path.basename(name) for name in (input_file(call.argv), *redirected, *(last.argv if last else ())) if name
+    }
+    for command in reversed(earlier):
+        if names & set(map(os.path.basename, (*command.output_files, *option_values(command.argv, "o")))):
+            return command
+    return last

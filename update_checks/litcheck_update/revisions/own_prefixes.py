@@ -1,0 +1,76 @@
+"""Gives RUN lines prefixes of their own, when those that they share no longer hold."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from litcheck_harness.suite.targets import assign_targets
+from litcheck_update.recordings.bench import Observation
+from litcheck_update.testfile.run_lines import as_prefix, free_prefix, set_prefixes
+from litcheck_update.writers.prefixes import runs_by_prefix
+from litcheck_update.writers.task import Run
+from litcheck_update.writers.writer import Writer
+
+_LONGEST_TAG = 24
+
+
+def give_own_prefixes(
+    lines: Sequence[str],
+    stranded: Sequence[Run],
+    writer: Writer,
+    seen: Observation,
+    targets: Mapping[str, Sequence[str]],
+) -> tuple[list[str], list[str]]:
+    """The new lines, and a sentence on each change."""
+    edited, notices = list(lines), []
+    taken = seen.prefixes
+    declared = dict(zip((line.line for line in seen.script.lines), assign_targets(seen.script, targets), strict=True))
+    for group in _alike(stranded, writer):
+        rivals = [run for run in writer.task.runs if run not in group and set(run.prefixes) & set(group[0].prefixes)]
+        target = [name for name in declared[group[0].line].names if name in targets and len(group) == 1]
+        base = group[0].prefixes[-1]
+        wishes = [
+            *map(as_prefix, target),
+            *(f"{base}-{tag}" for tag in _tags(group, rivals)),
+            f"{base}-L{group[0].line}",
+        ]
+        prefix = free_prefix(wishes, "\n".join(lines), taken)
+        taken.add(prefix)
+        for checked in seen.checked:
+            if (run := checked.run) in group:
+                set_prefixes(edited, checked.run_line, checked.ordinal, run.prefixes, [*run.prefixes, prefix])
+                notices.append(
+                    f"RUN at line {run.line} now differs from those it shares a prefix with; it gets {prefix}"
+                )
+    return edited, notices
+
+
+def _alike(stranded: Sequence[Run], writer: Writer) -> Iterator[list[Run]]:
+    """Runs that print the same functions can share their new prefix, unless they have tried that already."""
+    groups: dict[object, list[Run]] = {}
+    for run in stranded:
+        groups.setdefault(tuple(writer.functions(run) or ()), []).append(run)
+    tried = list(runs_by_prefix(writer.task.runs).values())
+    for group in groups.values():
+        yield from ([run] for run in group) if group in tried else [group]
+
+
+def _tags(group: Sequence[Run], rivals: Sequence[Run]) -> Iterator[str]:
+    """Names made of the flags that set the group apart."""
+    common = [word for word in _flag_values(group[0]) if all(word in _flag_values(run) for run in group)]
+    telling = [word for word in common if any(word not in _flag_values(run) for run in rivals)]
+    unique = [word for word in telling if all(word not in _flag_values(run) for run in rivals)]
+    for words in (unique[:1], telling[:2], telling[:3]):
+        if 0 < len(tag := as_prefix("-".join(words))) <= _LONGEST_TAG:
+            yield tag
+
+
+def _flag_values(run: Run) -> list[str]:
+    values = []
+    for word in run.tool[1:]:
+        flag, _, value = word.lstrip("-").partition("=")
+        if flag in ("mtriple", "triple"):
+            values += value.split("-")
+        elif flag in ("mattr", "passes", "mcpu", "march", "p"):
+            values += [f"no{item}" if item.startswith("-") else item for item in value.split(",")]
+        elif word.startswith("-"):
+            values.append(word)
+    return values

@@ -1,0 +1,86 @@
+"""Decides which FileCheck commands of a test get generated checks. The others' checks are only verified."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from litcheck_harness.reading.checks import CheckLine, CheckReader
+from litcheck_update.kinds.kind import Kind, ScriptKind
+from litcheck_update.kinds.registry import kind_of
+from litcheck_update.recordings.bench import Checked
+from litcheck_update.testfile.options import Options
+from litcheck_update.writers.draft import Draft
+from litcheck_update.writers.layout import HAND_WRITTEN
+from litcheck_update.writers.task import Run, Task
+from litcheck_update.writers.writer import covers
+
+_PLACEHOLDER = "{{.*}}"
+_MOST_UNASKED_TEXT_LINES = 300
+
+
+def checks_under(prefixes: Collection[str], lines: Sequence[str]) -> list[CheckLine]:
+    own = CheckReader(prefixes)
+    return [check for check in map(own.read, lines) if check and check.text != _PLACEHOLDER]
+
+
+def are_replaceable(old: Sequence[CheckLine]) -> bool:
+    """Whether there are none, or they have the shape that generators give: a label, then line after line."""
+    suffixes = Counter(check.suffix for check in old)
+    is_chain = suffixes["LABEL"] and suffixes["NEXT"] and suffixes[""] <= 0.3 * len(old)
+    return not old or bool(is_chain and not any(check.suffix in HAND_WRITTEN for check in old))
+
+
+def generated_for(kind: Kind, options: Options, commands: Sequence[Checked]) -> list[Checked]:
+    """Those that the kind takes by their commands. If there are none, all whose output is of the kind."""
+    taken = [checked for checked in commands if kind.takes(checked.run, options)]
+    return taken or [checked for checked in commands if not checked.call.negated and fits(kind, checked.run)]
+
+
+def fits(kind: Kind, run: Run) -> bool:
+    return kind_of(run) is kind or (kind.shares_output and kind.recognises(run.output))
+
+
+def kind_for_new_test(commands: Sequence[Checked]) -> Kind | None:
+    """That of the first output that has one. Plain text must be asked for, since it may be a slip such as no -S."""
+    kinds = (kind_of(checked.run) for checked in commands if not checked.call.negated)
+    return next((kind for kind in kinds if not kind.must_be_asked_for), None)
+
+
+def may_generate_beside(checked: Checked, lines: Sequence[str]) -> bool:
+    """Whether a command whose output is of another kind than the test's may have its failing checks regenerated."""
+    if checked.call.negated:
+        return False
+    old = checks_under(checked.run.prefixes, lines)
+    if kind_of(checked.run).must_be_asked_for:
+        return not old and 0 < checked.run.output.count("\n") <= _MOST_UNASKED_TEXT_LINES
+    return are_replaceable(old)
+
+
+def better_left_alone(draft: Draft, kind: Kind, commands: Sequence[Checked], lines: Sequence[str]) -> list[Checked]:
+    """Those whose output has nothing to check, where generating would cost them their checks or feign some."""
+    writer = draft.writer
+    busy = {prefix for run, names in writer.printed_by.items() if names for prefix in run.prefixes}
+
+    def is_harmed(run: Run) -> bool:
+        before, after = (checks_under(set(run.prefixes) - busy, text) for text in (lines, draft.lines))
+        if fits(kind, run) and any(check.suffix == "LABEL" for check in before):
+            return False  # The tool has deleted every function, and their checks go with them.
+        return len(after) < len(before) or (writer.task.fill_gaps and not after and busy.isdisjoint(run.prefixes))
+
+    idle = [run for run, names in writer.printed_by.items() if not names and not writer.sections(run)]
+    return [checked for checked in commands if checked.run in idle and is_harmed(checked.run)]
+
+
+def unchecked_beside(checked: Checked, task: Task, lines: Sequence[str]) -> list[str]:
+    """The test's functions that a command's generated checks lack, where those are not the NOTE line's."""
+    kind = kind_of(checked.run)
+    if (
+        not isinstance(kind, ScriptKind)
+        or not checks_under(checked.run.prefixes, lines)
+        or not may_generate_beside(checked, lines)
+    ):
+        return []
+    writer = kind.writers[0](replace(task, kind=kind, runs=[checked.run]))
+    covered = writer.coverage(lines)
+    printed = writer.printed_by[checked.run]
+    return [name for name in printed if name in writer.fillable and not covers(covered, checked.run, name)]

@@ -1,0 +1,84 @@
+"""One writer's attempt at a test's new text, and what it leaves unchecked."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from litcheck_update.testfile.trailer import with_trailer
+from litcheck_update.writers.prefixes import prefixes_with_checks
+from litcheck_update.writers.task import Run
+from litcheck_update.writers.writer import Coverage, Writer, covers
+
+_NAMES_SHOWN = 5
+
+
+class Draft:
+    def __init__(self, writer: Writer) -> None:
+        """Raises CannotWrite."""
+        writer.write_checks()
+        source = writer.task.source
+        self.writer, self.task = writer, writer.task
+        self._body = writer.layout.filled(writer.insertions)
+        self.lines = with_trailer([*source.heading, *self._body], source.sign, writer.trailer(self._body))
+
+    @cached_property
+    def unwritten(self) -> dict[Run, list[str]]:
+        """For each run, the functions and sections that it prints and that got no new checks."""
+        writer = self.writer
+        due = {run: dict.fromkeys([*names, *writer.sections(run)]) for run, names in writer.printed_by.items()}
+        return {run: [name for name in names if not covers(writer.written, run, name)] for run, names in due.items()}
+
+    @cached_property
+    def gaps(self) -> dict[Run, list[str]]:
+        """For each run, what it prints that the new text does not check."""
+        gaps = {run: [n for n in names if not covers(self._coverage, run, n)] for run, names in self.unwritten.items()}
+        return {run: names for run, names in gaps.items() if names}
+
+    @cached_property
+    def losses(self) -> dict[Run, list[str]]:
+        """The gaps that must not be."""
+        lost = {run: [name for name in names if self.writer.is_owed(run, name)] for run, names in self.gaps.items()}
+        return {run: names for run, names in lost.items() if names}
+
+    def stranded(self) -> list[Run]:
+        """The runs that none of their prefixes serves."""
+        return [run for run, names in self.unwritten.items() if any(self.writer.is_owed(run, name) for name in names)]
+
+    def warnings(self) -> Iterator[str]:
+        writer, source = self.writer, self.task.source
+        yield from writer.warnings
+        partial = source.options.function or not all(options.enabled for options in source.options_at)
+        for run, names in self.gaps.items():
+            if own := [name for name in names if name in writer.fillable or name in writer.section_names]:
+                yield gap_warning(run, own)
+            if not partial and (made := [name for name in names if name not in own]):
+                yield f"RUN at line {run.line} does not check {listed(made)}; --include-generated-funcs would"
+        for run in self.task.runs:
+            if not writer.printed_by[run] and not prefixes_with_checks(run.prefixes, self._body, source.sign):
+                yield f"RUN at line {run.line} checks nothing, since it prints no function of this kind"
+        if not self.task.runs:
+            yield "no RUN line gives FileCheck output of this kind, so no checks were generated"
+
+    def hand_written_removed(self) -> list[str]:
+        kept = {line.strip() for line in self.lines} if self.writer.layout.dropped else ()
+        return [line.strip() for line in self.writer.layout.dropped if line.strip() not in kept]
+
+    def removals(self) -> Iterator[str]:
+        """Of the checks of functions that are gone."""
+        writer = self.writer
+        for run, printed in writer.printed_by.items():
+            absent = sorted(set(writer.fillable).difference(printed))
+            if gone := [name for name in absent if writer.is_owed(run, name, fill_gaps=False)]:
+                yield f"RUN at line {run.line} no longer prints {listed(gone)}, so those checks were removed"
+
+    @cached_property
+    def _coverage(self) -> Coverage:
+        return self.writer.coverage(self._body)
+
+
+def gap_warning(run: Run, names: Sequence[str]) -> str:
+    return f"RUN at line {run.line} does not check {listed(names)}; --fill-gaps adds the checks"
+
+
+def listed(names: Sequence[str]) -> str:
+    rest = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {rest} more" if rest > 0 else "")

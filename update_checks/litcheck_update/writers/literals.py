@@ -1,0 +1,48 @@
+"""Keeps output plain text to FileCheck, to lit and to the next update."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from litcheck_update.writers.text import ANY_ADDRESS, as_regex
+
+_LIT_KEYWORDS = ("RUN", "XFAIL", "REQUIRES", "UNSUPPORTED", "DEFINE", "ALLOW_RETRIES", "UTC_ARGS")
+_OPENERS = re.compile(r"\{\{+|\[\[+")
+_POINTER = re.compile(r"(?<=<)0x[0-9a-f]{6,}(?=>)")
+"""How LLVM prints metadata that has no number."""
+
+
+class Literals:
+    def __init__(self, paths: Sequence[str], prefixes: Collection[str] = ()) -> None:
+        """Without `prefixes`, only what would harm a test that passes is taken care of."""
+        self._paths, self._prefixes = paths, prefixes
+        hazards = [f"(?:{'|'.join(_LIT_KEYWORDS)}):"]
+        if names := "|".join(map(re.escape, sorted(prefixes))):
+            hazards += [r"END\.", rf"(?<![\w-])(?:{names})(?:-[A-Z]+(?:-\d+)?)?(?:\{{LITERAL\}})?:"]
+        self._hazard = re.compile("|".join(hazards))
+
+    def escape(self, text: str) -> str:
+        """For output, before any pattern is put into it."""
+        if "{{" in text or "[[" in text:
+            text = _OPENERS.sub(lambda opener: as_regex(opener[0]), text)
+        return _POINTER.sub(ANY_ADDRESS, text) if "0x" in text else text
+
+    def defuse(self, checks: list[str]) -> list[str]:
+        """For finished check lines."""
+        text = "\n".join(check.partition(":")[2] for check in checks)
+        if self._hazard.search(text) or any(path in text for path in self._paths):
+            return list(map(self._defused, checks))
+        return checks
+
+    def variable(self, name: str) -> str:
+        """A colon follows a variable's name where it is defined, which makes `[[RUN:%.*]]` a RUN line."""
+        return f"{name}_" if name.endswith(_LIT_KEYWORDS) or name in self._prefixes else name
+
+    def _defused(self, check: str) -> str:
+        lead, colon, text = check.partition(":")
+        for path in self._paths:
+            text = re.sub(rf"(\{{?)(?<![\w.]){re.escape(path)}(?:/|(?![\w-]))", _any_path, text)
+        return lead + colon + self._hazard.sub(lambda hazard: f"{hazard[0][:-1]}{{{{[{hazard[0][-1]}]}}}}", text)
+
+
+def _any_path(path: re.Match[str]) -> str:
+    return r"{{\{.*}}" if path[1] else "{{.*}}"

@@ -1,0 +1,75 @@
+"""What a writer of checks is given."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from litcheck_harness import filecheck
+from litcheck_update.testfile.source import Generator, Source
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """What one FileCheck command is given."""
+
+    line: int
+    flags: filecheck.Options
+    output: str
+    tool: tuple[str, ...]
+    """The command that printed the output."""
+    checker: tuple[str, ...]
+    commands: tuple[str, ...]
+    """The words of all commands that led to the output."""
+    piped_from: tuple[str, ...]
+    """The names of the programs before FileCheck in its pipeline."""
+    negated: bool
+    test_path: str
+    """What `%s` stood for."""
+
+    @property
+    def prefixes(self) -> tuple[str, ...]:
+        return self.flags.prefixes
+
+    @property
+    def has_foreign_checker(self) -> bool:
+        """PyPI's `filecheck` has verdicts of its own."""
+        return os.path.basename(self.checker[0]) == "filecheck"
+
+
+@dataclass(frozen=True)
+class Function:
+    """The part of an output that one block checks."""
+
+    name: str
+    body: tuple[str, ...]
+    head: tuple[str, ...] = ()
+    """What else its kind checks, such as a signature."""
+    loose: tuple[str, ...] = field(default=(), compare=False)
+    """The body as it is compared when RUN lines differ."""
+
+
+@dataclass(frozen=True)
+class Task:
+    kind: Generator
+    source: Source
+    runs: Sequence[Run]
+    others: Sequence[Run]
+    """Those that get no checks here."""
+    local_paths: Sequence[str]
+    """Folders of this machine, which no check may name."""
+    ask: Callable[[Run, Sequence[str]], str]
+    """Runs a variant of a run's command on the test's present text, and gives its output. Raises CannotWrite."""
+    fill_gaps: bool = False
+
+    @cached_property
+    def prefixes(self) -> frozenset[str]:
+        return frozenset(prefix for run in self.runs for prefix in run.prefixes)
+
+    @cached_property
+    def all_prefixes(self) -> frozenset[str]:
+        return self.prefixes.union(*(run.prefixes for run in self.others))
+
+
+class CannotWrite(Exception):
+    """The options or the output allow no checks; the message says why."""
