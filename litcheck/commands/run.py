@@ -16,6 +16,7 @@ from litcheck_harness.lit_adapter.patches import parse_lit_arguments
 from litcheck_harness.lit_adapter.report_files import RenderedReport
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import commands_suspended
+from litcheck_harness.reports.by_target import unknown_targets
 from litcheck_harness.reports.failure import Advisor, deciding_flags
 from litcheck_harness.reports.live import Finished, LiveReport
 from litcheck_harness.reports.screen import is_terminal
@@ -81,7 +82,8 @@ def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest
         return refuse(*problems)
     if interrupted:
         return INTERRUPTED
-    complaint = _unknown_targets(live.finished, flags) if len(live.finished) == len(selected) else None
+    outcomes = [item.outcome for item in live.finished]
+    complaint = unknown_targets(flags.targets, outcomes) if len(outcomes) == len(selected) else None
     if complaint and not flags.allow_empty_runs:
         return refuse(Problem(f"{complaint}. Use '--allow-empty-runs' to suppress this error."))
     if complaint:
@@ -143,13 +145,3 @@ def _closing_notes(finished: Sequence[Finished], flags: argparse.Namespace) -> I
         yield f"note: some tests need the feature '{feature}'. {hint}"
     if flags.targets:
         yield f"This run was partial: only the RUN lines for {', '.join(flags.targets)} were run."
-
-
-def _unknown_targets(finished: Sequence[Finished], flags: argparse.Namespace) -> str | None:
-    known = {name for item in finished for name in item.outcome.selectors}
-    unknown = [name for name in flags.targets if name not in known]
-    if not unknown:
-        return None
-    return (
-        f"no test has a RUN line for {', '.join(unknown)}; the known targets are: {', '.join(sorted(known)) or 'none'}"
-    )

@@ -11,8 +11,8 @@ import pytest
 
 TABLE = """
 Target   passed   failed
-GFX7          2        0
 GFX8          1        1
+GFX7          2        0
 GFX9          2        0
 """
 

@@ -91,3 +91,36 @@ def test_a_partial_run_does_not_make_an_expected_failure_unexpected(suite, run):
     folder = suite({"a.test": "XFAIL: *\n" + THREE.format(eight="no", nine="nine")})
     assert run("--target=GFX7", folder).codes == {"a.test": "PASS"}
     assert run("--target=GFX8", folder).codes == {"a.test": "XFAIL"}
+
+
+def test_the_table_has_a_row_for_each_processor_whatever_the_prefixes(suite, run):
+    files = {
+        "a.test": "RUN: echo -mcpu=fiji | FileCheck %s -check-prefix=GCN\nGCN: fiji",
+        "b.test": "RUN: echo -mcpu gfx803 | FileCheck %s -check-prefix=VI\nVI: gfx",
+        "c.test": """\
+            RUN: echo -mcpu=gfx1100 | FileCheck %s -check-prefix=GCN
+            RUN: echo -mcpu=gfx1100 -global-isel | FileCheck %s -check-prefix=GCN
+            GCN: gfx1100{{$}}
+        """,
+    }
+    done = run(suite(files))
+    assert [line.split() for line in done.stdout.splitlines()[-2:]] == [
+        ["gfx1100", "0", "1"],
+        ["fiji/gfx803", "2", "0"],
+    ]
+    assert "Failed targets: gfx1100 global-isel\n" in done.outputs["c.test"]
+
+
+def test_the_table_folds_processors_that_pass(suite, run):
+    lines = [f"RUN: echo -mcpu=cpu{number} | FileCheck %s\n" for number in range(20)]
+    rows = run(suite({"a.test": "".join(lines) + "CHECK-NOT: cpu19"})).stdout.splitlines()[-13:]
+    assert (rows[0].split(), rows[-1].split()) == (["cpu19", "0", "1"], ["(8", "more)", "8", "0"])
+
+
+def test_the_module_gives_the_triple_that_no_flag_does(write, run):
+    module = 'target triple = "riscv64"\n'
+    files = {"own.ll": "; RUN: opt -S %s\n" + module, "overridden.ll": "; RUN: opt -S -mtriple=x86_64 %s\n" + module}
+    write({"litcheck.yaml": "llvm: embedded", **files})
+    done = run("--target=riscv64", ".")
+    assert done.codes == {"own.ll": "PASS"}
+    assert ":: overridden.ll" in done.stdout.partition("EXCLUDED")[2]

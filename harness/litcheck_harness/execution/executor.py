@@ -8,9 +8,10 @@ from litcheck_harness.shell.pipeline import Tools
 from litcheck_harness.shell.records import ShellError
 from litcheck_harness.shell.shell import Shell, Trace
 from litcheck_harness.suite.script import Script
-from litcheck_harness.suite.targets import LineTargets, assign_targets, select_lines
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.system.deadline import Deadline, TimeIsUp
+from litcheck_harness.targets.lines import assign_targets
+from litcheck_harness.targets.selection import select_lines
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.warm.servers import WarmPolicy
 
@@ -32,8 +33,12 @@ class Mode:
 def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Transcript:
     """To be called in a worker."""
     toolbox.turn_to(test.path)
-    targets = assign_targets(script, test.suite.settings.targets)
-    plan = select_lines(script, targets, mode.targets) if mode.targets else dict.fromkeys(range(len(targets)), True)
+    declared = test.suite.settings.targets
+    targets = assign_targets(script, declared)
+    every_line = dict.fromkeys(range(len(targets)), True)
+    plan = select_lines(script, targets, declared, mode.targets) if mode.targets else every_line
+    wanted_names = {name for position, wanted in plan.items() if wanted for name in targets[position].names}
+    counted = [tuple(name for name in line.names if name in wanted_names) for line in targets]
     shell = _open_shell(test, script, toolbox, mode)
     last_targeted = max((position for position in plan if targets[position].names), default=-1)
     records: list[LineRecord] = []
@@ -42,7 +47,7 @@ def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Tr
         line, trace = script.lines[position], Trace()
         if mode.per_test_coverage:
             shell.export("LLVM_PROFILE_FILE", f"{'_'.join(test.lit.path_in_suite)}-%p-%m{position}.profraw")
-        record = LineRecord(line, _counted_for(targets[position], wanted, mode), SHELL_ERROR, (), ())
+        record = LineRecord(line, counted[position], SHELL_ERROR, (), ())
         try:
             with deadline:
                 record = replace(record, status=shell.run(line.pipelines, trace, mode.capture or not wanted))
@@ -55,15 +60,9 @@ def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Tr
             toolbox.stop_everything()
         if record.failed and not (mode.go_on and position < last_targeted and _only_its_target_failed(record, trace)):
             break
-    not_reached = tuple(
-        (script.lines[position], _counted_for(targets[position], wanted, mode))
-        for position, wanted in list(plan.items())[len(records) :]
-    )
-    return Transcript(tuple(records), not_reached)
-
-
-def _counted_for(targets: LineTargets, wanted: bool, mode: Mode) -> tuple[str, ...]:
-    return targets.names if wanted else tuple(name for name in targets.names if name in mode.targets)
+    not_reached = tuple((script.lines[position], counted[position]) for position in list(plan)[len(records) :])
+    processors = {name: processor for line in targets for name, processor in line.processors.items()}
+    return Transcript(tuple(records), not_reached, processors)
 
 
 def _only_its_target_failed(record: LineRecord, trace: Trace) -> bool:

@@ -1,6 +1,7 @@
 """The record of one run through a test's RUN lines."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from litcheck_harness.shell.records import CheckCall, CommandRecord
 from litcheck_harness.suite.script import RunLine
@@ -29,6 +30,8 @@ class Transcript:
     """Those that were started."""
     not_reached: tuple[tuple[RunLine, tuple[str, ...]], ...]
     """Those after a failure that were not, each with its targets."""
+    processors: Mapping[str, str] = field(default_factory=dict)
+    """Of each target that is more than a prefix."""
 
     @property
     def first_failure(self) -> LineRecord | None:

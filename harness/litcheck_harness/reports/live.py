@@ -54,7 +54,7 @@ class LiveReport:
 
     def print_table(self) -> None:
         if not self._quiet:
-            self.screen.print_lines(table_lines(count_by_target(item.outcome for item in self.finished)))
+            self.screen.print_lines(table_lines(count_by_target([item.outcome for item in self.finished])))
 
     def results_of(self, lit_tests: Sequence[Any]) -> list[Finished]:
         """lit's list has more than was shown here: the tests never started, and each case of a GoogleTest shard."""

@@ -18,7 +18,7 @@ def add_run_flags(parser: argparse.ArgumentParser) -> None:
         action="extend",
         type=_names,
         default=[],
-        help="run only the RUN lines of this target or FileCheck prefix, and those that prepare their input",
+        help="run only the RUN lines for this processor, feature, declared target or prefix, and what they need",
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.lit_adapter.internals import TIMEOUT, UNRESOLVED, Result
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.targets.selection import Offer
 from litcheck_harness.workers.pool import Lost
 
 TargetResult = Literal["passed", "failed", "not run"]
@@ -17,8 +18,10 @@ TargetResult = Literal["passed", "failed", "not run"]
 class Outcome:
     result: Result
     targets: Mapping[str, TargetResult] = field(default_factory=dict)
-    selectors: frozenset[str] = frozenset()
-    """Under --target, every name that would select a line of this test."""
+    processors: Mapping[str, str] = field(default_factory=dict)
+    """Of each of those targets that is more than a prefix."""
+    offer: Offer = field(default_factory=Offer)
+    """Under --target, what this test has to select from."""
     requires: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     """About this test, and worth showing even if it passed."""

@@ -16,8 +16,8 @@ from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.runner.log import DEFAULT_OUTPUT_LIMIT, render_log
 from litcheck_harness.runner.outcome import Outcome, results_by_target
 from litcheck_harness.suite.script import NotRunnable, Script, encoding_hint, read_script
-from litcheck_harness.suite.targets import assign_targets
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.targets.selection import Offer, offer
 from litcheck_harness.tools.toolbox import Toolbox
 
 
@@ -32,10 +32,11 @@ class Plan(NamedTuple):
 
 def judge(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Outcome:
     start = time.time()
-    if not test.is_left_to_lit:
+    offered = _offer(test, plan.targets) if plan.targets else None
+    if offered and not offered.found:
+        outcome = _not_run(NotRunnable("EXCLUDED", f"no RUN line is for {' or '.join(sorted(plan.targets))}"))
+    elif not test.is_left_to_lit:
         outcome = _judge_run_lines(test, toolbox, lit_config, plan)
-    elif plan.targets:
-        outcome = _not_run(NotRunnable("EXCLUDED", "--target cannot select lines of a test that lit itself runs"))
     else:
         outcome = Outcome(lit.worker._execute(test.lit, lit_config))
     result = outcome.result
@@ -43,10 +44,19 @@ def judge(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Out
     test.lit.setResult(result)  # Turns FAIL into XFAIL and PASS into XPASS where the test says so.
     return replace(
         outcome,
+        offer=offered or Offer(),
         requires=tuple(test.lit.requires),
         notices=tuple(toolbox.take_notices()),
         used_servers=toolbox.used_servers,
     )
+
+
+def _offer(test: SuiteTest, wanted: frozenset[str]) -> Offer | None:
+    """None if its RUN lines cannot be read. Any of them may then be wanted, so the test is run."""
+    if not test.has_run_lines:
+        return Offer()
+    script = read_script(test, whatever_features=True)
+    return offer(script, test.suite.settings.targets, wanted) if isinstance(script, Script) else None
 
 
 def _not_run(why: NotRunnable) -> Outcome:
@@ -55,19 +65,11 @@ def _not_run(why: NotRunnable) -> Outcome:
 
 def _judge_run_lines(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Outcome:
     script = read_script(test)
-    selectors: frozenset[str] = frozenset()
-    if plan.targets and isinstance(lines := read_script(test, whatever_features=True), Script):
-        targets = assign_targets(lines, test.suite.settings.targets)
-        selectors = selectors.union(*(line.aliases for line in targets))
-        if not selectors & plan.targets:
-            script = NotRunnable("EXCLUDED", f"no RUN line is for {' or '.join(sorted(plan.targets))}")
     if isinstance(script, NotRunnable):
-        outcome = _not_run(script)
-    elif lit_config.noExecute:
-        outcome = Outcome(lit.Test.Result(lit.Test.PASS))
-    else:
-        outcome = _run(test, script, toolbox, lit_config, plan)
-    return replace(outcome, selectors=selectors)
+        return _not_run(script)
+    if lit_config.noExecute:
+        return Outcome(lit.Test.Result(lit.Test.PASS))
+    return _run(test, script, toolbox, lit_config, plan)
 
 
 def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Outcome:
@@ -96,7 +98,9 @@ def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, pla
     output = render_log(transcript, int(lit_config.params.get("output_limit", DEFAULT_OUTPUT_LIMIT)))
     output += "".join(f"warning: {warning}\n" for warning in warnings)
     result = lit.Test.Result(code, output, None, len(updates), allowed, updates)
-    return Outcome(result, results_by_target(transcript), warnings=warnings, explanation=explanation)
+    return Outcome(
+        result, results_by_target(transcript), transcript.processors, warnings=warnings, explanation=explanation
+    )
 
 
 def _code(transcript: Transcript) -> lit.Test.ResultCode:

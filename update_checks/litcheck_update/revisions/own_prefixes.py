@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from litcheck_harness.suite.targets import assign_targets
+from litcheck_harness.targets.lines import assign_targets
 from litcheck_update.recordings.bench import Observation
 from litcheck_update.testfile.run_lines import as_prefix, free_prefix, set_prefixes
 from litcheck_update.writers.prefixes import runs_by_prefix

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.script import RunLine
-from litcheck_harness.suite.targets import assign_targets
+from litcheck_harness.targets.lines import assign_targets
 from litcheck_update.recordings.state import State, observe
 from litcheck_update.revisions.rounds import Settler
 from litcheck_update.testfile.run_lines import as_prefix, free_prefix, with_prefixes

@@ -28,6 +28,8 @@ def render_page(results: Sequence[Finished], banner: str, notes: Sequence[str], 
     ordered = sorted(results, key=lambda item: (not item.outcome.is_failure, item.test.name))
     failed = sum(item.outcome.is_failure for item in results)
     log_limit = min(MAX_LOG_CHARACTERS, MAX_CHARACTERS_OF_ALL_LOGS // max(failed, 1))
+    by_target = target_results([item.outcome for item in ordered])
+    tests = [_test(item, targets, log_limit) for item, targets in zip(ordered, by_target, strict=True)]
     return environment.from_string(template).render(
         banner=one_line(banner),
         notes=map(one_line, notes),
@@ -36,14 +38,14 @@ def render_page(results: Sequence[Finished], banner: str, notes: Sequence[str], 
         total=len(results),
         elapsed=elapsed,
         finished_at=datetime.now(UTC),
-        data={"noTarget": NO_TARGET, "tests": [_test(item, log_limit) for item in ordered]},
+        data={"noTarget": NO_TARGET, "tests": tests},
         style=style,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
-def _test(item: Finished, log_limit: int) -> dict[str, Any]:
+def _test(item: Finished, targets: dict[str, str], log_limit: int) -> dict[str, Any]:
     outcome = item.outcome
     log = "" if outcome.code == "PASS" else outcome.output
     details = {
@@ -56,6 +58,6 @@ def _test(item: Finished, log_limit: int) -> dict[str, Any]:
         "name": one_line(item.test.name),
         "code": outcome.code,
         "seconds": round(outcome.elapsed, 3),
-        "targets": [(one_line(name), result) for name, result in target_results(outcome).items()],
+        "targets": [(one_line(name), result) for name, result in targets.items()],
         **{key: value for key, value in details.items() if value},
     }

@@ -1,0 +1,1 @@
+"""What each RUN line compiles for. Every command that speaks of targets has this one reading of them."""

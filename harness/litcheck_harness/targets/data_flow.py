@@ -1,0 +1,46 @@
+"""Which RUN lines make the files that another one reads."""
+
+import os
+from collections.abc import Iterator
+
+from litcheck_harness.shell.checkers import is_checker, option_values
+from litcheck_harness.suite.script import RunLine, Script
+
+
+def sources(script: Script) -> Iterator[frozenset[int]]:
+    """For each line, the positions of the lines that write files that it reads."""
+    writers: dict[str, list[int]] = {}
+    for position, line in enumerate(script.lines):
+        written = dict(written_files(line))
+        named = {name for name in _named_files(line) if written.get(name, True)}
+        yield frozenset(source for name in named for source in writers.get(name, ()))
+        for name in named - writers.keys():
+            # Whoever first names a temporary file must be making it, as -pass-remarks-output=%t.yaml does.
+            if name.startswith(script.temp_path):
+                writers[name] = [position]
+        for name, appended in written.items():
+            writers[name] = [*(writers.get(name, ()) if appended else ()), position]
+            writers.setdefault(os.path.dirname(name), []).append(position)
+
+
+def written_files(line: RunLine) -> Iterator[tuple[str, bool]]:
+    """Each with whether what it held before still matters."""
+    read = [redirect.target for c in line.commands for redirect in c.redirects if redirect.operator == ("<",)]
+    for command in line.commands:
+        outputs = list(option_values(command.words, "o"))
+        outputs += command.words[1:] if command.words[0] == "tee" else ()
+        found = [(name, command.words.count(name) > 1) for name in outputs if not name.startswith("-")]
+        found += [(r.target, r.operator[0] == ">>") for r in command.redirects if r.operator[0] not in ("<", ">&")]
+        yield from ((name, kept or name in read) for name, kept in found if name != os.devnull)
+
+
+def compiles_the_test(line: RunLine, script: Script) -> bool:
+    """Whether a command other than FileCheck reads the test's own file."""
+    commands = (command for command in line.commands if not any(map(is_checker, command.words[:2])))
+    return any(script.source in (*c.words, *(redirect.target for redirect in c.redirects)) for c in commands)
+
+
+def _named_files(line: RunLine) -> Iterator[str]:
+    for command in line.commands:
+        yield from (name for word in command.words if (name := word.rpartition("=")[2]))
+        yield from (redirect.target for redirect in command.redirects)
