@@ -1,5 +1,5 @@
 # LLVM 22 is the reference. The compilers build the library for warm starts and a probe of LLVM's headers.
-packages=(llvm-22 llvm-22-tools llvm-22-dev mlir-22-tools chromium chromium-driver gcc g++ libc6-dev git make)
+packages=(llvm-22 llvm-22-tools llvm-22-dev mlir-22-tools chromium chromium-driver firefox-esr gcc g++ libc6-dev git make)
 
 if [ "$(dpkg-query -W -f '${Status}\n' "${packages[@]}" 2>&1 | grep -c 'ok installed')" != "${#packages[@]}" ]; then
   as_root=()
@@ -8,3 +8,9 @@ if [ "$(dpkg-query -W -f '${Status}\n' "${packages[@]}" 2>&1 | grep -c 'ok insta
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
 fi
 make .venv/.ready
+
+# Debian has no driver for Firefox.
+if ! command -v geckodriver >/dev/null; then
+  micromamba create --quiet --yes --prefix "$PWD/.venv/geckodriver" --channel conda-forge geckodriver >/dev/null
+  ln -sf ../geckodriver/bin/geckodriver .venv/bin/geckodriver
+fi

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["tests.browsers"]
+
 
 @pytest.fixture
 def litcheck(tmp_path):

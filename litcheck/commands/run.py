@@ -75,7 +75,7 @@ def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest
         for note in notes:
             print(note)
     annotate(live.annotations())
-    problems = finished.write_reports(elapsed, [_page(flags.html, live, tools, notes, elapsed)] if flags.html else [])
+    problems = finished.write_reports(elapsed, [_page(flags, live, tools, notes, elapsed)] if flags.html else [])
     if lit_config.numErrors:
         problems.append(Problem(f"{lit_config.numErrors} error(s) in tests"))
     if problems:
@@ -123,10 +123,13 @@ def _update_checks(test: SuiteTest, toolbox: Toolbox) -> str | None:
     return update_failed_test(test, toolbox)
 
 
-def _page(path: str, live: LiveReport, tools: str, notes: Sequence[str], elapsed: float) -> RenderedReport:
-    from litcheck_harness.reports.page.render import render_page
+def _page(
+    flags: argparse.Namespace, live: LiveReport, tools: str, notes: Sequence[str], elapsed: float
+) -> RenderedReport:
+    from litcheck_harness.reports.page.run import run_page
 
-    return RenderedReport(path, lambda tests: render_page(live.results_of(tests), tools, notes, elapsed))
+    page = partial(run_page, banner=tools, notes=notes, elapsed=elapsed, failures_only=flags.report_failures_only)
+    return RenderedReport(flags.html, lambda tests: page(live.results_of(tests)))
 
 
 def _closing_notes(finished: Sequence[Finished], flags: argparse.Namespace) -> Iterator[str]:

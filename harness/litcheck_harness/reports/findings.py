@@ -1,6 +1,10 @@
 """Why a test failed, as values. The terminal, the page, the annotations and pytest all show these."""
 
+import os
 from typing import Literal, NamedTuple
+
+from litcheck_harness.causes.cause import Cause
+from litcheck_harness.causes.messages import gist_of
 
 RowKind = Literal["context", "expected", "actual", "note", "gap"]
 Span = tuple[int, int]
@@ -25,6 +29,8 @@ class Finding(NamedTuple):
     headline: str
     rows: tuple[Row, ...] = ()
     targets: tuple[str, ...] = ()
+    cause: Cause | None = None
+    """What it has in common with the findings of other tests, if its headline does not say that."""
 
 
 class Explanation(NamedTuple):
@@ -37,6 +43,19 @@ class FailureReport(NamedTuple):
     findings: tuple[Finding, ...]
     reproduce: str
     accept: str | None
+
+    @property
+    def causes(self) -> list[Cause]:
+        return list(dict.fromkeys(map(_cause, self.findings)))
+
+    @property
+    def commands(self) -> list[tuple[str, str]]:
+        """Each after its purpose."""
+        return [("reproduce", self.reproduce), *([("accept", self.accept)] if self.accept else [])]
+
+
+def _cause(finding: Finding) -> Cause:
+    return finding.cause or Cause((gist_of(finding.headline, os.path.basename(finding.path)),))
 
 
 def at_most(rows: list[Row], limit: int = MAX_ROWS) -> tuple[Row, ...]:

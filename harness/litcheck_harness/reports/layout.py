@@ -1,7 +1,7 @@
 """Sets a failure out as lines of styled text. Each way of showing it chooses only the colours."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from litcheck_harness.printable import one_line
@@ -11,6 +11,7 @@ Style = Literal["plain", "headline", "faint", "expected", "actual", "expected-ma
 Line = list[tuple[Style, str]]
 
 _SIGNS = {"expected": "-", "actual": "+"}
+_LONGEST_GIST = 160
 
 
 def failure_lines(failure: FailureReport) -> Iterator[Line]:
@@ -22,22 +23,28 @@ def finding_lines(findings: Iterable[Finding]) -> Iterator[Line]:
     for finding in findings:
         place = ":".join(str(part) for part in (short_path(finding.path), finding.line) if part)
         yield [("faint", f"{one_line(place)}: "), ("headline", one_line(headline(finding)))]
-        yield from row_lines(finding)
+        yield from row_lines(finding.rows)
 
 
 def command_lines(failure: FailureReport) -> Iterator[Line]:
-    yield [("faint", "reproduce: "), ("command", failure.reproduce)]
-    if failure.accept:
-        yield [("faint", "accept:    "), ("command", failure.accept)]
+    return ([("faint", f"{purpose + ':':11}"), ("command", command)] for purpose, command in failure.commands)
+
+
+def gist(findings: Sequence[Finding]) -> str:
+    """One line for a failed test."""
+    first = findings[0]
+    said = "; ".join(first.cause.parts) if first.cause else ""
+    text = said if first.headline in said else ": ".join(filter(None, [headline(first), said]))
+    return cut(text, _LONGEST_GIST) + (f" (and {len(findings) - 1:,} more)" if findings[1:] else "")
 
 
 def headline(finding: Finding) -> str:
     return f"[{', '.join(finding.targets)}] {finding.headline}" if finding.targets else finding.headline
 
 
-def row_lines(finding: Finding) -> Iterator[Line]:
-    width = max((len(str(row.number)) for row in finding.rows if row.number), default=0)
-    for row in finding.rows:
+def row_lines(rows: Sequence[Row]) -> Iterator[Line]:
+    width = max((len(str(row.number)) for row in rows if row.number), default=0)
+    for row in rows:
         if row.kind in ("note", "gap"):
             yield [("faint", f"  {one_line(row.text)}" if row.text else f"  {'':{width}}   ...")]
         else:
@@ -46,6 +53,14 @@ def row_lines(finding: Finding) -> Iterator[Line]:
 
 def plain(lines: Iterable[Line], indent: str = "") -> str:
     return "".join(f"{indent}{''.join(text for _, text in line)}".rstrip() + "\n" for line in lines)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def cut(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 3]}..."
 
 
 def short_path(path: str) -> str:

@@ -71,7 +71,7 @@ class LiveReport:
             for rank, finding in enumerate(item.failure.findings)
         ]
         for _, finding, name, code, failure in sorted(ranked, key=lambda entry: (entry[0], entry[2])):
-            rows = list(row_lines(finding))
+            rows = list(row_lines(finding.rows))
             if len(rows) > _ROWS_IN_ANNOTATION:
                 rows[_ROWS_IN_ANNOTATION:] = [[("faint", "  ...")]]
             message = f"{headline(finding)}\n{plain([*rows, *command_lines(failure)])}".rstrip()

@@ -110,9 +110,9 @@ class FinishedRun:
         print_results(self._all, elapsed, self._flags)
 
     def write_reports(self, elapsed: float, more_reports: Sequence[Any] = ()) -> list[Problem]:
+        """The further reports get all the tests even under --report-failures-only, for their totals."""
         tests = self._selected if self._flags.shard else self._all
-        if self._flags.report_failures_only:
-            tests = [test for test in tests if test.isFailure()]
+        listed = [test for test in tests if test.isFailure()] if self._flags.report_failures_only else tests
         problems = []
         reports = [
             XunitReport(report.output_file) if report is self._flags.xunit_xml_output else report
@@ -121,7 +121,7 @@ class FinishedRun:
         for report in (*reports, *more_reports):
             report.use_unique_output_file_name = self._flags.use_unique_output_file_name
             try:
-                report.write_results(tests, elapsed)
+                report.write_results(tests if report in more_reports else listed, elapsed)
             except (OSError, ValueError) as error:
                 problems.append(Problem(f"cannot write the report: {error}", report.output_file))
         return problems

@@ -1,1 +1,5 @@
-"""`run --html`: one self-contained page. The results are in it as JSON, and its script shows them as text."""
+"""The pages of `--html`, in one design. Each is one file that holds its results as JSON, and shows them as text.
+
+A page is three files side by side: `NAME.py`, which calls `fill_page`; `NAME.html`, which extends `base.html`; and
+`NAME.js`, which gives `showList` of `list.js` its rows.
+"""

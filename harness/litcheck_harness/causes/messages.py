@@ -1,0 +1,19 @@
+"""What is common to the messages of one fault in many tests."""
+
+import re
+
+_TELLING = re.compile(r"error|assertion|unreachable|unknown|cannot|not found", re.IGNORECASE)
+_PLACE = re.compile(r"[^\s:]+:\d+(?::\d+)?: ")
+_FOLDERS = re.compile(r"(?<![\w.])(?:/[^\s/:'\"]+)+/")
+_PARTICULARS = re.compile(r"\b0x[0-9a-f]+\b|\bt\d+\b|(?<=in function:) \S+|(?<=in function) \S+", re.IGNORECASE)
+_ADVICE = re.compile(r"\.?\s+Try: .*")
+_LONGEST = 200
+
+
+def gist_of(message: str, test_name: str = "") -> str:
+    """Its most telling line, without places, addresses and the name of the test's file. Empty if it says nothing."""
+    lines = [line.strip() for line in message.splitlines() if line.strip()]
+    line = next(filter(_TELLING.search, lines), lines[0] if lines else "")[: 5 * _LONGEST]
+    line = _FOLDERS.sub("", _PLACE.sub("", _ADVICE.sub("", line)))
+    line = line.replace(test_name, "...") if test_name else line
+    return _PARTICULARS.sub(lambda found: " ..." if found[0][0] == " " else "...", line)[:_LONGEST]

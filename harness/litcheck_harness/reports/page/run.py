@@ -1,0 +1,101 @@
+"""The page of `run --html`."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from litcheck_harness.printable import one_line, visible
+from litcheck_harness.reports.by_cause import FailureGroup, group_failures
+from litcheck_harness.reports.by_target import NO_TARGET, count_by_target, target_results
+from litcheck_harness.reports.findings import FailureReport, Finding
+from litcheck_harness.reports.layout import finding_lines, gist
+from litcheck_harness.reports.live import Finished
+from litcheck_harness.reports.page.template import fill_page
+from litcheck_harness.suite.test import SuiteTest
+
+MAX_LOG_CHARACTERS = 20_000
+"""For one test. The end of a log is kept, since a test stops soon after it fails."""
+MAX_CHARACTERS_OF_ALL_LOGS = 10_000_000
+
+
+def run_page(
+    results: Sequence[Finished], banner: str, notes: Sequence[str], elapsed: float, *, failures_only: bool
+) -> str:
+    """The totals are those of all the results, whichever are listed."""
+    failures = [item for item in results if item.outcome.is_failure]
+    stopped = any(item.outcome.code == "SKIPPED" for item in results)
+    verdict = "The run stopped early" if stopped else "No test failed"
+    listed = failures if failures_only else results
+    listed = sorted(listed, key=lambda item: (not item.outcome.is_failure, item.test.name))
+    targets = dict(
+        zip((item.test for item in results), target_results([item.outcome for item in results]), strict=True)
+    )
+    causes = group_failures({item.test: _failure(item) for item in failures})
+    log_limit = min(MAX_LOG_CHARACTERS, MAX_CHARACTERS_OF_ALL_LOGS // (len(failures) or 1))
+    return fill_page(
+        __name__,
+        f"{len(failures):,} of {len(results):,} tests failed" if failures else verdict,
+        is_good=not failures and not stopped,
+        facts=[banner, f"Finished {datetime.now(UTC):%Y-%m-%d %H:%M} UTC, after {elapsed:.1f} s."],
+        notes=[*notes, *(["Only the failures are listed."] if failures_only else [])],
+        data={
+            "noTarget": NO_TARGET,
+            "totals": _totals(results),
+            "causes": [_cause(cause) for cause in causes],
+            "tests": _placed({item.test: _test(item, targets[item.test], log_limit) for item in listed}, causes),
+        },
+    )
+
+
+def _totals(results: Sequence[Finished]) -> dict[str, Any]:
+    by_target = count_by_target([item.outcome for item in results])
+    return {
+        "tests": len(results),
+        "codes": Counter(item.outcome.code for item in results),
+        "failing": sorted({item.outcome.code for item in results if item.outcome.is_failure}),
+        "targets": [(one_line(name), counts) for name, counts in by_target.items()],
+    }
+
+
+def _failure(item: Finished) -> FailureReport:
+    """A case of a GoogleTest shard has no report of its own."""
+    return item.failure or FailureReport((Finding(item.test.path, None, item.outcome.code),), "", None)
+
+
+def _cause(group: FailureGroup) -> dict[str, Any]:
+    return {"key": group.cause.digest[:8], "title": one_line(group.title), "tests": len(group.tests)}
+
+
+def _placed(entries: Mapping[SuiteTest, dict[str, Any]], causes: Sequence[FailureGroup]) -> list[dict[str, Any]]:
+    """Each with its causes, and with a key for the address."""
+    rarest_first = sorted(enumerate(causes), key=lambda entry: (entry[1].cause.is_noise, len(entry[1].tests)))
+    for position, cause in rarest_first:
+        for test in cause.tests:
+            entries[test].setdefault("causes", []).append(position)
+    # Two suites may have one name.
+    seen: Counter[str] = Counter()
+    for entry in entries.values():
+        seen[entry["name"]] += 1
+        entry["key"] = entry["name"] + (f" ({seen[entry['name']]})" if seen[entry["name"]] > 1 else "")
+    return list(entries.values())
+
+
+def _test(item: Finished, targets: Mapping[str, str], log_limit: int) -> dict[str, Any]:
+    outcome, failure = item.outcome, item.failure
+    log = "" if outcome.code == "PASS" else outcome.output
+    details = {
+        "failed": outcome.is_failure,
+        "headline": failure and one_line(gist(failure.findings)),
+        "lines": failure and list(finding_lines(failure.findings)),
+        "commands": failure and failure.commands,
+        "warnings": [one_line(warning) for warning in outcome.warnings],
+        "log": visible(log if len(log) <= log_limit else f"...\n{log[-log_limit:]}"),
+    }
+    return {
+        "name": one_line(item.test.name),
+        "code": outcome.code,
+        "seconds": round(outcome.elapsed, 3),
+        "targets": [(one_line(name), result) for name, result in targets.items()],
+        **{key: value for key, value in details.items() if value},
+    }
