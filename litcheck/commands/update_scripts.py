@@ -4,6 +4,7 @@ import argparse
 import glob
 import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Sequence
 
@@ -22,6 +23,7 @@ from litcheck_update.kinds.registry import SCRIPTS
 from litcheck_update.shims.script import Answer, ScriptCall, update_as_upstream
 from litcheck_update.testfile.flags import add_flags, settings_in
 from litcheck_update.update import Edit
+from litcheck_update.writers.task import CannotWrite
 
 
 def main(script_name: str, arguments: Sequence[str]) -> int:
@@ -30,6 +32,11 @@ def main(script_name: str, arguments: Sequence[str]) -> int:
     tool = getattr(flags, "tool", None) or kind.tool
     if flags.binary and (complaint := kind.shim_complaint(os.path.basename(flags.binary), tool)):
         print(f"ERROR: {complaint}", file=sys.stderr)
+        return 1
+    try:
+        kind = kind.for_shim(flags, _output_of)
+    except CannotWrite as error:
+        print(error, file=sys.stderr)
         return 1
     paths = []
     for pattern in flags.tests:
@@ -63,6 +70,13 @@ def _update(paths: Sequence[str], options: SuiteOptions, call: ScriptCall, verbo
                 elif verbose:
                     print(f"{'Wrote' if answer.result else 'No change to'} {tests[test]}", file=sys.stderr)
     return status
+
+
+def _output_of(command: Sequence[str]) -> str | None:
+    try:
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return None
 
 
 def _warn(message: str) -> None:

@@ -1,7 +1,8 @@
 """What a kind of output tells shared code. See also its bases: `Language` for reading, `Generator` for the NOTE."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from argparse import Namespace
+from collections.abc import Callable, Collection, Sequence
 
 from litcheck_update.testfile.flags import Flag
 from litcheck_update.testfile.options import Options
@@ -32,6 +33,10 @@ class Kind(Generator, ABC):
 
     def is_announced_by(self, output: str) -> bool:
         """Whether the output's start says that it is of this kind, whatever else it holds."""
+        return False
+
+    def claims(self, run: Run) -> bool:
+        """Whether the command says that its output is of this kind, though that may look like another's."""
         return False
 
     def defined_in(self, lines: Sequence[str]) -> Collection[str]:
@@ -80,3 +85,15 @@ class ScriptKind(Kind):
     def shim_command(self, written: str) -> str:
         """A RUN line as the script reads it."""
         return written
+
+    def shim_tool_in(self, commands: Sequence[str]) -> str:
+        """The name that decides whether the script takes a RUN line, given its commands before the last pipe."""
+        return commands[-1].partition(" ")[0]
+
+    def shim_preparation(self, command: str) -> str | None:
+        """What the script runs of a RUN line that gets no checks, for the sake of later ones."""
+        return None
+
+    def for_shim(self, flags: Namespace, output_of: Callable[[Sequence[str]], str | None]) -> "ScriptKind":
+        """As the shim's own flags set it up. `output_of` gives None for a command that fails. Raises CannotWrite."""
+        return self

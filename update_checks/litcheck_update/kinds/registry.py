@@ -22,7 +22,8 @@ ALL_FLAGS = tuple({flag.name: flag for kind in KINDS.values() for flag in kind.f
 
 
 def kind_of(run: Run) -> Kind:
-    announced = next((kind for kind in KINDS.values() if kind.is_announced_by(run.output)), None)
+    claimed = next((kind for kind in KINDS.values() if kind.claims(run)), None)
+    announced = claimed or next((kind for kind in KINDS.values() if kind.is_announced_by(run.output)), None)
     return announced or next(kind for kind in KINDS.values() if kind.recognises(run.output))
 
 

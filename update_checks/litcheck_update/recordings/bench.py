@@ -4,10 +4,11 @@ import os
 import re
 import shlex
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from litcheck_harness.execution.executor import Mode, execute
 from litcheck_harness.execution.transcript import LineRecord, Transcript
@@ -28,8 +29,8 @@ from litcheck_harness.suite.script import (
 )
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_update.testfile.saved import SavedTest, decode
-from litcheck_update.writers.task import CannotWrite, Run
+from litcheck_update.testfile.saved import SavedTest, decode, encode
+from litcheck_update.writers.task import CannotWrite, Reply, Run
 
 _BRANCH = re.compile(r"%\{((?:(?!%if\b).)*?)%\}")
 _COMPLAINT_LINES = 20
@@ -78,6 +79,7 @@ class Bench:
 
     def __init__(self, test: SuiteTest, saved: SavedTest, toolbox: Toolbox) -> None:
         self.test, self.saved, self._toolbox = test, saved, toolbox
+        self.memory: dict[Hashable, Any] = {}
 
     def observe(self, content: bytes, *, judged: bool = False) -> Observation | Problem:
         """With `judged`, each FileCheck really runs, and one that fails is a Problem."""
@@ -90,14 +92,31 @@ class Bench:
         """The output of a variant of a run's command, on a test with these lines. Raises CannotWrite."""
         with self._on_disk(self.saved.content if lines == self.saved.lines else self.saved.render(lines)) as path:
             text = shlex.join(word.replace(run.test_path, path) for word in argv)
-            script = script_of(self.test, ":")
-            if isinstance(script, NotRunnable):
-                raise CannotWrite(script.reason)
-            line = RunLine(run.line, run.line, text, text, parse(text) or ())
-            record = execute(self.test, replace(script, lines=(line,)), self._toolbox, Mode()).lines[0]
+            record = self._run_alone(run, text)
             if record.failed:
                 raise CannotWrite(self._problem(record, path).message)
             return decode(b"".join(command.stdout for command in record.commands))
+
+    def rerun(self, checked: Checked, lines: Sequence[str]) -> Reply:
+        """Only the tools read these lines, so the file that holds them is no test, and lies apart."""
+        run = checked.run
+        with tempfile.TemporaryDirectory(dir=self.test.lit.config.environment.get("TMPDIR")) as folder:
+            path = Path(folder, os.path.basename(run.test_path))
+            path.write_bytes(encode("".join(f"{line}\n" for line in lines)))
+            record = self._run_alone(run, checked.run_line.text.replace(run.test_path, str(path)))
+        argv = tuple(word.replace(run.test_path, str(path)) for word in run.checker)
+        call = next((call for call in record.checks if call.argv == argv), None)
+        if call is None or record.error:
+            raise CannotWrite(record.error or f"RUN at line {run.line} cannot be run on a part of the test")
+        log = b"".join(command.stderr for command in call.producers)
+        return Reply(decode(call.input).replace("\r\n", "\n"), decode(log), str(path))
+
+    def _run_alone(self, run: Run, text: str) -> LineRecord:
+        script = script_of(self.test, ":")
+        if isinstance(script, NotRunnable):
+            raise CannotWrite(script.reason)
+        line = RunLine(run.line, run.line, text, text, parse(text) or ())
+        return execute(self.test, replace(script, lines=(line,)), self._toolbox, Mode(capture=True)).lines[0]
 
     @contextmanager
     def _on_disk(self, content: bytes) -> Iterator[str]:
@@ -163,6 +182,25 @@ class Bench:
         return sorted(local, key=len, reverse=True)
 
 
+@dataclass(frozen=True)
+class BenchTools:
+    """What a writer may ask of the bench, about one text of the test."""
+
+    bench: Bench
+    lines: Sequence[str]
+    seen: Observation
+
+    @property
+    def memory(self) -> dict[Hashable, Any]:
+        return self.bench.memory
+
+    def ask(self, run: Run, argv: Sequence[str]) -> str:
+        return self.bench.ask(self.lines, run, argv)
+
+    def rerun(self, run: Run, lines: Sequence[str]) -> Reply:
+        return self.bench.rerun(next(checked for checked in self.seen.checked if checked.run is run), lines)
+
+
 def _ending(status: int) -> str:
     return f"was ended by signal {-status}" if status < 0 else f"gave exit status {status}"
 
@@ -182,7 +220,8 @@ def _checked(transcript: Transcript, path: str) -> Iterator[Checked]:
             output = decode(call.input).replace("\r\n", "\n")
             tool = producer.argv if producer else ()
             piped_from = tuple(os.path.basename(command.words[0]) for command in call.producers)
-            run = Run(record.line.line, flags, output, tool, call.argv, words, piped_from, call.negated, path)
+            pipeline = tuple(command.argv for command in call.producers)
+            run = Run(record.line.line, flags, output, tool, call.argv, words, piped_from, call.negated, path, pipeline)
             yield Checked(run, call, record.line, ordinal, arguments, producer)
 
 

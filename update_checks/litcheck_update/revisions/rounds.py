@@ -5,14 +5,13 @@ Drafts are tried with rising care. The first that loses no check and passes ever
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import NamedTuple
 
 from litcheck_harness.problem import Problem
 from litcheck_harness.reading import note
 from litcheck_update.kinds.kind import Kind, ScriptKind
 from litcheck_update.kinds.registry import ALL_FLAGS, kind_of
-from litcheck_update.recordings.bench import Bench, Checked
+from litcheck_update.recordings.bench import Bench, BenchTools, Checked
 from litcheck_update.recordings.state import Place, State, observe
 from litcheck_update.revisions import roles
 from litcheck_update.revisions.own_prefixes import give_own_prefixes
@@ -73,8 +72,8 @@ class Settler:
             source = replace(source, heading=state.lines[: old_note.line if old_note else 0])
         runs = [checked.run for checked in self._generated(state, source)]
         others = [checked.run for checked in state.seen.checked if checked.run not in runs]
-        ask = partial(self.bench.ask, state.lines)
-        return Task(self.kind, source, runs, others, state.seen.local_paths, ask, self.fill_gaps)
+        tools = BenchTools(self.bench, state.lines, state.seen)
+        return Task(self.kind, source, runs, others, state.seen.local_paths, tools, self.fill_gaps)
 
     def _round(self, state: State) -> _Step | Problem:
         task = self.task(state)

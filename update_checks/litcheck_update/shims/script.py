@@ -8,7 +8,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from litcheck_harness.problem import Problem
 from litcheck_harness.reading import note
@@ -16,7 +15,7 @@ from litcheck_harness.suite.script import NotRunnable, RunLine, Script, script_o
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_update.kinds.kind import ScriptKind
-from litcheck_update.recordings.bench import Bench
+from litcheck_update.recordings.bench import Bench, BenchTools
 from litcheck_update.recordings.verification import failures
 from litcheck_update.shims.writer import SkipsFile
 from litcheck_update.testfile.flags import BadFlags, read_flags
@@ -58,14 +57,18 @@ def update_as_upstream(test: SuiteTest, path: str, toolbox: Toolbox, call: Scrip
         return Answer((), Problem(str(error), path, error.line))
     warnings: list[str] = []
     tools = kind.tools(source.options)
-    commands = [entry for entry in _commands(saved.lines, kind) if _is_taken(entry[1], kind, tools, warnings)]
+    commands = [
+        (number, preparation or command)
+        for number, command in _commands(saved.lines, kind)
+        if (preparation := kind.shim_preparation(command)) or _is_taken(command, kind, tools, warnings)
+    ]
     bench = Bench(test, saved, toolbox)
     seen = bench.observe_script(_script(test, commands), test.path)
     if isinstance(seen, Problem):
         return Answer(warnings, seen)
     try:
         runs = [checked.run for checked in seen.checked]
-        draft = Draft(kind.shim_writer(Task(kind, source, runs, (), (), partial(bench.ask, saved.lines))))
+        draft = Draft(kind.shim_writer(Task(kind, source, runs, (), (), BenchTools(bench, saved.lines, seen))))
     except SkipsFile as skip:
         return Answer([*warnings, f"{skip}: {path}"])
     except CannotWrite as error:
@@ -123,7 +126,7 @@ def _is_taken(command: str, kind: ScriptKind, tools: Sequence[str], warnings: li
         warnings.append(f"Skipping unparsable RUN line: {command}")
         return False
     warnings += _prefix_warnings(pieces[-1])
-    if pieces[-2].partition(" ")[0] not in tools:
+    if kind.shim_tool_in(pieces[:-1]) not in tools:
         warnings.append(f"Skipping non-{tools[0]} RUN line: {command}")
     elif not pieces[-1].startswith("FileCheck "):
         warnings.append(f"Skipping non-FileChecked RUN line: {command}")

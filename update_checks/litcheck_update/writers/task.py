@@ -1,9 +1,10 @@
 """What a writer of checks is given."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, NamedTuple, Protocol
 
 from litcheck_harness import filecheck
 from litcheck_update.testfile.source import Generator, Source
@@ -26,6 +27,8 @@ class Run:
     negated: bool
     test_path: str
     """What `%s` stood for."""
+    pipeline: tuple[tuple[str, ...], ...] = ()
+    """The programs before FileCheck in its pipeline with their arguments, less any `not` and `env`."""
 
     @property
     def prefixes(self) -> tuple[str, ...]:
@@ -49,6 +52,28 @@ class Function:
     """The body as it is compared when RUN lines differ."""
 
 
+class Reply(NamedTuple):
+    output: str
+    """What FileCheck is given."""
+    log: str
+    """What else the commands print to standard error."""
+    test_path: str
+
+
+class Tools(Protocol):
+    """For a writer that must know more than the output shows."""
+
+    @property
+    def memory(self) -> dict[Hashable, Any]:
+        """For answers that are dear. It lasts for all drafts of one test."""
+
+    def ask(self, run: Run, argv: Sequence[str]) -> str:
+        """Runs a variant of a run's command on the test's present text, and gives its output. Raises CannotWrite."""
+
+    def rerun(self, run: Run, lines: Sequence[str]) -> Reply:
+        """Runs a run's RUN line on other lines than the test's, whether or not it fails. Raises CannotWrite."""
+
+
 @dataclass(frozen=True)
 class Task:
     kind: Generator
@@ -58,8 +83,7 @@ class Task:
     """Those that get no checks here."""
     local_paths: Sequence[str]
     """Folders of this machine, which no check may name."""
-    ask: Callable[[Run, Sequence[str]], str]
-    """Runs a variant of a run's command on the test's present text, and gives its output. Raises CannotWrite."""
+    tools: Tools
     fill_gaps: bool = False
 
     @cached_property
