@@ -18,25 +18,37 @@ TOOL = r"""
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static int loaded_in, calls;
+static int calls, setting;
 static char **early_argv;
 static void *idle(void *unused) { pause(); return unused; }
+static void read_setting(const char *path) {
+  FILE *file = fopen(path, "r");
+  if (file) fscanf(file, "%d", &setting), fclose(file);
+}
+static int has_forked_from_itself(void) {
+  char path[32];
+  struct stat own, parent;
+  sprintf(path, "/proc/%d/exe", getppid());
+  return !stat("/proc/self/exe", &own) && !stat(path, &parent) && own.st_ino == parent.st_ino;
+}
 __attribute__((constructor)) static void load(int argc, char **argv) {
-  loaded_in = getpid();
   early_argv = argv;
   BEFORE_MAIN;
 }
 __attribute__((destructor)) static void unload(void) { printf("destructor\n"); }
 
 int main(int argc, char **argv, char **envp) {
-  int warm = loaded_in != getpid();
+  int warm = has_forked_from_itself();
   const char *what = argv[1];
   if (!strcmp(what, "warm")) return !warm || calls++;
   if (!strcmp(what, "cold")) return warm;
   if (!strcmp(what, "version")) return atoi(argv[2]) != VERSION;
+  if (!strcmp(what, "setting")) return atoi(argv[2]) != setting;
+  if (!strcmp(what, "address")) printf("%p\n", (void *)&calls);
   if (!strcmp(what, "crash")) abort();
   if (!strcmp(what, "hang")) pause();
   if (!strcmp(what, "kill-server") && warm) kill(getppid(), SIGKILL);
@@ -51,15 +63,15 @@ int main(int argc, char **argv, char **envp) {
   return 0;
 }
 """
-WARM_UP = "RUN: opt nothing\n" * 4
+WARM_UP = ["RUN: opt nothing"] * 4
 
 
 @pytest.fixture
 def build(tmp_path):
-    def compile_tool(name="opt", *flags, before_main="", version=1):
+    def compile_tool(name="opt", *flags, before_main="", version=1, compiler="cc"):
         (tmp_path / "bin").mkdir(exist_ok=True)
         defines = [f"-DBEFORE_MAIN={before_main}", f"-DVERSION={version}"]
-        command = ["cc", "-xc", "-", "-pthread", *defines, *flags, "-o", tmp_path / "bin" / name]
+        command = [compiler, "-xc", "-", "-pthread", *defines, *flags, "-o", tmp_path / "bin" / name]
         subprocess.run(command, input=TOOL, text=True, check=True)
 
     return compile_tool
@@ -67,13 +79,14 @@ def build(tmp_path):
 
 @pytest.fixture
 def verdicts(suite, run, tmp_path):
-    """Runs the scripts in order on one worker, after a test that starts the server of `opt`."""
+    """Runs the scripts in order on one worker, after tests that start a server of `opt`."""
 
-    def run_scripts(*scripts, flags=(), env=None):
-        tests = {f"{number:02}.test": text for number, text in enumerate([WARM_UP, *scripts])}
+    def run_scripts(*scripts, flags=(), env=None, warm_up=WARM_UP):
+        shutil.rmtree(tmp_path / "suite", ignore_errors=True)
+        tests = {f"{number:03}.test": text for number, text in enumerate([*warm_up, *scripts])}
         env = {"XDG_CACHE_HOME": str(tmp_path / "a cache"), **(env or {})}
         run_scripts.done = run("-j1", "--order=lexical", "--path=bin", *flags, suite(tests), env=env)
-        return [run_scripts.done.codes[name] for name in list(tests)[1:]]
+        return [run_scripts.done.codes[name] for name in list(tests)[len(warm_up) :]]
 
     return run_scripts
 
@@ -81,57 +94,138 @@ def verdicts(suite, run, tmp_path):
 def test_known_tools_are_warm_and_others_when_named(build, verdicts):
     build("opt")
     build("other")
-    other = "RUN: other nothing\n" * 3 + "RUN: other warm"
-    assert verdicts("RUN: opt warm | opt warm", other) == ["PASS", "FAIL"]
-    assert verdicts("RUN: opt warm", other, flags=["--warm=other"]) == ["PASS", "PASS"]
+    other = ["RUN: other nothing"] * 3
+    assert verdicts("RUN: opt warm", "RUN: other warm", warm_up=WARM_UP + other) == ["PASS", "FAIL"]
+    assert verdicts("RUN: other warm", warm_up=other, flags=["--warm=other"]) == ["PASS"]
     assert verdicts("RUN: opt warm", flags=["--no-warm"]) == ["FAIL"]
 
 
 def test_a_forked_command_does_what_a_spawned_one_does(build, verdicts, tmp_path):
     build()
-    script = "RUN: mkdir -p %t && cd %t && umask 027 && opt {}\nRUN: echo x | not opt describe 'a b' '' é &> %S/out"
+    script = "RUN: mkdir -p %t && cd %t && umask 027\nRUN: echo x | not opt describe 'a b' '' é &> %S/out"
     outputs = []
-    for how, flags in (("warm", []), ("cold", ["--no-warm"])):
-        assert verdicts(script.format(how), flags=flags) == ["PASS"]
+    for flags, next_one in (([], "PASS"), (["--no-warm"], "FAIL")):
+        assert verdicts(script, "RUN: opt warm", flags=flags) == ["PASS", next_one]
         outputs.append(re.sub(r"litcheck-\w+(/tools-\w+)?", "", (tmp_path / "suite/out").read_text()))
     assert outputs[0] == outputs[1]
     assert outputs[0].endswith("destructor\n")
 
 
-def test_a_tool_that_misbehaves_costs_one_test(build, verdicts):
+def test_no_two_commands_of_a_test_share_a_server(build, verdicts, tmp_path):
+    build("opt", "-fPIE", "-pie")
+    thrice = "RUN: opt address >> %t && opt address >> %t && opt address >> %t"
+    retried = "ALLOW_RETRIES: 2\nRUN: opt address >> %t && false"
+    got = verdicts(*[thrice] * 12, retried, "RUN: opt warm | opt warm | opt warm && opt cold")
+    assert got[-2:] == ["FAIL", "PASS"]
+    addresses = [re.findall("0x.*", path.read_text()) for path in (tmp_path / "suite/Output").glob("*.tmp")]
+    assert [len(set(ones)) for ones in addresses] == [3] * 13
+
+
+def test_a_tool_has_a_bounded_number_of_servers(build, verdicts):
     build()
-    faults = ["RUN: not opt crash", "RUN: opt hang", "RUN: opt kill-server", "RUN: not opt kill-server"]
-    got = verdicts(*(script for fault in faults for script in (fault, "RUN: opt warm")), flags=["--timeout=2"])
-    assert got[::2] == ["FAIL", "TIMEOUT", "FLAKYPASS", "FAIL"]
-    assert got[1::2] == ["PASS"] * 4
+    greedy = ["RUN: opt nothing\n" * 18] * 56
+    assert verdicts("RUN: opt warm\n" * 16 + "RUN: opt cold", warm_up=greedy) == ["PASS"]
+
+
+def test_a_few_tests_start_no_server(build, verdicts):
+    build()
+    assert verdicts(*["RUN: opt cold\n" * 9] * 3, warm_up=[]) == ["PASS"] * 3
+
+
+@pytest.mark.parametrize(
+    ("fault", "verdict"), [("not opt crash", "FAIL"), ("opt hang", "TIMEOUT"), ("not opt kill-server", "UNRESOLVED")]
+)
+def test_a_tool_that_misbehaves_costs_one_test(build, verdicts, fault, verdict):
+    build()
+    got = verdicts(f"RUN: {fault}", *WARM_UP, "RUN: opt warm", flags=["--timeout=3"])
+    assert got == [verdict, *["PASS"] * 5]
+    assert verdicts.done.stdout.count("--no-warm") == 1
 
 
 def test_a_tool_that_is_rebuilt_is_loaded_again(build, verdicts, tmp_path):
     build()
     build("new", version=2)
-    script = f"RUN: mv {tmp_path}/bin/new {tmp_path}/bin/opt\nRUN: opt version 2\nRUN: opt version 2\nRUN: opt warm"
-    assert verdicts(script) == ["PASS"]
+    script = f"RUN: mv {tmp_path}/bin/new {tmp_path}/bin/opt\nRUN: opt version 2"
+    assert verdicts(script, *["RUN: opt version 2"] * 4, "RUN: opt warm") == ["PASS"] * 6
+    assert "--no-warm" not in verdicts.done.stdout
 
 
-@pytest.mark.parametrize("setting", ["env LD_PRELOAD=", "env LD_LIBRARY_PATH=.", "ulimit -n 99 &&"])
+def test_a_file_that_a_constructor_looked_for_is_noted(build, verdicts, tmp_path):
+    build(before_main=f'read_setting("{tmp_path}/setting")')
+    changes = [f"RUN: echo {value} > {tmp_path}/setting && opt setting {value}" for value in (1, 2)]
+    assert verdicts("RUN: opt warm", changes[0], *WARM_UP, "RUN: opt warm", changes[1]) == ["PASS"] * 8
+
+
+def test_a_constructor_that_uses_its_folder_binds_the_server_to_it(build, verdicts):
+    build(before_main='read_setting("setting")')
+    elsewhere = "RUN: mkdir -p %t && cd %t && echo 7 > setting && opt setting 7"
+    assert verdicts(elsewhere, "RUN: opt warm") == ["PASS", "PASS"]
+
+
+@pytest.mark.parametrize("setting", ["env LD_PRELOAD=", "ulimit -n 99 &&"])
 def test_what_binds_the_loader_means_a_spawn(build, verdicts, setting):
     build()
-    assert verdicts(f"RUN: {setting} opt cold\n" * 5) == ["PASS"]
+    assert verdicts(*[f"RUN: {setting} opt cold"] * 5) == ["PASS"] * 5
 
 
 @pytest.mark.parametrize(
-    ("flags", "before_main", "reason"),
+    ("before_main", "reason"),
     [
-        (["-static"], "", "linked statically"),
-        ([], "pthread_t thread; pthread_create(&thread, NULL, idle, NULL)", "starts threads"),
-        ([], 'open("/dev/null", O_RDONLY)', "opens files"),
-        ([], 'fputs("hello", stderr)', "writes output"),
+        ("pthread_t thread; pthread_create(&thread, NULL, idle, NULL)", "starts a thread"),
+        ('open("/dev/null", O_RDONLY)', "leaves a file open"),
+        ('fputs("hello", stderr)', "writes output"),
+        ("getchar()", "uses its standard streams"),
+        ("setting = getpid()", "process id"),
+        ("setting = argc > 1 && *argv[1]", "reads its arguments"),
+        ('read_setting("/proc/self/cmdline")', "reads /proc/self/cmdline"),
+        ('read_setting("/dev/urandom")', "reads /dev/urandom"),
+        ('getenv("LIT_CURRENT_TESTCASE")', "the name of the test"),
+        ("mmap(0, 9, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)", "system call mmap"),
+        ("alarm(99)", "system call"),
     ],
 )
-def test_an_unfit_tool_is_spawned_and_named_once(build, verdicts, flags, before_main, reason):
-    build("opt", *flags, before_main=before_main)
-    assert verdicts("RUN: opt cold", "RUN: opt cold") == ["PASS", "PASS"]
+def test_a_tool_whose_loading_cannot_be_shared_is_spawned_and_named_once(build, verdicts, before_main, reason):
+    build(before_main=before_main)
+    assert verdicts(*["RUN: opt cold"] * 5) == ["PASS"] * 5
     assert verdicts.done.stdout.count(reason) == 1
+
+
+def test_a_server_that_is_given_up_has_done_nothing(build, verdicts, tmp_path):
+    build(before_main=f'FILE *log = fopen("{tmp_path}/log", "a"); fputs("x", log); fclose(log)')
+    assert verdicts("RUN: opt cold") == ["PASS"]
+    assert (tmp_path / "log").read_text() == "x" * (len(WARM_UP) + 1)
+
+
+@pytest.mark.parametrize(
+    ("compiler", "flags", "reason"),
+    [
+        ("cc", ["-static"], "linked statically"),
+        ("musl-gcc", [], "GNU C library"),
+        ("cc", ["--coverage", "-s"], "built for coverage"),
+        ("cc", ["-fsanitize=undefined"], "with a sanitizer"),
+        ("cc", ["-fsanitize=address"], "with a sanitizer"),
+    ],
+)
+def test_a_tool_that_is_built_otherwise_is_spawned(build, verdicts, compiler, flags, reason):
+    if not shutil.which(compiler):
+        pytest.skip(f"needs {compiler}")
+    build("opt", *flags, compiler=compiler)
+    assert verdicts("RUN: opt cold") == ["PASS"]
+    assert verdicts.done.stdout.count(reason) == 1
+
+
+@pytest.mark.parametrize(
+    ("site", "note"),
+    [
+        ("del os.confstr", "need Linux with the GNU C library"),
+        ("real = os.uname(); os.uname = lambda: type(real)([*real[:4], 'riscv64'])", "warm starts are off"),
+    ],
+)
+def test_on_another_system_tools_are_spawned_with_a_note(build, verdicts, write, tmp_path, site, note):
+    build()
+    write({"site/sitecustomize.py": f"import os\n{site}"})
+    assert verdicts("RUN: opt cold", env={"PYTHONPATH": str(tmp_path / "site")}) == ["PASS"]
+    assert verdicts.done.stdout.count(note) == 1
 
 
 def test_a_compiler_is_needed_only_until_the_library_is_cached(build, verdicts):

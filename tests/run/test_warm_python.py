@@ -1,70 +1,94 @@
 """A Python tool that is forked from a server behaves as one that is started afresh."""
 
+import os
 import re
+import shutil
 import sys
 
 import psutil
 import pytest
 
+# The tools may have another Python than litcheck.
+PYTHON = os.environ.get("LITCHECK_TEST_PYTHON", sys.executable)
 SCRIPT = f"""\
-#!{sys.executable}
+#!{PYTHON}
 import sys
 from tool_main import main
 if __name__ == "__main__":
     sys.exit(main())
 """
-# The tool runs the Python that it is given. `LOADED_IN` is the process that imported it.
+# The tool runs the Python that it is given.
 TOOL = """\
-import os, posix, sys
+import os, sys
 from sys import stdout
-LOADED_IN, REGISTRY, SETTING = posix.getpid(), [], None
+REGISTRY, SETTING = [], None
 class Base: pass
 def is_warm():
-    return LOADED_IN != os.getpid()
+    with open(f'/proc/{os.getppid()}/cmdline') as parent:
+        return 'python_server' in parent.read()
 def main():
     try:
         exec(sys.argv[1], globals())
     except (AssertionError, AttributeError) as error:
         sys.exit(repr(error))
 """
-WARM_UP = "RUN: tool pass\n"
+WARM_UP = ["RUN: tool pass"] * 4
 IS_WARM = "RUN: tool 'assert is_warm()'\n"
 
 
 @pytest.fixture
-def verdicts(suite, run):
-    """Runs the scripts in order on one worker, after a test that starts the tool's server."""
+def verdicts(suite, run, tmp_path):
+    """Runs the scripts in order on one worker, after tests that start a server of the tool."""
 
-    def run_scripts(*scripts, tool=TOOL, script=SCRIPT, files=None, flags=()):
-        tests = {f"{number:02}.test": text for number, text in enumerate([WARM_UP * 2, *scripts])}
-        folder = suite({"bin/tool": script, "bin/tool_main.py": tool, **(files or {}), **tests})
+    def run_scripts(*scripts, tool=TOOL, script=SCRIPT, files=None, flags=(), warm_up=WARM_UP):
+        shutil.rmtree(tmp_path / "suite", ignore_errors=True)
+        tests = {f"{number:03}.test": text for number, text in enumerate([*warm_up, *scripts])}
+        config = f"config.substitutions.insert(0, ('%python', {PYTHON!r}))"
+        folder = suite({"bin/tool": script, "bin/tool_main.py": tool, **(files or {}), **tests}, config)
         run_scripts.done = run("-j1", "--order=lexical", f"--path={folder}/bin", *flags, folder)
-        return [run_scripts.done.codes[name] for name in list(tests)[1:]]
+        return [run_scripts.done.codes[name] for name in list(tests)[len(warm_up) :]]
 
     return run_scripts
 
 
-def test_a_console_script_is_warm_from_its_second_command(verdicts):
-    assert verdicts(IS_WARM) == ["PASS"]
+def test_a_script_is_warm_once_a_few_tests_have_run_it(verdicts):
+    assert verdicts(*[IS_WARM] * 4, warm_up=[]) == ["FAIL", "FAIL", "FAIL", "PASS"]
     assert verdicts(IS_WARM, flags=["--no-warm"]) == ["FAIL"]
 
 
 def test_a_console_script_with_a_long_shebang(verdicts):
-    long_shebang = f"""#!/bin/sh\n'''exec' "{sys.executable}" "$0" "$@"\n' '''\n"""
+    long_shebang = f"""#!/bin/sh\n'''exec' "{PYTHON}" "$0" "$@"\n' '''\n"""
     assert verdicts(IS_WARM, script=long_shebang + SCRIPT.partition("\n")[2]) == ["PASS"]
 
 
-def test_another_script_is_warm_when_it_is_named(verdicts):
-    script = f"#!{sys.executable}\nimport tool_main\ntool_main.main()\n"
-    assert verdicts(IS_WARM, script=script) == ["FAIL"]
-    assert verdicts(IS_WARM, script=script, flags=["--warm=tool"]) == ["PASS"]
-    assert verdicts(IS_WARM, script=script, files={"litcheck.yaml": "warm: [tool]"}) == ["PASS"]
+def test_scripts_that_begin_with_the_same_imports_share_a_server(verdicts):
+    files = {
+        f"bin/{n}.py": f"import tool_main\nexit(not tool_main.is_warm() or '{n}.py' not in __file__)" for n in range(5)
+    }
+    scripts = [f"RUN: %python %S/bin/{n}.py" for n in range(5)]
+    assert verdicts(*scripts, files=files, warm_up=[]) == ["FAIL", "FAIL", "FAIL", "PASS", "PASS"]
+
+
+def test_a_module_is_the_one_in_the_commands_folder(verdicts):
+    files = {"bin/main.py": "import tool_main\ntool_main.main()", "other/main.py": "raise SystemExit(1)"}
+    here, there = (f"RUN: cd %S/{folder} && %python -m main 'assert is_warm()'" for folder in ("bin", "other"))
+    assert verdicts(here, there, here, files=files, warm_up=[here] * 3) == ["PASS", "FAIL", "PASS"]
+
+
+def test_a_script_that_may_not_be_executed_is_not(verdicts):
+    call = "RUN: cd %S/bin && ./tool 'assert is_warm()'"
+    assert verdicts(call, f"RUN: chmod -x %S/bin/tool\n{call}", warm_up=[call] * 3)[1] != "PASS"
 
 
 SAME_EITHER_WAY = [
     "print(sys.argv[0], sys.argv[2:], sys.path, sys.orig_argv[1:], os.getcwd(), os.umask(0), dict(os.environ))",
     "print(sorted(os.listdir('/proc/self/fd')), sys.stdin.read(), sys.stdin.seekable(), stdout.name)",
-    "import __main__; print(__main__.__file__, __main__.__spec__, file=stdout)",
+    "import __main__ as m; print(m.__file__, m.__spec__ and m.__spec__.name, m.__doc__, sorted(vars(m)), file=stdout)",
+    "print(sorted(sys.modules.keys() - {'gc'}), sys.dont_write_bytecode, sys.flags)",
+    "import gc; print(any(found is REGISTRY for found in gc.get_objects()))",
+    "import weakref; last = Base(); kept = weakref.ref(last, lambda _, write=os.write: write(1, b'freed'))",
+    "import warnings; warnings.simplefilter('default'); unclosed = open('/dev/null')",
+    "[(print('o' * 3000), print('e', file=sys.stderr)) for _ in range(60)]",
     "import signal; print([signal.getsignal(n) for n in (2, 13, 14, 17)], signal.pthread_sigmask(0, []))",
     "import gc; print(gc.isenabled(), stdout.tell(), stdout.encoding, stdout.line_buffering)",
     "sys.exit(3)",
@@ -82,24 +106,25 @@ SAME_EITHER_WAY = [
 ]
 
 
-def test_a_forked_command_does_what_a_spawned_one_does(verdicts, tmp_path):
-    test = "RUN: mkdir -p %t && cd %t && umask 027\nRUN: tool 'print(is_warm())' > %S/how\n"
-    for number, code in enumerate(SAME_EITHER_WAY):
-        call = f"tool \"{code}\" 'a b' '' é &> %S/out{number}"
-        test += f"RUN: echo input | {call} || echo failed >> %S/out{number}\n"
-        test += f'RUN: not tool "{code}" < %s &> /dev/null || echo no plain failure >> %S/out{number}\n'
-    results = {}
-    for flags in ([], ["--no-warm"]):
-        assert verdicts(test, flags=flags) == ["PASS"]
-        outputs = [(tmp_path / f"suite/out{number}").read_text() for number in range(len(SAME_EITHER_WAY))]
-        results[(tmp_path / "suite/how").read_text()] = [re.sub(r"litcheck-\w+(/tools-\w+)?", "", o) for o in outputs]
-    assert results["True\n"] == results["False\n"]
+@pytest.mark.parametrize("call", ["tool", "%python -u ../../bin/tool", "%python -m package"])
+def test_a_forked_command_does_what_a_spawned_one_does(verdicts, tmp_path, call):
+    files = {"bin/package/__init__.py": "", "bin/package/__main__.py": SCRIPT}
+    start = "RUN: mkdir -p %S/out/work && cd %S/out/work && umask 027 && export PYTHONPATH=%S/bin\nRUN: echo input | "
+    cases = list(enumerate([*SAME_EITHER_WAY[:: 1 if call == "tool" else 2], "assert is_warm()"]))
+    tests = [f"{start}{call} \"{code}\" 'a b' '' é &> %S/bin/../out/{number}" for number, code in cases]
+    results = []
+    for flags, last in (([], "PASS"), (["--no-warm"], "FAIL")):
+        assert verdicts(*tests, flags=flags, files=files, warm_up=[f"{start}{call} pass"] * 4)[-1] == last
+        outputs = [(tmp_path / f"suite/out/{number}").read_text() for number, _ in cases[:-1]]
+        statuses = [log.partition("\n")[0] for _, log in sorted(verdicts.done.outputs.items())[:-1]]
+        results.append([*statuses, *(re.sub(r"litcheck-\w+(/tools-\w+)?", "", output) for output in outputs)])
+    assert results[0] == results[1]
 
 
 def test_no_state_passes_between_commands(verdicts):
     change = "RUN: tool \"REGISTRY.append(1); os.environ['A'] = '1'; os.chdir('/')\"\n"
     look = "RUN: tool \"assert is_warm() and not REGISTRY and 'A' not in os.environ and os.getcwd() != '/'\""
-    assert verdicts(change * 3, look) == ["PASS", "PASS"]
+    assert verdicts(change, look) == ["PASS", "PASS"]
 
 
 LAZY = {
@@ -107,16 +132,29 @@ LAZY = {
     "bin/pkg/base.py": "import time\nLOADED_AT = time.time_ns()",
     "bin/pkg/lazy.py": "import pkg.base",
 }
-LOADS_LAZY = "RUN: tool 'import pkg.lazy'\n" * 5
+LOADS_LAZY = ["RUN: tool 'import pkg.lazy'"] * 6
+LEARNING = ["--warm-imports"]
 IS_PRELOADED = "RUN: tool 'import time; now = time.time_ns(); import pkg.lazy; assert pkg.base.LOADED_AT < now'"
+
+
+def test_later_imports_are_loaded_ahead_only_on_request(verdicts):
+    assert verdicts(IS_PRELOADED, files=LAZY, warm_up=LOADS_LAZY) == ["FAIL"]
+    assert verdicts(IS_PRELOADED, files={**LAZY, "litcheck.yaml": "warm-imports: true"}, warm_up=LOADS_LAZY) == ["PASS"]
+
+
+def test_on_request_scripts_that_run_once_share_their_imports(verdicts):
+    check = "import pkg.lazy\nexit(pkg.base.LOADED_AT > now)"
+    files = {f"{n}.py": f"from time import time_ns as t{n}\nnow = t{n}()\n{check}" for n in range(7)}
+    scripts = [f"RUN: env PYTHONPATH=%S/bin %python %S/{name}" for name in files]
+    assert verdicts(*scripts, files=LAZY | files, flags=LEARNING, warm_up=[])[-1] == "PASS"
 
 
 def test_lazy_imports_are_learnt_but_stay_out_of_sight(verdicts):
     forgets = "RUN: tool 'import pkg; pkg.lazy'"
     unseen = "RUN: tool \"import pkg.base; assert 'pkg.lazy' not in sys.modules and not hasattr(pkg, 'lazy')\""
     findable = "RUN: tool \"import importlib.util as u; assert u.find_spec('pkg').origin.endswith('.py')\""
-    got = verdicts(LOADS_LAZY, IS_PRELOADED, forgets, unseen, findable, files=LAZY)
-    assert got == ["PASS", "PASS", "FAIL", "PASS", "PASS"]
+    got = verdicts(IS_PRELOADED, forgets, unseen, findable, files=LAZY, flags=LEARNING, warm_up=LOADS_LAZY)
+    assert got == ["PASS", "FAIL", "PASS", "PASS"]
 
 
 @pytest.mark.parametrize(
@@ -131,96 +169,116 @@ def test_lazy_imports_are_learnt_but_stay_out_of_sight(verdicts):
 )
 def test_an_import_with_an_effect_is_left_to_each_command(verdicts, effect, shows):
     files = {**LAZY, "bin/plugin.py": f"import os, sys, tool_main\n{effect}"}
-    loads = f'RUN: tool "import plugin, pkg.lazy; assert {shows}"\n' * 7
+    loads = [f'RUN: tool "import plugin, pkg.lazy; assert {shows}"'] * 8
     forgets = f'RUN: tool "assert {shows}"'
-    assert verdicts(loads, forgets, IS_PRELOADED, files=files) == ["PASS", "FAIL", "PASS"]
+    got = verdicts(loads[0], forgets, IS_PRELOADED, files=files, flags=LEARNING, warm_up=loads)
+    assert got == ["PASS", "FAIL", "PASS"]
 
 
 def test_a_tool_that_lists_subclasses_learns_nothing(verdicts):
     tool = TOOL + "def plugins():\n    return Base.__subclasses__()\n"
     files = {"bin/plugin.py": "import tool_main\nclass Plugin(tool_main.Base): pass"}
-    loads = "RUN: tool 'import plugin'\n" * 7
-    assert verdicts(loads, "RUN: tool 'assert plugins()'", IS_WARM, tool=tool, files=files) == ["PASS", "FAIL", "PASS"]
+    loads = ["RUN: tool 'import plugin'"] * 7
+    got = verdicts("RUN: tool 'assert plugins()'", IS_WARM, tool=tool, files=files, flags=LEARNING, warm_up=loads)
+    assert got == ["FAIL", "PASS"]
 
 
 @pytest.mark.parametrize("noise", ["print('hello')", "import warnings; warnings.warn('hello', DeprecationWarning)"])
-def test_what_an_import_says_is_said_by_every_command(verdicts, noise):
-    command = "RUN: tool \"import warnings; warnings.simplefilter('default'); import loud\" 2>&1 | grep hello\n"
-    assert verdicts(command * 7, files={"bin/loud.py": noise}) == ["PASS"]
+def test_what_a_later_import_says_is_said_by_every_command(verdicts, noise):
+    command = "RUN: tool \"import warnings; warnings.simplefilter('default'); import loud\" 2>&1 | grep hello"
+    assert verdicts(*[command] * 4, files={"bin/loud.py": noise}, flags=LEARNING) == ["PASS"] * 4
 
 
 def test_a_module_of_the_tests_own_wins_over_a_learnt_one(verdicts):
-    own = "RUN: tool \"sys.path.insert(0, '%S/own'); import pkg; assert pkg.OWN\"\n"
-    assert verdicts(LOADS_LAZY, own * 7, files={**LAZY, "own/pkg.py": "OWN = True"}) == ["PASS", "PASS"]
+    own = "RUN: tool \"sys.path.insert(0, '%S/own'); import pkg; assert pkg.OWN\""
+    files = {**LAZY, "own/pkg.py": "OWN = True"}
+    assert verdicts(*[own] * 4, files=files, flags=LEARNING, warm_up=LOADS_LAZY) == ["PASS"] * 4
 
 
 @pytest.mark.parametrize(
     ("statement", "reason"),
     [
-        ("import threading, time; threading.Thread(target=time.sleep, args=[99], daemon=True).start()", "threads"),
+        ("import threading, time; threading.Thread(target=time.sleep, args=[99], daemon=True).start()", "a thread"),
         ("print('hello')", "writes output"),
         ("VERBOSE = '-v' in sys.argv", "reads its arguments"),
         ("from sys import argv", "reads its arguments"),
-        ("HOME = os.path.abspath('.')", "working folder"),
-        ("os.path.exists('tool.ini')", "working folder"),
+        ("import __main__; __main__.__file__", "looks at its script"),
         ("os.getenv('LIT_CURRENT_TESTCASE')", "the name of the test"),
+        ("os.environ.copy()", "the name of the test"),
         ("KEPT = open(__file__)", "leaves a file open"),
         ("import random; random.seed(1)", "random numbers"),
-        ("sys.stdin.read()", "reads its input"),
+        ("import random; OWN = random.Random()", "random numbers"),
+        ("os.urandom(1)", "random numbers"),
+        ("os.register_at_fork(after_in_child=REGISTRY.clear)", "forks"),
+        ("sys.stdin.read()", "standard streams"),
+        ("import posix; posix.getpid()", "process id"),
     ],
 )
 def test_a_tool_whose_import_cannot_be_shared_is_spawned(verdicts, statement, reason):
-    assert verdicts("RUN: tool 'assert not is_warm()'\n" * 2, tool=TOOL + statement) == ["PASS"]
+    assert verdicts("RUN: tool 'assert not is_warm()'", tool=TOOL + statement) == ["PASS"]
     notes = [line for line in verdicts.done.stdout.splitlines() if "tool is started afresh" in line]
     assert len(notes) == 1
     assert reason in notes[0]
 
 
-def test_a_variable_that_is_read_at_import_is_the_commands_own(verdicts):
-    script = "".join(f"RUN: env A={value} tool 'assert A == {value}'\n" for value in (1, 1, 1, 2, 2, 2))
-    assert verdicts(script, tool=TOOL + "A = int(os.getenv('A', 0))") == ["PASS"]
+def test_common_modules_are_shared_and_each_command_has_its_own_random_numbers(verdicts, tmp_path):
+    tool = TOOL + "import argparse, asyncio, ctypes, dataclasses, json, logging, random, subprocess, tempfile"
+    draw = "RUN: tool 'assert is_warm(); print(random.random())' >> %S/drawn"
+    assert verdicts(draw, draw, tool=tool) == ["PASS", "PASS"]
+    assert len(set((tmp_path / "suite/drawn").read_text().split())) == 2
+
+
+@pytest.mark.parametrize(
+    ("reading", "change", "value"),
+    [
+        ("open(f'{DATA}/a').read()", "echo -n 2 > %S/data/a", "'2'"),
+        ("os.path.exists(f'{DATA}/b')", "touch %S/data/b", "True"),
+        ("len(os.listdir(DATA))", "touch %S/data/b", "2"),
+        ("__import__('ctypes').CDLL(None).access(f'{DATA}/a'.encode(), 0)", "rm %S/data/a", "-1"),
+        ("os.path.exists('a')", "cd %S/data", "True"),
+        ("os.path.basename(os.getcwd())", "cd %S/data", "'data'"),
+        ("os.getenv('A')", "export A=2", "'2'"),
+        ("1", "echo SETTING = 2 >> %S/bin/tool_main.py", "2"),
+        ("hasattr(__import__('colorsys'), 'OWN')", "echo OWN = 1 > %S/bin/colorsys.py", "True"),
+    ],
+)
+def test_what_was_read_at_import_is_what_a_fresh_start_would_read(verdicts, tmp_path, reading, change, value):
+    tool = f"{TOOL}DATA = '{tmp_path}/suite/data'\nSETTING = {reading}\n"
+    script = f'RUN: {change}\nRUN: tool "assert SETTING == {value}"'
+    assert verdicts(IS_WARM, script, tool=tool, files={"data/a": "1"}) == ["PASS", "PASS"]
+
+
+def test_an_import_that_the_tool_forgot_is_not_done_for_it(verdicts):
+    forgets = "RUN: tool 'import importlib; importlib.resources'"
+    assert verdicts(forgets, IS_WARM) == ["FAIL", "PASS"]
 
 
 def test_limits_are_honoured(verdicts):
     assert verdicts("RUN: ulimit -n 77\nRUN: tool 'assert os.sysconf(\"SC_OPEN_MAX\") == 77'") == ["PASS"]
 
 
-def test_a_module_that_changes_during_the_run_is_loaded_again(verdicts):
-    change = "RUN: echo 'SETTING = 12' >> %S/bin/tool_main.py\n" + "RUN: tool 'assert SETTING == 12'\n" * 2
-    assert verdicts(change, IS_WARM) == ["PASS", "PASS"]
+def test_two_commands_of_a_test_have_different_hash_seeds(verdicts):
+    twice = "RUN: tool 'print(hash(\"a\"))' >> %t\n" * 2 + "RUN: sort -u %t | count 2"
+    assert verdicts(*[twice] * 5, IS_WARM * 2) == ["PASS"] * 6
 
 
-def test_a_test_that_compares_two_runs_is_cold(verdicts):
-    twice = "RUN: tool 'print(hash(\"a\"))' > %t.1\nRUN: tool 'print(hash(\"a\"))' > %t.2\nRUN: {} %t.1 %t.2"
-    assert verdicts(twice.format("diff"), twice.format("cmp")) == ["FAIL", "FAIL"]
+def test_a_failure_is_final(verdicts):
+    assert verdicts("RUN: tool 'assert not is_warm()'", f"XFAIL: *\n{IS_WARM}") == ["FAIL", "XPASS"]
 
 
-def test_a_test_that_fails_only_when_warm_is_flaky(verdicts):
-    assert verdicts("RUN: mkdir %t\nRUN: tool 'assert not is_warm()'") == ["FLAKYPASS"]
-    assert "line 2 failed with warm tools" in verdicts.done.outputs["01.test"]
-
-
-def test_a_second_attempt_does_not_pass_on_what_the_first_left(verdicts):
-    assert verdicts("RUN: tool 'print(1)' >> %t\nRUN: wc -l < %t | grep 2") == ["FAIL"]
-
-
-def test_an_expected_failure_that_passes_only_when_warm_is_still_one(verdicts):
-    assert verdicts(f"XFAIL: *\n{IS_WARM}") == ["XFAIL"]
+def test_a_line_after_a_failure_does_not_prepare_the_next_attempt(verdicts):
+    lines = "RUN: cat %t | FileCheck %s --check-prefix=A\nRUN: echo x | tee %t | FileCheck %s --check-prefix=B\n"
+    assert verdicts(f"ALLOW_RETRIES: 1\n{lines}A: x\nB: x", warm_up=[]) == ["FAIL"]
 
 
 @pytest.mark.parametrize(
     ("code", "verdict"),
-    [
-        ("os.abort()", "FAIL"),
-        ("import time; time.sleep(100)", "TIMEOUT"),
-        ("is_warm() and os.kill(os.getppid(), 9)", "FLAKYPASS"),
-        ("os.kill(os.getppid(), 9)", "UNRESOLVED"),
-    ],
+    [("os.abort()", "FAIL"), ("import time; time.sleep(100)", "TIMEOUT"), ("os.kill(os.getppid(), 9)", "UNRESOLVED")],
 )
 def test_a_tool_that_misbehaves_costs_one_test(verdicts, code, verdict):
-    assert verdicts(f"RUN: tool '{code}'", WARM_UP + IS_WARM, flags=["--timeout=4"]) == [verdict, "PASS"]
+    assert verdicts(f"RUN: tool '{code}'", *WARM_UP, IS_WARM, flags=["--timeout=4"]) == [verdict, *["PASS"] * 5]
 
 
 def test_no_server_outlives_the_run(verdicts, tmp_path):
-    assert verdicts("RUN: tool 'assert is_warm(); print(LOADED_IN)' > %S/pid") == ["PASS"]
+    assert verdicts("RUN: tool 'assert is_warm(); print(os.getppid())' > %S/pid") == ["PASS"]
     assert not psutil.pid_exists(int((tmp_path / "suite/pid").read_text()))

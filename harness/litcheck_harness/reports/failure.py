@@ -64,6 +64,8 @@ def _suite_flags(options: SuiteOptions) -> Iterator[str]:
     yield from (f"--{flag}={value}" for flag, listed in values.items() for value in listed if value is not None)
     if not options.warm:
         yield "--no-warm"
+    if options.warm_imports:
+        yield "--warm-imports"
 
 
 def _command(*words: str) -> str:

@@ -32,7 +32,11 @@ def configure(config: Any, settings: Settings, options: SuiteOptions, *, in_pyth
     toolchain = _toolchain(settings, options, config.environment.get("PATH", ""), lone)
     if not in_python:
         config.available_features |= _default_features(toolchain, config.environment["PATH"])
-    warm = WarmPolicy(enabled=options.warm, extra_tools=(*options.warm_tools, *settings.warm))
+    warm = WarmPolicy(
+        enabled=options.warm,
+        extra_tools=(*options.warm_tools, *settings.warm),
+        later_imports=options.warm_imports or settings.warm_imports,
+    )
     config.litcheck = Suite(settings, toolchain, warm, in_python)
 
 

@@ -17,6 +17,7 @@ class SuiteOptions:
     filecheck: FileCheckChoice = "auto"
     warm: bool = True
     warm_tools: tuple[str, ...] = ()
+    warm_imports: bool = False
     params: Mapping[str, str] = field(default_factory=dict)
     path: tuple[str, ...] = ()
     timeout: int | None = None
@@ -39,6 +40,11 @@ def add_tool_flags(parser: argparse.ArgumentParser) -> None:
         help="whose FileCheck, not, count and split-file to use (default: litcheck's, unless named by a path)",
     )
     group.add_argument("--warm", metavar="TOOL", action="append", default=[], help="start this tool once, and fork it")
+    group.add_argument(
+        "--warm-imports",
+        action="store_true",
+        help="also load once the modules that a Python tool imports as it runs; faster, but may change a verdict",
+    )
     group.add_argument("--no-warm", action="store_true", help="start every command afresh")
 
 
@@ -68,6 +74,7 @@ def suite_options(flags: argparse.Namespace) -> SuiteOptions:
         filecheck=flags.filecheck,
         warm=not flags.no_warm,
         warm_tools=tuple(flags.warm),
+        warm_imports=flags.warm_imports,
         params={name: value for name, _, value in (param.partition("=") for param in flags.user_params)},
         path=tuple(flags.path),
         timeout=flags.maxIndividualTestTime,

@@ -39,6 +39,7 @@ class Settings:
     excludes: tuple[str, ...] = ()
     timeout: int | None = None
     warm: tuple[str, ...] = ()
+    warm_imports: bool = False
     lint_ignore: tuple[str, ...] = ()
     lines: Mapping[str, int] = field(default_factory=dict)
     """The line of each key, for errors that only show later."""
@@ -86,6 +87,7 @@ def _settings(path: str, root: "Node") -> Settings:
         "excludes": _texts,
         "timeout": _seconds,
         "warm": _texts,
+        "warm-imports": _switch,
         "lint-ignore": _texts,
     }
     values = {key.replace("-", "_"): readers[key](node) for key, node in _entries(root, readers).items()}
@@ -144,6 +146,13 @@ def _flags(node: "Node") -> tuple[str, ...]:
     if not flags:
         raise _Invalid(node, "a target needs its flags, such as -mcpu=fiji")
     return flags
+
+
+def _switch(node: "Node") -> bool:
+    value = _text(node)
+    if value not in ("true", "false"):
+        raise _Invalid(node, f"expected true or false, not '{value}'")
+    return value == "true"
 
 
 def _seconds(node: "Node") -> int:

@@ -1,64 +1,47 @@
-"""The worker's end of a server. `preload.c` and `python_server` are the other end.
-
-The worker asks and the server answers, strictly in turn, so neither needs threads or signals:
-
-    request                                                   answer
-    (none: the server has started)                            0 and the files it loaded, or -1 and why it is unfit
-    0, umask; NAME=VALUE and argv; stdin, out, err, folder    the child's id, or -1; the files loaded since
-    a child's id                                              its wait status
-"""
+"""The worker's end of a server. `preload.c` and `python_server` are the other end."""
 
 import os
 import socket
-import struct
-import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from litcheck_harness.system.launch import Launch, Process, ProcessLost
 from litcheck_harness.system.process_tree import kill_if_child
-from litcheck_harness.tools.warm.kinds import PER_COMMAND_VARIABLE, Unfit
-
-_REQUEST = struct.Struct("iiI")
-_ANSWER = struct.Struct("iI")
+from litcheck_harness.system.tracing import TracedChild
+from litcheck_harness.tools.warm.footprint import Footprint
+from litcheck_harness.tools.warm.policy import Unfit
+from litcheck_harness.tools.warm.python_server.protocol import ANSWER, PER_COMMAND_VARIABLE, REQUEST
 
 
 class Server:
-    def __init__(self, name: str, start: Callable[[int], "subprocess.Popen[bytes]"]) -> None:
-        """`start` is given the server's end of the socket. Raises Unfit."""
-        self._name = name
-        self._files: dict[bytes, tuple[int, ...]] = {}
+    def __init__(self, name: str, process: TracedChild, connection: socket.socket, footprint: Footprint) -> None:
+        """Takes over a process that has been loaded. Raises Unfit."""
+        self.footprint = footprint
         self.tests: set[str] = set()
+        """Those that it has served."""
+        self._name, self._process, self._socket = name, process, connection
         self._running = 0
         self._has_died = False
-        self._socket, theirs = socket.socketpair()
-        with theirs:
-            self._process = start(theirs.fileno())
         try:
+            self._receive(1)
             status, words = self._answer()
         except (OSError, EOFError):
-            status, words = -1, [b"it ended while it was being loaded"]
+            raise Unfit("it ends as it loads") from None
         if status < 0:
-            self.close()
             raise Unfit(words[0].decode(errors="replace"))
-        self._watch(words)
-
-    @property
-    def pid(self) -> int:
-        return self._process.pid
 
     @property
     def is_idle(self) -> bool:
         return not self._running
 
     def is_spent(self) -> bool:
-        """Whether it has died, or holds code that has since changed on disk."""
-        return self._has_died or any(_stamp(path) != stamp for path, stamp in self._files.items())
+        """Whether it has died, or has read something that has since changed."""
+        return self._has_died or self.footprint.has_changed()
 
-    def fork(self, launch: Launch) -> Process | None:
+    def fork(self, launch: Launch, argv: Sequence[str]) -> Process | None:
         value = launch.env.get(PER_COMMAND_VARIABLE)
-        words = [PER_COMMAND_VARIABLE if value is None else f"{PER_COMMAND_VARIABLE}={value}", *launch.argv]
+        words = [PER_COMMAND_VARIABLE if value is None else f"{PER_COMMAND_VARIABLE}={value}", *argv]
         payload = os.fsencode("\0".join(words)) + b"\0"
         if payload.count(0) != len(words):
             return None
@@ -68,7 +51,7 @@ class Server:
             return None
         sent = 0
         try:
-            request = _REQUEST.pack(0, -1 if launch.umask is None else launch.umask, len(payload)) + payload
+            request = REQUEST.pack(0, -1 if launch.umask is None else launch.umask, len(payload)) + payload
             sent = socket.send_fds(self._socket, [request], [launch.stdin, launch.stdout, launch.stderr, folder])
             if sent < len(request):
                 self._socket.sendall(request[sent:])
@@ -79,7 +62,8 @@ class Server:
             return _Child(self, None) if sent else None
         finally:
             os.close(folder)
-        self._watch(files)
+        for path in files:
+            self.footprint.add(path)
         self._running += pid > 0
         return _Child(self, pid) if pid > 0 else None
 
@@ -87,7 +71,7 @@ class Server:
         if pid is not None:
             self._running -= 1
             with suppress(OSError, EOFError):
-                self._socket.sendall(_REQUEST.pack(pid, 0, 0))
+                self._socket.sendall(REQUEST.pack(pid, 0, 0))
                 return os.waitstatus_to_exitcode(self._answer()[0])
             self._has_died = True
             kill_if_child(pid)  # The orphan has become the worker's own.
@@ -96,13 +80,9 @@ class Server:
     def close(self) -> None:
         self._socket.close()
         self._process.kill()
-        self._process.wait()
-
-    def _watch(self, files: Sequence[bytes]) -> None:
-        self._files.update((path, _stamp(path)) for path in files)
 
     def _answer(self) -> tuple[int, list[bytes]]:
-        number, size = _ANSWER.unpack(self._receive(_ANSWER.size))
+        number, size = ANSWER.unpack(self._receive(ANSWER.size))
         return number, self._receive(size).split(b"\0")[:-1]
 
     def _receive(self, size: int) -> bytes:
@@ -121,11 +101,3 @@ class _Child:
 
     def wait(self) -> int:
         return self.server.wait_for(self.pid)
-
-
-def _stamp(path: bytes) -> tuple[int, ...]:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return ()
-    return status.st_ino, status.st_size, status.st_ctime_ns

@@ -1,15 +1,12 @@
 /* Preloaded into a tool, this takes the place of its main: once the tool is loaded and its constructors have run, it
- * forks for each command and calls the real main in the child. connection.py describes the protocol.
+ * forks for each command and calls the real main in the child. python_server/protocol.py has the protocol.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -32,32 +29,42 @@ struct command {
 };
 
 static Main *tool_main;
-static int connection;
+static int connection, is_loading;
 
-static void answer(int32_t number, const char *words, uint32_t size) {
-  struct { int32_t number; uint32_t size; } head = {number, size};
-  struct iovec parts[] = {{&head, sizeof head}, {(void *)words, size}};
-  struct msghdr message = {.msg_iov = parts, .msg_iovlen = 2};
-  if (sendmsg(connection, &message, MSG_NOSIGNAL) != (ssize_t)(sizeof head + size))
+static const char *look_up(char **variables, const char *name) {
+  size_t length = strlen(name);
+  for (; variables && *variables; variables++)
+    if (strncmp(*variables, name, length) == 0 && (*variables)[length] == '=')
+      return *variables + length + 1;
+  return NULL;
+}
+
+/* Runs before every other constructor. One that reads an argument then crashes, and the tool is spawned instead. */
+__attribute__((constructor)) static void begin(int argc, char **argv, char **variables) {
+  char *library;
+  connection = strtol(look_up(variables, "LITCHECK_SERVER"), &library, 10);
+  close(strtol(library, NULL, 10));
+  for (int n = 1; n < argc; n++)
+    argv[n] = (char *)1;
+  is_loading = 1;
+  if (write(connection, ".", 1) != 1)
     _exit(1);
 }
 
-static int list_file(struct dl_phdr_info *object, size_t size, void *list) {
-  const char *path = object->dlpi_name;
-  if (path[0] == '/' && strncmp(path, "/proc/", 6) != 0)
-    fwrite(path, 1, strlen(path) + 1, list);
-  return 0;
+static void answer(int32_t number, const char *words, uint32_t size) {
+  struct { int32_t number; uint32_t size; } head = {number, size};
+  if (write(connection, &head, sizeof head) != sizeof head || (size && write(connection, words, size) != size))
+    _exit(1);
 }
 
-static void announce(void) {
-  char *files;
-  size_t size;
-  FILE *list = open_memstream(&files, &size);
-  fprintf(list, "%s%c", (const char *)getauxval(AT_EXECFN), 0);
-  dl_iterate_phdr(list_file, list);
-  fclose(list);
-  answer(0, files, size);
-  free(files);
+/* The one variable that differs between the commands of a server. */
+char *getenv(const char *name) {
+  if (is_loading && strcmp(name, "LIT_CURRENT_TESTCASE") == 0) {
+    static const char reason[] = "it reads the name of the test as it loads";
+    answer(-1, reason, sizeof reason);
+    _exit(0);
+  }
+  return (char *)look_up(environ, name);
 }
 
 /* Ends the server once the worker has gone, with _exit: the tool's destructors are for its commands to run. */
@@ -105,7 +112,8 @@ static int run(const struct command *command, char **argv) {
 }
 
 static int serve(int argc, char **argv, char **envp) {
-  announce();
+  is_loading = 0;
+  answer(0, NULL, 0);
   for (;;) {
     struct command command;
     receive(&command);
@@ -127,14 +135,8 @@ static int serve(int argc, char **argv, char **envp) {
 
 int __libc_start_main(Main *main, int argc, char **argv, void *init, void *fini, void *loader_fini, void *stack) {
   Start *start = (Start *)dlsym(RTLD_NEXT, "__libc_start_main");
-  const char *descriptors = getenv("LITCHECK_SERVER");
-  int library;
-  if (descriptors && sscanf(descriptors, "%d %d", &connection, &library) == 2) {
-    close(library);
-    unsetenv("LITCHECK_SERVER");
-    unsetenv("LD_PRELOAD");
-    tool_main = main;
-    main = serve;
-  }
-  return start(main, argc, argv, init, fini, loader_fini, stack);
+  unsetenv("LITCHECK_SERVER");
+  unsetenv("LD_PRELOAD");
+  tool_main = main;
+  return start(serve, argc, argv, init, fini, loader_fini, stack);
 }

@@ -8,16 +8,19 @@ import zlib
 from contextlib import suppress
 from typing import BinaryIO
 
-from litcheck_harness.tools.warm.kinds import Unfit
+from litcheck_harness.tools.warm.policy import Unfit
 
 _SOURCE = os.path.join(os.path.dirname(__file__), "preload.c")
 
 
 def open_library() -> BinaryIO:
     """Raises Unfit."""
+    c_library = _gnu_c_library()
+    if c_library is None:
+        raise Unfit("warm starts of a native tool need Linux with the GNU C library")
     with open(_SOURCE, "rb") as source:
         # A home folder may be shared by machines of several kinds.
-        version = zlib.crc32(source.read() + f"{os.uname().machine} {_c_library()}".encode())
+        version = zlib.crc32(source.read() + f"{os.uname().machine} {c_library}".encode())
     cache = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "litcheck")
     path = os.path.join(cache, f"preload-{version:08x}.so")
     with suppress(OSError):
@@ -33,10 +36,10 @@ def open_library() -> BinaryIO:
         return open(path if is_cached else built, "rb")
 
 
-def _c_library() -> str | None:
+def _gnu_c_library() -> str | None:
     try:
         return os.confstr("CS_GNU_LIBC_VERSION")
-    except (ValueError, OSError):
+    except (AttributeError, ValueError, OSError):
         return None
 
 
@@ -44,6 +47,6 @@ def _compile(output: str) -> None:
     compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
     if compiler is None:
         raise Unfit("warm starts of a native tool need a C compiler, and no cc, gcc or clang is on PATH")
-    command = [compiler, "-O1", "-shared", "-fPIC", _SOURCE, "-o", output, "-ldl"]
+    command = [compiler, "-O1", "-shared", "-fPIC", "-Wl,-z,initfirst", _SOURCE, "-o", output, "-ldl"]
     if subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode:
         raise Unfit(f"{compiler} could not build {_SOURCE}")

@@ -1,95 +1,125 @@
 """The servers of one worker, and the choice between forking a command from one of them and spawning it."""
 
-import os
-from collections import Counter
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
 from litcheck_harness.system.launch import Launch, Process
-from litcheck_harness.tools.warm.kinds import PER_COMMAND_VARIABLE, Kind, Unfit, kind_of
-from litcheck_harness.tools.warm.policy import WarmPolicy
+from litcheck_harness.tools.warm.policy import Unfit, WarmPolicy
+from litcheck_harness.tools.warm.python_server.protocol import PER_COMMAND_VARIABLE
+from litcheck_harness.tools.warm.recipe import Recipe, request_for
 
 if TYPE_CHECKING:
     from litcheck_harness.tools.warm.connection import Server
 
 __all__ = ["WarmPolicy", "WarmServers"]
 
-MAX_SERVERS = 16
+MAX_FOR_A_TOOL = 16
+"""In LLVM's suites, 96% of the calls of `llc` are among the first 16 of their test."""
+MAX_FOR_A_WORKER = 48
+MAX_POOLS = 1024
+TESTS_BEFORE_A_SERVER = 3
+"""How many tests must have spawned a tool for want of a server before it gets one more, which costs about as much."""
 MAX_LOSSES = 3
-"""How often a tool's server may die or go stale before the tool is left to be spawned."""
+"""How often a tool's servers may die or go stale before the tool is left to be spawned."""
 
-# A tool may read any variable as it starts, so a server only serves the environment that it was started in.
-_Key = tuple[str, tuple[tuple[str, str], ...]]
+
+class _Key(NamedTuple):
+    recipe: Recipe
+    environment: tuple[tuple[str, str], ...]
+    """A tool may read any variable as it starts, so a server only serves the one that it was started in."""
+    folder: str | None
+
+
+@dataclass
+class _Pool:
+    servers: list["Server"] = field(default_factory=list)
+    unserved_tests: set[str] = field(default_factory=set)
+    losses: int = 0
 
 
 class WarmServers:
     def __init__(self, policy: WarmPolicy) -> None:
         self._policy = policy
-        self._kinds: dict[str, Kind | None] = {}
-        self._spawned: Counter[int] = Counter()
-        self._losses: Counter[str] = Counter()
-        self._servers: dict[_Key, Server] = {}
+        self._pools: dict[_Key, _Pool] = {}
+        """The least recently used comes first."""
+        self._bound_to_folder: set[Recipe] = set()
+        self._given_up: set[Recipe] = set()
         self._notices: list[str] = []
 
     def start(self, launch: Launch, test: str) -> Process | None:
         """None where the command has to be spawned."""
-        if launch.executable not in self._kinds:
-            self._kinds[launch.executable] = kind_of(launch.executable, self._policy)
-        kind = self._kinds[launch.executable]
-        if kind is None or not kind.suits(launch):
+        request = request_for(launch, self._policy)
+        if request is None:
             return None
-        key = (launch.executable, tuple({**launch.env, PER_COMMAND_VARIABLE: ""}.items()))
-        if key in self._servers and self._servers[key].is_spent():
-            return self.start(launch, test) if self._retire(key) else None
-        server = self._servers.pop(key, None) or self._open_if_it_pays(key, kind, launch)
-        if server is None:
-            return None
-        self._servers[key] = server  # Last, as the most recently used.
-        if test in server.tests:
-            return None
-        server.tests.add(test)
-        return server.fork(launch)
+        for recipe in request.recipes:
+            if recipe in self._given_up:
+                break
+            try:
+                server = self._server_for(request.name, recipe, launch, test)
+            except Unfit as why:
+                self._given_up.add(recipe)
+                self._notices.append(str(why))
+                break
+            if server:
+                server.tests.add(test)
+                return server.fork(launch, request.words)
+        return None
 
     def take_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
         return notices
 
     def close(self) -> None:
-        while self._servers:
-            self._servers.popitem()[1].close()
+        for pool in self._pools.values():
+            while pool.servers:
+                pool.servers.pop().close()
 
-    def _open_if_it_pays(self, key: _Key, kind: Kind, launch: Launch) -> "Server | None":
-        if self._spawned[hash(key)] < kind.spawns_first or not self._make_room():
-            self._spawned[hash(key)] += 1
+    def _server_for(self, name: str, recipe: Recipe, launch: Launch, test: str) -> "Server | None":
+        pool = self._pool_for(recipe, launch)
+        # Forks of one server share an address layout and a hash seed, which two commands of a test must not.
+        server = next((server for server in pool.servers if test not in server.tests), None)
+        if server and not server.is_spent():
+            return server
+        if server:
+            self._retire_spent(name, pool)
+        has_demand = len(pool.unserved_tests - {test}) >= TESTS_BEFORE_A_SERVER
+        if not has_demand or len(pool.servers) >= MAX_FOR_A_TOOL or not self._make_room(pool):
+            if not has_demand:
+                pool.unserved_tests.add(test)
             return None
-        try:
-            return kind.open_server(launch)
-        except Unfit as why:
-            self._give_up(launch.executable, str(why))
-        except OSError as error:
-            self._give_up(launch.executable, f"its server could not be started: {error}")
-        return None
+        pool.unserved_tests.clear()
+        # Slow to import, and a small suite never comes here.
+        from litcheck_harness.tools.warm.opening import open_server
 
-    def _make_room(self) -> bool:
-        if len(self._servers) >= MAX_SERVERS:
-            oldest = next((key for key, server in self._servers.items() if server.is_idle), None)
-            if oldest is None:
-                return False
-            self._servers.pop(oldest).close()
-            del self._spawned[hash(oldest)]
-        return True
+        server = open_server(name, recipe, launch, is_first=not pool.servers)
+        if server.footprint.uses_folder and recipe not in self._bound_to_folder:
+            self._bound_to_folder.add(recipe)
+            pool = self._pool_for(recipe, launch)
+        pool.servers.append(server)
+        return server
 
-    def _retire(self, key: _Key) -> bool:
-        """Not while one of its commands has still to be waited for."""
-        if not self._servers[key].is_idle:
-            return False
-        self._servers.pop(key).close()
-        executable = key[0]
-        del self._kinds[executable]  # What was rebuilt may be another kind of program now.
-        self._losses[executable] += 1
-        if self._losses[executable] >= MAX_LOSSES:
-            self._give_up(executable, "it keeps changing, or its server keeps dying")
-        return True
+    def _pool_for(self, recipe: Recipe, launch: Launch) -> _Pool:
+        environment = tuple({**launch.env, PER_COMMAND_VARIABLE: ""}.items())
+        key = _Key(recipe, environment, launch.cwd if recipe in self._bound_to_folder else None)
+        pool = self._pools[key] = self._pools.pop(key, _Pool())
+        if len(self._pools) > MAX_POOLS:
+            del self._pools[next(key for key, pool in self._pools.items() if not pool.servers)]
+        return pool
 
-    def _give_up(self, executable: str, reason: str) -> None:
-        self._kinds[executable] = None
-        self._notices.append(f"{os.path.basename(executable)} is started afresh for each command: {reason}")
+    def _make_room(self, wanting: _Pool) -> bool:
+        if sum(len(pool.servers) for pool in self._pools.values()) < MAX_FOR_A_WORKER:
+            return True
+        for pool in self._pools.values():
+            if pool is not wanting and pool.servers and pool.servers[-1].is_idle:
+                pool.servers.pop().close()
+                return True
+        return False
+
+    def _retire_spent(self, name: str, pool: _Pool) -> None:
+        """Not one with a command that has still to be waited for."""
+        for server in [server for server in pool.servers if server.is_idle and server.is_spent()]:
+            pool.servers.remove(server)
+            server.close()
+        pool.losses += 1
+        if pool.losses >= MAX_LOSSES:
+            raise Unfit(f"{name} is started afresh for each command: its files keep changing, or its servers dying")

@@ -1,4 +1,4 @@
-"""Notices an import that cannot be done once for all commands.
+"""Notices a later import that cannot be done once for all commands. It is a list of signs, and no proof.
 
 Such an import looks at what differs between commands (arguments, folder, input), or leaves something behind that a
 fork would lose or share (output, threads, open files).
@@ -14,9 +14,8 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from .state import is_standard
-
-_PER_COMMAND_VARIABLE = b"LIT_CURRENT_TESTCASE"
+from .ending import is_standard
+from .protocol import PER_COMMAND_VARIABLE
 
 
 class Circumstances:
@@ -24,17 +23,20 @@ class Circumstances:
 
     def __init__(self) -> None:
         self.objection: str | None = None
+        self.files: list[str] = []
+        """Those that were read."""
         self._restore = ExitStack()
         self._is_watching = False
 
     def __enter__(self) -> "Circumstances":
+        self._watch_streams()
         self._before = _measure()
         for name in ("getcwd", "getcwdb", "chdir"):
             self._watch(os, name, "uses its working folder", lambda *_, **__: True)
         for name in ("getpid", "getppid", "umask", "mkdir", "fstat"):
             self._watch(os, name, f"calls os.{name}", lambda *_, **__: True)
         for owner, name in ((builtins, "open"), (io, "open"), (os, "open")):
-            self._watch(owner, name, "writes a file, or opens one in its working folder", _is_private_file)
+            self._watch(owner, name, "writes a file, or opens one in its working folder", self._is_private_file)
         for name in ("stat", "lstat", "access", "listdir", "scandir"):
             self._watch(os, name, "uses its working folder", _is_relative)
         self._replace(sys, "argv", _watched_list(sys.argv, partial(self._object, "reads its arguments")))
@@ -46,10 +48,28 @@ class Circumstances:
         self._is_watching = False
         if sys.getrefcount(sys.argv) > 2:  # `from sys import argv`: that list would never get a command's arguments.
             self.objection = "reads its arguments"
-        self._restore.close()
         for what, value in _measure().items():
             if value != self._before[what]:
                 self.objection = what
+        self._restore.close()
+
+    def _watch_streams(self) -> None:
+        """The server's are the null device, which keeps no trace of being used."""
+        reader, writer = os.pipe()
+        os.set_blocking(writer, False)
+        with open(__file__, "rb") as some_input:
+            for standard, descriptor in enumerate((some_input.fileno(), writer, writer)):
+                os.dup2(descriptor, standard)
+        os.close(writer)
+        self._restore.callback(self._look_for_output, reader)
+
+    def _look_for_output(self, reader: int) -> None:
+        with open(os.devnull, "r+b") as nothing, open(reader, "rb") as output:
+            for standard in range(3):
+                os.dup2(nothing.fileno(), standard)
+            os.set_blocking(reader, False)
+            if output.read(1):
+                self.objection = "writes output"
 
     def _object(self, what: str) -> None:
         frame: Any = sys._getframe()
@@ -58,6 +78,14 @@ class Circumstances:
         # The standard library looks around as it is imported, and knows that it may be forked.
         if self._is_watching and not (frame and is_standard(frame.f_globals.get("__name__", ""))):
             self.objection = what
+
+    def _is_private_file(self, path: Any = None, mode: Any = "r", *_: Any, **keywords: Any) -> bool:
+        path = keywords.get("file", path)
+        if not isinstance(path, str | bytes | os.PathLike) or path == os.devnull:
+            return False
+        self.files.append(os.fsdecode(path))
+        writes = mode & (os.O_WRONLY | os.O_RDWR) if isinstance(mode, int) else set(mode) & set("wax+")
+        return bool(writes) or _is_relative(path)
 
     def _replace(self, owner: object, name: str, value: object) -> None:
         self._restore.callback(setattr, owner, name, getattr(owner, name))
@@ -78,7 +106,7 @@ class Circumstances:
         read = kind.__getitem__
 
         def watched(environment: object, key: str) -> Any:
-            if os.fsencode(key) == _PER_COMMAND_VARIABLE and not is_standard(_reader_of_environment()):
+            if os.fsdecode(key) == PER_COMMAND_VARIABLE and not is_standard(_reader_of_environment()):
                 self._object("reads the name of the test")
             return read(environment, key)
 
@@ -132,21 +160,13 @@ def _is_relative(path: Any = ".", *_: Any, **keywords: Any) -> bool:
     return isinstance(path, str | bytes | os.PathLike) and not os.path.isabs(path)
 
 
-def _is_private_file(path: Any = None, mode: Any = "r", *_: Any, **keywords: Any) -> bool:
-    writes = mode & (os.O_WRONLY | os.O_RDWR) if isinstance(mode, int) else set(mode) & set("wax+")
-    return (bool(writes) and path != os.devnull) or _is_relative(path, **keywords)
-
-
 def _measure() -> dict[str, object]:
     for stream in (sys.stdout, sys.stderr):
         stream.flush()
-    threading = sys.modules.get("threading")
-    native_threads = len(os.listdir("/proc/self/task")) if sys.platform == "linux" else 1
     return {
         "reads its input": os.lseek(0, 0, os.SEEK_CUR),
-        "writes output": os.lseek(1, 0, os.SEEK_CUR),
         "leaves a file open": len(os.listdir("/dev/fd")),
-        "starts threads": max(native_threads, threading.active_count() if threading else 1),
+        "starts threads": len(os.listdir("/proc/self/task")),
         # A fork gets a new seed.
         "seeds or draws random numbers": random.getstate(),
     }

@@ -1,19 +1,19 @@
-"""Makes a forked child into the process that `python SCRIPT ARGUMENTS` would have been."""
+"""Makes a forked child into the process that a fresh start of Python would have been."""
 
-import builtins
 import io
 import os
-import signal
 import sys
-from collections.abc import Sequence
-from importlib.machinery import SourceFileLoader
-from types import CodeType, ModuleType
-from typing import Any
 
-INTERRUPTED = -signal.SIGINT
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+INTERRUPTED = -2
+_MAX_BUFFER_BYTES = 8 << 20
 
 
-def enter(descriptors: Sequence[int], umask: int, variable: str, argv: list[str]) -> None:
+def enter(descriptors: "Sequence[int]", umask: int, variable: str) -> None:
     *streams, folder = descriptors
     for standard, descriptor in enumerate(streams):
         os.dup2(descriptor, standard)
@@ -29,32 +29,35 @@ def enter(descriptors: Sequence[int], umask: int, variable: str, argv: list[str]
         os.environ[name] = value
     else:
         os.environ.pop(name, None)
-    sys.argv[:] = argv
-    sys.orig_argv[sys.orig_argv.index("-c") :] = argv
 
 
-def _reopen(stream: Any) -> None:
+def _reopen(stream: "Any") -> None:
     """A stream remembers whether it can seek, and where it is. Modules hold on to it, so it is renewed in place."""
     raw = getattr(stream.buffer, "raw", stream.buffer)
-    raw.seekable = io.FileIO(raw.fileno(), raw.mode, closefd=False).seekable
+    fresh: Any = io.FileIO(raw.fileno(), raw.mode, closefd=False)
+    raw.seekable = fresh.seekable
     if raw is not stream.buffer:
-        stream.buffer.__init__(raw, raw._blksize)
+        # The size decides how output and errors interleave.
+        size = fresh._blksize
+        if sys.version_info >= (3, 14):
+            size = max(min(size, _MAX_BUFFER_BYTES), io.DEFAULT_BUFFER_SIZE)
+        stream.buffer.__init__(raw, size)
 
 
-def run(code: CodeType) -> int:
+def run(program: "Callable[[], object]") -> int:
     """The exit status, or INTERRUPTED."""
-    main = sys.modules["__main__"] = ModuleType("__main__")
-    loader = SourceFileLoader("__main__", code.co_filename)
-    vars(main).update(__file__=code.co_filename, __cached__=None, __loader__=loader, __builtins__=builtins)
     try:
-        exec(code, vars(main))
+        program()
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
             return (request.code or 0) & 0xFF
         print(request.code, file=sys.stderr)
         return 1
     except BaseException as error:
-        uncaught = error.with_traceback(error.__traceback__ and error.__traceback__.tb_next)
+        trace = error.__traceback__
+        while trace and trace.tb_frame.f_globals.get("__package__") == __package__:
+            trace = trace.tb_next
+        uncaught = error.with_traceback(trace)
     else:
         return 0
     sys.excepthook(type(uncaught), uncaught, uncaught.__traceback__)

@@ -1,41 +1,61 @@
-"""Loads, ahead of later commands, the modules that earlier ones imported as they ran."""
+"""Loads, ahead of later commands, the modules that earlier ones imported as they ran (`--warm-imports`)."""
 
+import mmap
 import os
 import signal
 import sys
 import time
 import warnings
-from collections.abc import Iterable
 from importlib import import_module
 from types import ModuleType
 
 from .circumstances import Circumstances
+from .ending import is_standard
 from .shelf import Shelf
-from .state import InterpreterState, ToolState, is_standard
+from .state import InterpreterState, ToolState
 
 ENOUGH_TESTS, ENOUGH_COMMANDS = 2, 5
 """How many of either must have imported a module before it is worth loading, which takes as long as three imports."""
 MAX_REJECTIONS = 32
 SECONDS_AT_A_TIME = 0.5
 """The command that is waiting has a timeout of its own."""
+_REPORT_BYTES = 1 << 18
 
 
 class Learner:
     def __init__(self) -> None:
-        self._shelf = Shelf()
         self._state: ToolState | None = None
         self._importers: dict[str, list[str]] = {}
         self._wanted: list[str] = []
         self._rejections = 0
-        self._files = _files_of(dict(sys.modules))
+        self._files: list[str] = []
+        self._reports: dict[int, tuple[str, mmap.mmap]] = {}
+
+    def begin(self) -> None:
+        """Once the leading imports are done."""
+        self._shelf = Shelf()
         sys.meta_path.insert(0, self._shelf)
 
     def take_files(self) -> list[str]:
         files, self._files = self._files, []
         return files
 
-    def note(self, imported: Iterable[str], test: str) -> None:
-        """In the order of `sys.modules`, which has a module after those that it imports."""
+    def fork(self, test: str) -> int:
+        """As `os.fork`, with memory for the child's report, which is shared and yet not among its descriptors."""
+        self._report = mmap.mmap(-1, _REPORT_BYTES)
+        child = os.fork()
+        self._reports[child] = test, self._report
+        return child
+
+    def report(self, imported: list[str]) -> None:
+        """In the child."""
+        self._report.write(os.fsencode(" ".join(imported))[: _REPORT_BYTES - 1])
+
+    def read_report(self, child: int) -> None:
+        """It is in the order of `sys.modules`, which has a module after those that it imports."""
+        test, report = self._reports.pop(child)
+        with report:
+            imported = os.fsdecode(report[: report.find(b"\0")]).split()
         for name in imported:
             tests = self._importers.setdefault(name, [])
             if not _are_enough(tests):
@@ -46,7 +66,8 @@ class Learner:
     def learn(self) -> bool:
         """Says whether anything was tried. The process that returns may be a fork of the one that called."""
         self._wanted.sort(key=is_standard, reverse=True)
-        if not self._wanted or self._rejections >= MAX_REJECTIONS:
+        # Another process could not wait for the children of this one.
+        if self._reports or not self._wanted or self._rejections >= MAX_REJECTIONS:
             return False
         if self._state is None:
             self._state = ToolState()
@@ -112,7 +133,7 @@ class Learner:
         if state.has_changed():
             return False
         state.add(new)
-        self._files += _files_of(new)
+        self._files += _files_of(new) + circumstances.files
         return not state.lists_subclasses
 
 

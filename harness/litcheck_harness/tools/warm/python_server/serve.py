@@ -1,88 +1,99 @@
-"""Does the script's imports, then forks for each command. `connection.py` describes the protocol."""
+"""Does the tool's leading imports, then forks for each command."""
 
-import ast
+import _socket
 import gc
-import mmap
 import os
-import socket
-import struct
 import sys
-from collections.abc import Iterable
-from types import CodeType
 
 from . import command, ending
-from .circumstances import Circumstances
-from .learning import Learner
+from .guard import Guard
+from .program import Module, Script
+from .protocol import DESCRIPTORS, REQUEST, answer
 
-_REQUEST = struct.Struct("iiI")
-_ANSWER = struct.Struct("iI")
-_REPORT_BYTES = 1 << 18
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import NoReturn
+
+    from .learning import Learner
 
 
-def main(descriptor: int, script: str) -> None:
-    connection = socket.socket(fileno=descriptor)
-    with open(script, "rb") as file:
-        source = ast.parse(file.read(), script)
-    code = compile(source, script, "exec", dont_inherit=True)
-    sys.argv = [script]
-    if linecache := sys.modules.get("linecache"):
-        linecache.clearcache()  # From Python 3.13 it holds the text of `-c`, and would show it for any "<string>".
-    with Circumstances() as circumstances:
-        exec(_leading_imports(source, script), {"__name__": "__main__"})
-    if circumstances.objection:
-        _answer(connection, -1, [f"it {circumstances.objection} while it is imported"])
-        os._exit(0)
-    learner = Learner()
+def main(known_modules: set[str], searches_own_folder: bool, writes_no_bytecode: bool) -> "NoReturn":
+    connection = int(os.environ.pop("LITCHECK_SERVER"))
+    start, imports, kind, *details = sys.argv
+    interpreter = sys.orig_argv[: sys.orig_argv.index(start)]
+    learner = _learner() if imports == "later" else None
+    if learner is None:
+        for name in sys.modules.keys() - known_modules - {"gc"}:
+            del sys.modules[name]
+    program = Module(searches_own_folder, *details) if kind == "module" else Script(searches_own_folder, *details)
+    ending.thaw_on_demand()
+    os.write(connection, b".")
+    _load(program, Guard(connection))
+    sys.dont_write_bytecode &= writes_no_bytecode
+    if learner:
+        learner.begin()
     needs_teardown = ending.freeze()
-    _answer(connection, 0, [script, *learner.take_files()])
+    answer(connection, 0)
 
-    reports: dict[int, tuple[str, mmap.mmap]] = {}
     while True:
-        head, descriptors, _, _ = socket.recv_fds(connection, _REQUEST.size, 4)
-        if not head:
-            os._exit(0)
-        wait_for, umask, size = _REQUEST.unpack(head)
+        wait_for, umask, words, descriptors = _receive(connection)
         if wait_for:
-            _answer(connection, os.waitpid(wait_for, 0)[1], [])
-            test, report = reports.pop(wait_for)
-            with report:
-                learner.note(os.fsdecode(report[: report.find(b"\0")]).split(), test)
+            answer(connection, os.waitpid(wait_for, 0)[1])
+            if learner:
+                learner.read_report(wait_for)
             continue
-        variable, _, *arguments = os.fsdecode(connection.recv(size, socket.MSG_WAITALL)).split("\0")[:-1]
-        # Learning may hand the work to another process, which could not wait for this one's children.
-        if not reports and learner.learn():
+        variable, *words = words
+        if learner and learner.learn():
             needs_teardown |= ending.freeze()
-        report = mmap.mmap(-1, _REPORT_BYTES)  # Shared with the child, and yet not among its descriptors.
-        child = os.fork()
+        child = learner.fork(variable) if learner else os.fork()
         if child == 0:
-            connection.close()
-            command.enter(descriptors, umask, variable, [script, *arguments])
-            _run(code, report, needs_teardown)
-        reports[child] = variable, report
+            os.close(connection)
+            command.enter(descriptors, umask, variable)
+            sys.orig_argv = [*interpreter, *words]
+            _run(program.enter(words), learner, needs_teardown)
         for passed in descriptors:
             os.close(passed)
-        _answer(connection, child, learner.take_files())
+        answer(connection, child, learner.take_files() if learner else ())
 
 
-def _run(code: CodeType, report: mmap.mmap, needs_teardown: bool) -> None:
-    known = len(sys.modules)
-    status = command.run(code)
-    report.write(os.fsencode(" ".join(list(sys.modules)[known:]))[: _REPORT_BYTES - 1])
+def _learner() -> "Learner":
+    from .learning import Learner
+
+    return Learner()
+
+
+def _load(program: Script | Module, guard: Guard) -> None:
+    with guard:
+        try:
+            program.load(guard)
+        except BaseException as error:
+            guard.refuse(f"raises {type(error).__name__}")
+    # Output that waits in a buffer shows as a system call only now.
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+        if stream:
+            stream.flush()
+
+
+def _receive(connection: int) -> tuple[int, int, list[str], tuple[int, ...]]:
+    """Ends the server once the worker has gone."""
+    # A socket that outlived this call would be among each command's objects.
+    socket = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, connection)
+    socket.setblocking(True)
+    head, passed, _, _ = socket.recvmsg(REQUEST.size, _socket.CMSG_LEN(DESCRIPTORS.size))
+    if not head:
+        os._exit(0)
+    wait_for, umask, size = REQUEST.unpack(head)
+    words = os.fsdecode(socket.recv(size, _socket.MSG_WAITALL)).split("\0")[:-1] if size else []
+    socket.detach()
+    return wait_for, umask, words, DESCRIPTORS.unpack(passed[0][2]) if passed else ()
+
+
+def _run(program: "Callable[[], object]", learner: "Learner | None", needs_teardown: bool) -> "NoReturn":
+    known = set(sys.modules)
+    status = command.run(program)
+    imported = {name: module for name, module in list(sys.modules.items()) if name not in known}
+    if learner:
+        learner.report(list(imported))
     gc.disable()  # The command is over, and so nothing is gained by collecting its garbage.
-    ending.end(status, needs_teardown, list(sys.modules.values())[known:])
-
-
-def _leading_imports(source: ast.Module, script: str) -> CodeType:
-    """Every command runs these before anything else, so doing them early changes nothing."""
-    imports: list[ast.stmt] = []
-    for statement in source.body:
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            imports.append(statement)
-        elif not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
-            break
-    return compile(ast.Module(imports, []), script, "exec", dont_inherit=True)
-
-
-def _answer(connection: socket.socket, number: int, words: Iterable[str]) -> None:
-    payload = os.fsencode("".join(f"{word}\0" for word in words))
-    connection.sendall(_ANSWER.pack(number, len(payload)) + payload)
+    ending.end(status, needs_teardown, imported.values())

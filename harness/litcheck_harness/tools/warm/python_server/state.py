@@ -12,15 +12,13 @@ from itertools import compress, count
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
+from .ending import is_standard
+
 _CONTAINERS = (dict, list, set, deque, CellType)
 _STANDARD_HOLDERS = ("SimpleNamespace", "Namespace", "ChainMap", "WeakKeyDictionary", "WeakValueDictionary", "WeakSet")
 _STANDARD_CACHES = ("modules", "path_importer_cache", "cache")
 _IMPORT_MACHINERY = ("__builtins__", "__spec__", "__loader__")
 _MADE_ON_FIRST_USE = ("__annotations__", "__annotations_cache__", "__annotate_func__", "__slotnames__")
-
-
-def is_standard(module_name: object) -> bool:
-    return str(module_name).partition(".")[0] in sys.stdlib_module_names
 
 
 class Record:

@@ -1,0 +1,149 @@
+"""Lets a server load only if that can be done once for all commands.
+
+A process learns of the world, and changes it, through system calls. Each one is judged before it is made. It is allowed
+if it concerns only what a fork inherits, or reads a file, which is then noted. Any other ends the server.
+"""
+
+import mmap
+import os
+import re
+from ctypes import c_int
+
+from litcheck_harness.system.tracing import SystemCall, TracedChild
+from litcheck_harness.tools.warm.footprint import Footprint
+from litcheck_harness.tools.warm.policy import Unfit
+
+_OWN_STATE = (
+    "brk munmap mremap mprotect futex membarrier arch_prctl set_tid_address set_robust_list rseq gettid"
+    " rt_sigprocmask sigaltstack prlimit64 getrlimit"
+)
+_SAME_FOR_ALL = "getuid geteuid getgid getegid getpgrp uname sysinfo sched_getaffinity"
+# A command that was loaded earlier is like one that the kernel kept waiting.
+_TIME = "clock_gettime clock_getres gettimeofday nanosleep clock_nanosleep sched_yield"
+_HARMLESS = frozenset(f"{_OWN_STATE} {_SAME_FOR_ALL} {_TIME}".split())
+_ON_DESCRIPTOR = frozenset(
+    ("read", "pread64", "readv", "getdents64", "lseek", "fstat", "fstatfs", "fadvise64", "close")
+)
+_ON_PATH = frozenset(("open", "stat", "lstat", "statfs", "access", "readlink"))
+_ON_FOLDER_AND_PATH = frozenset(("openat", "newfstatat", "statx", "faccessat", "faccessat2", "readlinkat"))
+_REASONS = {
+    **dict.fromkeys(("clone", "clone3", "fork", "vfork", "execve"), "starts a thread or a process"),
+    **dict.fromkeys(("write", "writev"), "writes output"),
+    **dict.fromkeys(("getpid", "getppid"), "asks for its process id"),
+    "getrandom": "draws random numbers",
+    "exit_group": "ends",
+}
+
+_AT_FDCWD, _AT_SYMLINK_NOFOLLOW = -100, 0x100
+_TERMINAL_QUERIES = (0x5401, 0x802C542A, 0x5413)  # TCGETS, TCGETS2, TIOCGWINSZ
+_CLOSE_ON_EXEC_SETTERS = (0x5450, 0x5451)
+_FLAG_COMMANDS = (1, 2, 3)  # F_GETFD, F_SETFD, F_GETFL
+_INHERITED_ADVICE = (0, 1, 2, 3, 4, 8, 14, 15, 16, 17)
+_HARMLESS_CONTROLS = (23, 0x53564D41)  # PR_CAPBSET_READ, PR_SET_VMA
+_SIGCHLD, _GRND_NONBLOCK = 17, 1
+_PER_PROCESS = rb"/+(dev|proc/+(self|thread-self|\d+))(/.*)?"
+
+
+class Loading:
+    """The server writes to its connection twice: where the tool's own code begins, and when it is ready."""
+
+    def __init__(self, server: TracedChild, cwd: str, connection: int, own_files: tuple[bytes, ...]) -> None:
+        self.footprint = Footprint()
+        self._server, self._cwd, self._connection = server, os.fsencode(cwd), connection
+        self._same_for_all = (b"/dev/null", b"/proc/self/exe", *own_files)
+        self._is_in_tool = False
+        self._knows_its_id = False
+        self._has_seeded = False
+
+    def follow(self) -> None:
+        """Returns as the server is about to say that it is ready. Raises Unfit."""
+        while call := self._server.next_call():
+            if call.name == "write" and _descriptor(call) == self._connection:
+                if self._is_in_tool:
+                    return
+                self._is_in_tool = True
+                if self._knows_its_id:
+                    raise _unfit(_REASONS["getpid"])
+            elif not (self._allows(call) or (not self._is_in_tool and self._allows_runtime(call))):
+                raise _unfit(_reason(call))
+        raise _unfit("crashes, or reads its arguments,")
+
+    def _allows(self, call: SystemCall) -> bool:
+        name, arguments = call
+        if name in _ON_DESCRIPTOR:
+            return _descriptor(call) > 2
+        if name in _ON_PATH:
+            return self._allows_path(name, _AT_FDCWD, *arguments[:3])
+        if name in _ON_FOLDER_AND_PATH:
+            return self._allows_path(name, _descriptor(call), *arguments[1:4])
+        match name:
+            case "ioctl":  # Neither the server nor any of its commands has a terminal.
+                return arguments[1] & 0xFFFFFFFF in (*_TERMINAL_QUERIES, *_CLOSE_ON_EXEC_SETTERS)
+            case "fcntl":
+                return _descriptor(call) > 2 and arguments[1] in _FLAG_COMMANDS
+            case "mmap":  # Memory that forks would share must be a file that none can write.
+                if arguments[3] & mmap.MAP_ANONYMOUS:
+                    return not arguments[3] & mmap.MAP_SHARED
+                return c_int(arguments[4]).value > 2
+            case "epoll_create1":  # Python's `selectors` tries this and `poll`, to see whether they work.
+                return True
+            case "poll" | "ppoll":
+                return arguments[1] == 0
+            case "madvise":
+                return arguments[2] in _INHERITED_ADVICE
+            case "prctl":
+                return arguments[0] in _HARMLESS_CONTROLS
+            case "rt_sigaction":  # The server waits for its children itself.
+                return not self._is_in_tool or arguments[0] != _SIGCHLD or not arguments[1]
+            case "getcwd":
+                self.footprint.uses_folder = True
+                return True
+            case "getrandom" if self._is_in_tool and not self._has_seeded:
+                # Once, for the key of `malloc`, or for Python's `random`, which every fork seeds again.
+                self._has_seeded = True
+                return bool(arguments[2] & _GRND_NONBLOCK)
+        return name in _HARMLESS
+
+    def _allows_runtime(self, call: SystemCall) -> bool:
+        """What `env`, `sh` and Python do as they start. Each command gets standard streams of its own."""
+        if call.name == "execve":
+            self._knows_its_id = False
+            return self._allows_path(call.name, _AT_FDCWD, call.arguments[0], 0, 0)
+        self._knows_its_id |= call.name in ("getpid", "getppid")
+        return call.name in ("fstat", "lseek", "fcntl", "getrandom", "getpid", "getppid")
+
+    def _allows_path(self, name: str, folder: int, address: int, second: int, third: int) -> bool:
+        is_opened = name.startswith("open")
+        if is_opened and second & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC):
+            raise _unfit("writes a file")
+        path = self._server.text_at(address) if address else b""
+        if not path and folder != _AT_FDCWD:  # Another way to say `fstat`.
+            return folder > 2 or not self._is_in_tool
+        if not os.path.isabs(path):
+            if folder != _AT_FDCWD:
+                return False
+            self.footprint.uses_folder = True
+            path = os.path.join(self._cwd, path)
+        if path in self._same_for_all:
+            return True
+        is_device_or_pipe = is_opened and os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+        if is_device_or_pipe or (re.fullmatch(_PER_PROCESS, path) and not re.match(rb"/dev(/shm|$)", path)):
+            raise _unfit(f"reads {os.fsdecode(path)}")
+        flags = {"newfstatat": third, "statx": second}.get(name, 0)
+        is_about_link = name in ("lstat", "readlink", "readlinkat") or flags & _AT_SYMLINK_NOFOLLOW
+        self.footprint.add(path, is_opened=is_opened, follows_link=not is_about_link)
+        return True
+
+
+def _descriptor(call: SystemCall) -> int:
+    return c_int(call.arguments[0]).value
+
+
+def _reason(call: SystemCall) -> str:
+    if call.name in (*_ON_DESCRIPTOR, *_ON_FOLDER_AND_PATH, "fcntl") and 0 <= _descriptor(call) <= 2:
+        return "uses its standard streams"
+    return _REASONS.get(call.name, f"makes the system call {call.name}")
+
+
+def _unfit(deed: str) -> Unfit:
+    return Unfit(f"it {deed} as it loads")
