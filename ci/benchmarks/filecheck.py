@@ -79,6 +79,28 @@ def generated(folder: Path, functions: int) -> list[str]:
     return saved(folder, f"generated-{functions}", checks, lines)
 
 
+def slow_patterns(folder: Path, lines: int) -> dict[str, list[str]]:
+    """Work that needs more than literals and runs of a class."""
+    random = Random(0)
+    operands = [(random.randrange(256), random.randrange(10_000)) for _ in range(lines)]
+    code = [f"  {random.choice(('v_add', 'v_sub'))}_f32_e32 v{a}, v{a}, {b}" for a, b in operands]
+    long = ["".join(random.choices("abcdefgh ", k=297)) + "ab;" for _ in range(10)]
+    styles = {
+        "alternations of words": "{{v_add|v_sub}}_f32{{(_e32|_e64)?}} v%(a)d, v%(a)d, %(b)d",
+        "alternations of classes": "_f32_e32 [[R:v[0-9]+|s[0-9]+|vcc]], {{[sv][0-9]+|m0}}, %(b)d{{ |$}}",
+        "alternations, each its own": "_f32_e32 v%(a)d, v%(a)d, {{%(b)d|0x%(a)d%(b)d}}",
+        "back-references": "v_{{.*}} [[R:v[0-9]+]], [[R]], %(b)d",
+    }
+    works = {
+        f"{lines:,} {name}": ([f"CHECK: {style % {'a': a, 'b': b}}" for a, b in operands], code)
+        for name, style in styles.items()
+    }
+    works[f"an alternation that {10 * lines:,} lines lack"] = ["CHECK-NOT: {{scratch|buffer_(load|store)}}"], code * 10
+    works["two `.*` back-references, 10 lines of 300 bytes"] = ["CHECK-NOT: [[A:.+]] [[B:.*]] [[A]] [[B]];"], long
+    works["the same, with nothing between"] = ["CHECK-NOT: [[A:.*]][[B:.*]]a[[A]][[B]];"], long
+    return {name: saved(folder, f"slow-{index}", *work) for index, (name, work) in enumerate(works.items())}
+
+
 def real(folder: Path, test: Path, tools: Path) -> list[str]:
     """FileCheck's arguments for the first RUN line of a test, `opt ... | FileCheck ...`."""
     run_line = re.findall(r"RUN: *(opt .*)\| *FileCheck (.*)", test.read_text())[0]
@@ -129,6 +151,10 @@ def main() -> int:
             goal("litcheck's peak MB (goal: at most 500)", large.megabytes, large.megabytes <= 500),
             goal("ten times the lines (goal: at most 12)", growth, growth <= 12),
         ]
+        for name, work in slow_patterns(folder, 30_000).items():
+            print(name)
+            ours, theirs = (cost.seconds for cost in least_costs(both(work), flags.rounds))
+            met.append(goal("litcheck over LLVM (goal: at most 2)", ours / theirs, ours <= 2 * theirs))
         print("{{(a*)*b}} on a million a's")
         work = saved(folder, "star", ["CHECK-NOT: {{(a*)*b}}"], ["a" * 1_000_000])
         least_costs(both(work), flags.rounds)

@@ -26,9 +26,9 @@ def checks(data: bytes) -> None:
 
 
 def regex(data: bytes) -> None:
-    """Any two regexes are refused or matched, and the flat engine finds what the general one finds."""
-    first, second, text, *_ = *data.split(SEPARATOR), b"", b""
-    parsed = parse_checks(b"CHECK: [[A:%s]]{{%s}}\n" % (first, second or b"()"), Options())
+    """Any two regexes are refused or matched, and the quick engines find what the general one finds."""
+    first, second, text, rest, *_ = *data.split(SEPARATOR), b"", b"", b""
+    parsed = parse_checks(b"CHECK: [[A:%s]]{{%s}}%s\n" % (first, second or b"()", rest), Options())
     if isinstance(parsed, Refusal):
         return
     general = parsed._replace(steps=[(line, _without_plan(pattern), rest) for line, pattern, rest in parsed.steps])

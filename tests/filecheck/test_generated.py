@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from ci.differential.cases import generate
+from ci.differential.cases import Case, generate
 from ci.differential.compare import both_replies
 from ci.fuzz import targets
 from litcheck_harness.filecheck.regex import bitset, window
@@ -39,6 +39,32 @@ def test_the_flat_engine_agrees_with_the_general_one():
     for _ in range(3000):
         first, second = (b"".join(random.choices(atoms, k=random.randint(1, 3))) for _ in range(2))
         targets.regex(targets.SEPARATOR.join([first, second, bytes(random.choices(b"aab \n", k=14))]))
+
+
+def test_the_branched_engine_agrees_with_the_general_one():
+    random = Random(0)
+    atoms = [b"a", b"b", b" ", b".*", b"a+", b"[ab]?", b"[[:space:]]", b"(a|ab)", b"(a*|b)", b"(b )?", b"( |$)", b"^"]
+    rests = [b"", b"[[A]]", b" [[A]]", b"[[B:b*|a]][[A]]", b"[[A:.]]a[[A]]", b"[[B:.*]][[B]][[A]]{{$}}"]
+    for _ in range(3000):
+        first, second = (b"".join(random.choices(atoms, k=random.randint(1, 2))) for _ in range(2))
+        text = bytes(random.choices(b"aaabb \n", k=14))
+        targets.regex(targets.SEPARATOR.join([first, second, text, random.choice(rests)]))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        (rb"{{(x()|y*)()\3}}[[X:b*]][[A:b*]]", b""),
+        (rb"[[A:.*]][[B:.*]][[A]][[B]];", b"abcab" * 8 + b";"),
+        (rb"[[A:a|ab]][[B:b?]]-[[A]]{{.*}}", b"ab-abb"),
+        (rb"[[A:a*|b]]c", b"bc"),
+    ],
+)
+def test_what_is_captured_where_there_are_several_ways(llvm_bin, tmp_path, pattern, text):
+    case = Case(["-v", "--dump-input=never"], b"CHECK: start\nCHECK: %s\n" % pattern, b"start" + text)
+    ours, theirs = both_replies(case, llvm_bin / "FileCheck", tmp_path)
+    assert ours == theirs
+    assert b"captured var" in ours.stderr
 
 
 def test_any_bytes_end_in_a_message_or_a_verdict():

@@ -7,19 +7,21 @@ from typing import NamedTuple, TypeAlias
 from litcheck_harness.filecheck.names import Names, required_name
 from litcheck_harness.filecheck.numeric.expression import Expression
 from litcheck_harness.filecheck.numeric.format import Format
-from litcheck_harness.filecheck.regex.flat import FROM_LINE_START, TO_LINE_END
-from litcheck_harness.filecheck.regex.nodes import LINE_END, LINE_START, Anchor, BadRegex, Mark, Nodes, Run
+from litcheck_harness.filecheck.regex.flat import BRANCHED, FROM_LINE_START, TO_LINE_END
+from litcheck_harness.filecheck.regex.fork import Fork, fork_of
+from litcheck_harness.filecheck.regex.nodes import LINE_END, LINE_START, Anchor, BadRegex, Choice, Mark, Nodes, Run
 from litcheck_harness.filecheck.regex.parser import parse_regex
 from litcheck_harness.filecheck.source import Malformed
 
 # A bare `[[` is a block that has no end, or has brackets inside brackets.
 _BLOCK = re.compile(rb"(\[\[(?!\[)(?:(?:[^][\\]++|\\.|\[[^][\\]*+\])*+\]\])?|\{\{(?:.*?\}\}|.*))", re.DOTALL)
 _USUAL_VARIABLE = re.compile(rb"\[\[(?![0-9])(\w+)(?::[^][\\]*)?\]\]")
+_WORDS = re.compile(rb"[-\w %@,#]+(?:\|[-\w %@,#]+)+")
 _BRACKET = re.compile(rb"[][]|\\.", re.DOTALL)
 
 
-Shape: TypeAlias = tuple[bytes, tuple[Run, ...], int, int, int]
-"""A block's part of a `Plan`: template, runs and anchors; then the size of its text before the runs, and after."""
+Shape: TypeAlias = tuple[bytes, tuple[Run | Fork, ...], int, int, int]
+"""A block's part of a `Plan`: template, gaps and traits; then the size of its text before the gaps, and after."""
 _NOTHING = Run(b"", 0, 0)
 
 
@@ -122,27 +124,34 @@ def _regex_block(regex: bytes, offset: int, ignore_case: bool, defines: bytes | 
 
 @lru_cache(maxsize=1024)
 def _groups_and_shape(regex: bytes, ignore_case: bool, is_captured: bool) -> tuple[int, Shape | None]:
+    if _WORDS.fullmatch(regex):  # Parsing takes longer than LLVM needs for the whole line.
+        words = (regex.lower() if ignore_case else regex).split(b"|")
+        return 0, (b"\n", (Fork(words),), BRANCHED, 0, 0)
     parsed = parse_regex(regex, ignore_case)
     # The text after the block may complete a `{` at its end.
     is_complete = not regex.rstrip(b"0123456789").endswith(b"{")
-    return parsed.groups, _shape(parsed.nodes, is_captured) if is_complete else None
+    return parsed.groups, _shape(parsed.nodes, is_captured) if is_complete and not parsed.may_stack_anchors else None
 
 
 def _shape(nodes: Nodes, is_captured: bool) -> Shape | None:
     from_line_start, to_line_end = nodes[0] == Anchor(LINE_START), nodes[-1] == Anchor(LINE_END)
-    literals, runs = [b""], []
+    literals, traits = [b""], from_line_start * FROM_LINE_START | to_line_end * TO_LINE_END
+    gaps: list[Run | Fork] = []
     for node in nodes[from_line_start : len(nodes) - to_line_end]:
         if isinstance(node, bytes):
             literals[-1] += node
         elif isinstance(node, Run):
-            runs.append(node)
+            gaps.append(node)
             literals.append(b"")
+        elif isinstance(node, Choice) and (fork := fork_of(node)):
+            gaps.append(fork)
+            literals.append(b"")
+            traits |= BRANCHED
         elif not isinstance(node, Mark):
             return None
-    if is_captured and not runs:
-        literals, runs = [*literals, b""], [_NOTHING]  # A capture is placed by the runs within it.
-    anchors = from_line_start * FROM_LINE_START | to_line_end * TO_LINE_END
-    return b"\n".join(literals).replace(b"%", b"%%"), tuple(runs), anchors, len(literals[0]), len(literals[-1])
+    if is_captured and not gaps:
+        literals, gaps = [*literals, b""], [_NOTHING]  # A capture is placed by the gaps within it.
+    return b"\n".join(literals).replace(b"%", b"%%"), tuple(gaps), traits, len(literals[0]), len(literals[-1])
 
 
 class StrayBracket(Malformed):

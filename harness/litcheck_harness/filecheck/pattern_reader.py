@@ -7,6 +7,7 @@ from litcheck_harness.filecheck.names import Names
 from litcheck_harness.filecheck.numeric.expression import Variable
 from litcheck_harness.filecheck.options import Options
 from litcheck_harness.filecheck.pattern import Pattern
+from litcheck_harness.filecheck.regex.flat import BRANCHED
 from litcheck_harness.filecheck.source import Malformed
 
 NEVER = Pattern([b""], [])
@@ -51,7 +52,7 @@ class PatternReader:
             blocks = self._parse_blocks(pieces, line)
             reusable = not any(block.format for block in blocks)
         pattern = Pattern(pieces, blocks, edges)
-        if blocks and not pattern.plan:
+        if blocks and (not pattern.plan or pattern.plan[2] & BRANCHED):
             _check_references(pattern)
         if reusable:
             self._patterns[text] = pattern
@@ -89,8 +90,7 @@ def _bad_block(fault: Malformed, pieces: list[bytes], blocks: list[Block]) -> Ba
 
 
 def _check_references(pattern: Pattern) -> None:
-    defined = {block.defines for block in pattern.blocks}
-    if not any(block.uses in defined for block in pattern.blocks if block.uses):
+    if sum([1 + block.groups for block in pattern.blocks]) <= MAX_REFERENCE:
         return
     for start, group in pattern.translate().references:
         if group > MAX_REFERENCE:

@@ -6,7 +6,7 @@ from litcheck_harness.filecheck.directives import Directive
 from litcheck_harness.filecheck.numeric.format import Format
 from litcheck_harness.filecheck.pattern import Pattern, Translation
 from litcheck_harness.filecheck.pattern_reader import EMPTY_LINE
-from litcheck_harness.filecheck.regex import flat
+from litcheck_harness.filecheck.regex import branched, flat
 from litcheck_harness.filecheck.regex.nodes import BadRegex
 from litcheck_harness.filecheck.regex.parser import escape, parse_regex
 from litcheck_harness.filecheck.variables import Variables
@@ -36,22 +36,26 @@ class Searcher:
         if not (plan := pattern.plan) or self.notes_every_line:
             self.variables.note_line(directive, pattern)
             return self._find_regex(pattern, start, end)
-        template, runs, anchors, captures = plan
+        template, gaps, traits, captures = plan
         try:
             filled = template % strings
         except KeyError:
             self.variables.note_line(directive, pattern)
-            if (values := self.variables.for_template(pattern)) is None:
+            try:
+                filled = template % self.variables.for_template(pattern)
+            except KeyError:
                 return None
-            filled = template % values
         literals = (filled.lower() if self._ignore_case else filled).split(b"\n")
-        if len(literals) != len(runs) + 1 or not filled:
+        if len(literals) != len(gaps) + 1 or not filled:
             return self._find_regex(pattern, start, end)
-        if not (runs or anchors):
+        if not (gaps or traits):
             found = text.find(literals[0], start, end)
             return None if found < 0 else (found, found + len(filled))
         try:
-            places = flat.search(literals, runs, anchors, text, start, end)
+            if traits & flat.BRANCHED:
+                places = branched.search(literals, gaps, traits, text, self._exact, start, end)
+            else:
+                places = flat.search(literals, gaps, traits, text, start, end)  # type: ignore[arg-type]
         except flat.TooManyTries:
             return self._find_regex(pattern, start, end)
         if not places:

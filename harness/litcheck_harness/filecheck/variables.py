@@ -46,13 +46,11 @@ class Variables:
         values = ((block.uses, self.value(block)) for block, _, _ in pattern.substitutions())
         return tuple((text, value) for text, value in values if text and value is not None)
 
-    def for_template(self, pattern: Pattern) -> dict[bytes, bytes] | None:
-        """Every value that the template of the pattern's plan needs, if each has one."""
+    def for_template(self, pattern: Pattern) -> dict[bytes, bytes]:
+        """The values that there are for the template of the pattern's plan."""
         values = {}
         for text, block in zip(pattern.pieces[1::2], pattern.blocks, strict=True):
-            if block.uses:
-                if (value := self.value(block)) is None:
-                    return None
+            if block.uses and (value := self.value(block)) is not None:
                 values[expression_key(text) if block.expression else block.uses] = value
         return values
 

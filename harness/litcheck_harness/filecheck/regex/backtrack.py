@@ -1,9 +1,12 @@
 """The engine for back-references. Like LLVM, it takes the first of the longest matches that a greedy search finds."""
 
+import re
 from collections.abc import Iterable
 
+from litcheck_harness.filecheck.regex.as_re import compiled
 from litcheck_harness.filecheck.regex.nodes import (
     LINE_START,
+    NOWHERE,
     Anchor,
     Choice,
     Loop,
@@ -25,6 +28,7 @@ _ACCEPT = 0
 class Backtracker:
     def __init__(self, regex: Regex, window: Window, exact: bytes, is_last: bool) -> None:
         self._regex, self._window, self._exact, self._is_last = regex, window, exact, is_last
+        self._re = compiled(regex) if window.text == exact else None
         self._steps: list[_Step] = [(None, [])]
         self._first = self._link(regex.nodes, _ACCEPT)
         self._compared = [slot for group in regex.referenced for slot in (2 * group, 2 * group + 1)]
@@ -44,11 +48,26 @@ class Backtracker:
         return following
 
     def longest(self, start: int) -> list[int] | None:
-        if self._is_last and start == self._window.size:
-            return [start] * (2 * self._regex.groups + 2)  # At the very end LLVM accepts the candidate unproven.
+        slots = self._longest_by_re(self._re, start) if self._re else self._longest_by_steps(start)
+        if not slots and self._is_last and start == self._window.size:
+            return [start, start, *[NOWHERE] * (2 * self._regex.groups)]  # At the very end LLVM accepts it unproven.
+        return slots
+
+    def _longest_by_re(self, pattern: re.Pattern[bytes], start: int) -> list[int] | None:
+        """`re` finds the first match, so each end beyond that one's is tried too."""
+        text = self._window.text
+        if not (found := pattern.match(text, start)):
+            return None
+        ends = self._window.forward(self._regex.nodes, 1 << start)
+        for end in range(ends.bit_length() - 1, start - 1, -1):
+            if ends >> end & 1 and (whole := found if end == found.end() else pattern.fullmatch(text, start, end)):
+                return [slot for span in whole.regs for slot in span]
+        return None
+
+    def _longest_by_steps(self, start: int) -> list[int] | None:
         best: list[int] | None = None
         ends = self._window.forward(self._regex.nodes, 1 << start)
-        pending: list[tuple[int, int, _Slots]] = [(self._first, start, (-1,) * (2 * self._regex.groups + 2))]
+        pending: list[tuple[int, int, _Slots]] = [(self._first, start, (NOWHERE,) * (2 * self._regex.groups + 2))]
         tried = set()
         while pending:
             step, place, slots = pending.pop()

@@ -2,7 +2,7 @@
 
 from litcheck_harness.filecheck.regex.backtrack import Backtracker
 from litcheck_harness.filecheck.regex.lines import first_line_with
-from litcheck_harness.filecheck.regex.nodes import Mark, Nodes, Regex
+from litcheck_harness.filecheck.regex.nodes import NOWHERE, Mark, Nodes, Regex
 from litcheck_harness.filecheck.regex.stacked_anchors import StackedAnchorWindow
 from litcheck_harness.filecheck.regex.starts import candidate_starts
 from litcheck_harness.filecheck.regex.window import Window
@@ -30,7 +30,7 @@ def search(regex: Regex, text: bytes, exact: bytes, start: int, end: int) -> lis
         window = StackedAnchorWindow(text[start:stop], regex) if regex.may_stack_anchors else Window(text[start:stop])
         slots = _leftmost(regex, window, exact[start:stop], is_last=stop == end)
         if slots and not (is_cut and _may_go_on(regex, window, slots[0])):
-            return [start + slot for slot in slots]
+            return [NOWHERE if slot == NOWHERE else start + slot for slot in slots]
         if stop == end:
             return None
         reach = max(_FIRST_REACH, 2 * (stop - start))

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from litcheck_harness.filecheck.regex.lines import first_line_with
 from litcheck_harness.filecheck.regex.nodes import ANY_IN_LINE, UNBOUNDED, Run, run_matcher
 
-FROM_LINE_START, TO_LINE_END = 1, 2
+FROM_LINE_START, TO_LINE_END, BRANCHED = 1, 2, 4
+"""The traits of a pattern: its anchors, and whether it needs the engine in `branched`."""
 _PATIENCE = 200
 _NEWLINE = 10
 

@@ -7,10 +7,12 @@ lets the rest match, whatever groups lie around it.
 import re
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
 UNBOUNDED = sys.maxsize // 4
+NOWHERE = -1
+"""The start and end of a group that took no part in a match."""
 ANY_IN_LINE = bytes(range(256)).replace(b"\n", b"")
 LINE_START, LINE_END, WORD_START, WORD_END = "^", "$", "<", ">"
 WORD = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
@@ -91,6 +93,17 @@ def _fresh_node(node: Node) -> Node:
 @cache
 def run_matcher(members: bytes) -> Callable[[bytes, int, int], re.Match[bytes]]:
     """Matches as many of `members` as there are, so it never fails."""
+    return re.compile(byte_class(members) + b"*").match  # type: ignore[return-value]
+
+
+@lru_cache(maxsize=1024)
+def member_finder(members: bytes) -> Callable[[bytes, int, int], re.Match[bytes] | None]:
+    return re.compile(byte_class(members)).search
+
+
+def byte_class(members: bytes) -> bytes:
+    """One of `members`, in the syntax of `re`. A short list compiles faster than a long one."""
     others = bytes(range(256)).translate(None, members)
-    listed = b"^" + re.escape(others) if 0 < len(others) < len(members) else re.escape(members)
-    return re.compile(b"[%s]*" % listed if members else b"").match  # type: ignore[return-value]
+    if not members or 0 < len(others) < len(members):
+        return b"[^%s]" % re.escape(others)
+    return b"[%s]" % re.escape(members)

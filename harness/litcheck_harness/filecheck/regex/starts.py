@@ -25,6 +25,10 @@ def candidate_starts(nodes: Nodes, window: Window) -> Iterator[int]:
         yield first - 1
 
 
+def may_hide_starts(nodes: Nodes) -> bool:
+    return _with_traceless_bytes(nodes)[0] != nodes
+
+
 def _with_traceless_bytes(nodes: Nodes) -> tuple[Nodes, bool]:
     """Marks the bytes whose reading leaves the automaton as it began. Also says whether `nodes` can match nothing."""
     marked = list(nodes)

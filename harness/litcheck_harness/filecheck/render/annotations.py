@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from litcheck_harness.filecheck.check_file import CheckFile
 from litcheck_harness.filecheck.directives import Directive, DirectiveKind
+from litcheck_harness.filecheck.regex.nodes import NOWHERE
 from litcheck_harness.filecheck.render.messages import variable_notes
 from litcheck_harness.filecheck.render.snippet import CYAN, GREEN, MAGENTA, RED
 from litcheck_harness.filecheck.result import Event, Outcome
@@ -53,7 +54,7 @@ def annotate(checks: CheckFile, shown: Sequence[tuple[Event, int | None]], verbo
         notes = [("", event.start, event.end)]
         notes += [(fault.message, event.start, event.start) for fault in event.faults]
         if verbosity or event.outcome is not Outcome.WRONG_LINE:
-            notes += variable_notes(event)
+            notes += [note for note in variable_notes(event) if note[1] != NOWHERE]
         while event.outcome is Outcome.WRONG_LINE and marks and marks[-1][0] is directive:
             marks.pop()  # The match was not good after all.
         marks += [(directive, style, start, end, note) for note, start, end in notes]

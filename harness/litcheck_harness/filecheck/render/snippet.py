@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from litcheck_harness.filecheck.regex.nodes import NOWHERE
 from litcheck_harness.filecheck.source import Complaint, Source, as_bytes
 
 RESET, BOLD = b"\x1b[0m", b"\x1b[1m"
@@ -19,14 +20,14 @@ def paint(text: bytes, style: bytes, color: bool) -> bytes:
 
 
 def snippet(severity: str, message: str, source: Source, start: int, end: int, color: bool) -> bytes:
+    said = paint(f"{severity}: ".encode(), ansi(_SEVERITY_COLORS[severity]), color)
+    said += paint(as_bytes(message) + b"\n", BOLD, color)
+    if start == NOWHERE:
+        return paint(b"<unknown>:0: ", BOLD, color) + said
     line_start, line_end = source.line_span(start)
     line, column = source.text[line_start:line_end], start - line_start
     place = f"{'<stdin>' if source.name == '-' else source.name}:{source.line(start)}:{column + 1}: "
-    heading = (
-        paint(as_bytes(place), BOLD, color)
-        + paint(f"{severity}: ".encode(), ansi(_SEVERITY_COLORS[severity]), color)
-        + paint(as_bytes(message) + b"\n", BOLD, color)
-    )
+    heading = paint(as_bytes(place), BOLD, color) + said
     shown = line.expandtabs(_TAB_STOP) + b"\n"
     if not line.isascii():
         return heading + shown  # LLVM does not guess how wide other characters are.
