@@ -11,6 +11,15 @@ import pytest
 pytest_plugins = ["tests.browsers"]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_surroundings(tmp_path_factory):
+    """The tests' suites leave nothing in the developer's cache, and know nothing of their build."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("LITCHECK_BUILD_DIR", raising=False)
+        yield
+
+
 @pytest.fixture
 def litcheck(tmp_path):
     """Runs the command line in `tmp_path`. Output is text unless `text=False`; a traceback fails the test."""

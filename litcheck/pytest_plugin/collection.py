@@ -102,9 +102,7 @@ def _arguments(config: pytest.Config) -> list[Path]:
 def _roots(config: pytest.Config) -> Iterator[tuple[Path, bool]]:
     """Where to look for tests, and whether the setting names the place."""
     arguments = _arguments(config)
-    runs_everything = (
-        config.args_source != pytest.Config.ArgsSource.ARGS and config.invocation_params.dir == config.rootpath
-    )
+    runs_everything = not config.getoption("file_or_dir") and config.invocation_params.dir == config.rootpath
     for suite in (Path(os.path.abspath(path)) for path in config.getini("litcheck_suites")):
         if runs_everything and not _is_under(suite, arguments):
             config.args = [*config.args, str(suite)]

@@ -60,6 +60,7 @@ def configurations_watched(own_name: str, on_loaded: Callable[[Any, str], None])
     def load(config: Any, path: str, lit_config: LitConfig) -> None:
         nonlocal depth
         depth += 1
+        config.litcheck_files = (*getattr(config, "litcheck_files", ()), path)
         try:
             if os.path.basename(path) != own_name:
                 load_python(config, path, lit_config)

@@ -3,7 +3,7 @@
 import argparse
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from litcheck_harness.lit_adapter.internals import determine_order, filter_by_shard
@@ -93,23 +93,29 @@ def narrow(selection: Selection, finder: Finder, flags: argparse.Namespace) -> N
 
 def _to_run(finder: Finder, path: str) -> Iterator[SuiteTest | Problem | str]:
     found = finder.tests_in(path)
-    yield from [found] if isinstance(found, Problem) else found
+    yield from [_with_advice(found)] if isinstance(found, Problem) else found
     if not found:
         yield f"input {path!r} contained no tests{'' if os.path.exists(path) else ': no such file or folder'}"
+
+
+def _with_advice(problem: Problem) -> Problem:
+    if "'TestingConfig' object has no attribute" not in problem.message:
+        return problem
+    return replace(problem, message=f"{problem.message}\n    if a build sets it, name the build with --build-dir")
 
 
 def _files(finder: Finder, path: str, purpose: Purpose, may_be_empty: bool) -> Iterator[SuiteTest | Problem | str]:
     """A file that is named may be edited even if its suite would not pick it, or does not load."""
     is_edit = purpose == "edit"
     found = finder.test_for(path) if is_edit and os.path.isfile(path) else finder.tests_in(path)
-    if is_edit and isinstance(found, Problem) and finder.options.names_tools and os.path.exists(path):
+    if is_edit and isinstance(found, Problem) and finder.names_tools and os.path.exists(path):
         yield f"the suite's configuration was not used, since it does not load: {found.message}"
         found = finder.tests_in(path, configured=False)
     if isinstance(found, Problem) and is_edit:
         hint = "--build-dir, --llvm, --opt-binary or --llc-binary lets the update go on without it"
         yield Problem(f"{found.message}\n    {path} was not updated; {hint}", found.path, found.line)
     elif not isinstance(found, list):
-        yield found
+        yield _with_advice(found) if isinstance(found, Problem) else found
     elif files := [test for test in found if test.has_run_lines and (not is_edit or os.path.isfile(test.path))]:
         yield from sorted(files, key=lambda test: test.path)
     elif not found and not os.path.exists(path):

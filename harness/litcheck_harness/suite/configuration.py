@@ -13,6 +13,7 @@ from litcheck_harness.lit_adapter.config import ConfigError
 from litcheck_harness.lit_adapter.internals import ShTest
 from litcheck_harness.llvm import embedded
 from litcheck_harness.problem import Problem
+from litcheck_harness.shell.syntax import shield
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.settings import Settings
 from litcheck_harness.suite.test import Suite
@@ -52,10 +53,19 @@ def _apply(settings: Settings, config: Any, options: SuiteOptions) -> None:
     config.suffixes = set(settings.suffixes) or config.suffixes
     config.excludes.update(settings.excludes)
     set_features(config, dict.fromkeys(settings.features, True))
-    config.environment.update(settings.environment)
+    environment, substitutions = dict(settings.environment), dict(settings.substitutions)
+    if settings.path and (name := settings.root_substitution):
+        root = os.path.dirname(os.path.abspath(settings.path))
+        environment = {key: value.replace(name, root) for key, value in environment.items()}
+        substitutions = {
+            key: value.replace(name, shield(root)) for key, value in (substitutions | {name: name}).items()
+        }
+    config.environment.update(environment)
+    if settings.search_path:
+        config.environment["PATH"] = _search_path(settings, options, config.environment["PATH"])
     # lit takes each name as a regex. The longest go first, so that %opt cannot take a bite out of %opt-flags.
-    names = sorted(settings.substitutions, key=len, reverse=True)
-    config.substitutions[:0] = [(_literal_pattern(name), settings.substitutions[name]) for name in names]
+    names = sorted(substitutions, key=len, reverse=True)
+    config.substitutions[:0] = [(_literal_pattern(name), substitutions[name]) for name in names]
     if settings.timeout is not None and options.timeout is None:
         config.maxIndividualTestTime = settings.timeout
 
@@ -63,6 +73,14 @@ def _apply(settings: Settings, config: Any, options: SuiteOptions) -> None:
 def _literal_pattern(name: str) -> str:
     # REDEFINE finds a substitution by the spelling of its pattern, and such a name is safe as it is.
     return name if re.fullmatch(r"%\{[A-Za-z_][\w:-]*\}", name) else re.escape(name)
+
+
+def _search_path(settings: Settings, options: SuiteOptions, rest: str) -> str:
+    for folder in settings.search_path:
+        if not os.path.isdir(folder):
+            # Further down the path there may be an installed copy of the tool, which would pass for the build's.
+            raise ConfigError(Problem(f"{folder} is no folder", settings.path, settings.lines["search-path"]))
+    return os.pathsep.join([*map(os.path.abspath, options.path), *settings.search_path, rest])
 
 
 def _toolchain(settings: Settings, options: SuiteOptions, search_path: str, lone: bool) -> Toolchain:

@@ -16,10 +16,12 @@ from litcheck_harness.lit_adapter.internals import (
     getTestSuite,
 )
 from litcheck_harness.lit_adapter.patches import configurations_watched, external_shell_allowed, utilities_supplied
+from litcheck_harness.lit_adapter.site_configs import configurations_chosen
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.build_dir import Build, read_build
 from litcheck_harness.suite.configuration import DEFAULT_SUFFIXES, configure
 from litcheck_harness.suite.options import SuiteOptions
+from litcheck_harness.suite.output import default_output, named_output
 from litcheck_harness.suite.settings import FILE_NAME, Settings, read_settings
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolchain import EMBEDDED, UTILITIES, tool_folder
@@ -28,12 +30,13 @@ from litcheck_harness.tools.toolchain import EMBEDDED, UTILITIES, tool_folder
 class Finder:
     """Loads each suite once, however many paths lead into it."""
 
-    def __init__(self, options: SuiteOptions, build: Build, scratch: str, lit_flags: Mapping[str, Any]) -> None:
+    def __init__(self, options: SuiteOptions, scratch: str, lit_flags: Mapping[str, Any]) -> None:
         path = [os.path.abspath(folder) for folder in options.path]
-        self.lit_config = LitConfig(options.timeout, path=path, params={**build.params, **options.params}, **lit_flags)
+        self.lit_config = LitConfig(options.timeout, path=path, params=dict(options.params), **lit_flags)
         self.lit_config.config_names.append(FILE_NAME)
         self.options = options
-        self._build = build
+        self._build: Build | None = None
+        self._site_configs: set[str] = set()
         self._scratch = scratch
         self._suites: dict[str, Any] = {}
         self._local_configs: dict[Any, Any] = {}
@@ -47,8 +50,18 @@ class Finder:
             if not folder:
                 return Problem(f"--llvm: '{options.llvm}' is neither '{EMBEDDED}' nor a folder with opt or llc")
             options = replace(options, llvm=folder)
-        build = read_build(options.build_dir) if options.build_dir else Build(None, {})
-        return build if isinstance(build, Problem) else Finder(options, build, scratch, lit_flags or {})
+        finder = Finder(options, scratch, lit_flags or {})
+        if options.build_dir and options.configured:
+            build = read_build(options.build_dir, finder.lit_config)
+            if isinstance(build, Problem):
+                return build
+            finder._build = build
+        return finder
+
+    @property
+    def names_tools(self) -> bool:
+        """Whether the user said which tools to use, so that a test can do without its configuration."""
+        return bool(self.options.llvm or self.options.binaries or (self._build and self._build.tools))
 
     def tests_in(self, path: str, configured: bool = True) -> list[SuiteTest] | Problem:
         """The tests that `run` takes for a file or a folder."""
@@ -87,7 +100,7 @@ class Finder:
         if folder not in self._lone_suites:
             config = TestingConfig.fromdefaults(self.lit_config)
             config.name = os.path.basename(folder)
-            configure(config, Settings(), self._options_for(None), in_python=False, lone=True)
+            configure(config, Settings(), self._with_tools_of(self._build), in_python=False, lone=True)
             config.finish(self.lit_config)
             exec_root = os.path.join(self._scratch, f"lone-{len(self._lone_suites)}")
             os.makedirs(exec_root)
@@ -108,32 +121,63 @@ class Finder:
     @contextmanager
     def _loading(self) -> Iterator[None]:
         with (
+            configurations_chosen(self._choose),
             configurations_watched(FILE_NAME, self._complete),
             external_shell_allowed(),
             utilities_supplied(() if self.options.filecheck == "suite" else UTILITIES),
         ):
             yield
 
+    def _choose(self, folder: str, found: str | None) -> str | None:
+        """A suite of the sources is loaded through its site configuration, if there is a build."""
+        if found and os.path.basename(found) in self.lit_config.site_config_names:
+            self._site_configs.add(found)
+            return found
+        build = (self._build or self._build_named_in(_settings_in(folder))) if found else self._build
+        in_python = found is not None and os.path.basename(found) != FILE_NAME
+        if site := build and build.site_config(folder, found if in_python else None):
+            self._site_configs.add(site)
+        return site or found
+
+    def _build_named_in(self, settings: Settings) -> Build | None:
+        build = read_build(settings.build_dir, self.lit_config) if settings.build_dir else None
+        if isinstance(build, Problem) and build.path is None:
+            build = Problem(build.message, settings.path, settings.lines["build-dir"])
+        if isinstance(build, Problem):
+            raise ConfigError(build)
+        return build
+
     def _complete(self, config: Any, path: str) -> None:
         if hasattr(config, "litcheck"):
             return  # A local configuration, copied from its suite's.
         folder, name = os.path.split(path)
-        candidates = (os.path.join(root, FILE_NAME) for root in (folder, config.test_source_root or folder))
-        settings = next(map(read_settings, filter(os.path.exists, candidates)), Settings())
-        if isinstance(settings, Problem):
-            raise ConfigError(settings)
+        settings = _settings_in(folder, config.test_source_root or folder)
         if name == FILE_NAME:
             config.name = os.path.basename(folder)
+            config.test_exec_root = named_output(settings) or default_output(path, self._scratch)
             config.finish(self.lit_config)
-        configure(config, settings, self._options_for(path), in_python=name != FILE_NAME)
+        elif path in self._site_configs:
+            config.test_exec_root = config.test_exec_root or folder
+        else:
+            config.test_exec_root = named_output(settings) or config.test_exec_root
+        if path in self._site_configs:
+            options = replace(self.options, build_dir=self.options.build_dir or settings.build_dir)
+        else:
+            options = self._with_tools_of(self._build or self._build_named_in(settings))
+        configure(config, settings, options, in_python=name != FILE_NAME)
 
-    def _options_for(self, config_path: str | None) -> SuiteOptions:
+    def _with_tools_of(self, build: Build | None) -> SuiteOptions:
         """A suite that the build knows nothing of still gets the build's tools."""
-        is_site_config = config_path is not None and (
-            config_path in self._build.params.get("config_map", {}).values()
-            or os.path.basename(config_path) in self.lit_config.site_config_names
-        )
-        return self.options if is_site_config else replace(self.options, llvm=self.options.llvm or self._build.tools)
+        return replace(self.options, llvm=self.options.llvm or (build.tools if build else None), build_dir=None)
+
+
+def _settings_in(*folders: str) -> Settings:
+    """Those of the first folder that has any."""
+    candidates = (os.path.join(folder, FILE_NAME) for folder in folders)
+    settings = next(map(read_settings, filter(os.path.exists, candidates)), Settings())
+    if isinstance(settings, Problem):
+        raise ConfigError(settings)
+    return settings
 
 
 def _is_same_file(first: str, second: str) -> bool:

@@ -1,6 +1,7 @@
 """What the user says about tools and configurations, whichever command they typed."""
 
 import argparse
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -24,15 +25,16 @@ class SuiteOptions:
     configured: bool = True
     """False to read no configuration, and take each file as a test of no suite."""
 
-    @property
-    def names_tools(self) -> bool:
-        return bool(self.llvm or self.build_dir or self.binaries)
-
 
 def add_tool_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("tools")
     group.add_argument("--llvm", metavar="embedded|DIR", help="the opt and llc to use, instead of the suite's")
-    group.add_argument("--build-dir", metavar="DIR", help="use the site configuration and tools of this LLVM build")
+    group.add_argument(
+        "--build-dir",
+        metavar="DIR",
+        default=os.environ.get("LITCHECK_BUILD_DIR") or None,
+        help="use the site configurations and tools of this build (default: $LITCHECK_BUILD_DIR)",
+    )
     group.add_argument(
         "--filecheck",
         choices=["builtin", "suite"],

@@ -164,7 +164,7 @@ def _script(
             written = _without_place(directive).command.strip()
             span = (directive.start_line_number, directive.end_line_number)
             lines.append(RunLine(*span, written, unshield(text), pipelines))
-    return Script(tuple(lines), os.path.dirname(test.lit.getExecPath()), f"{temp_base}.tmp", stand_in or test.path)
+    return Script(tuple(lines), test.cwd, f"{temp_base}.tmp", stand_in or test.path)
 
 
 def _without_place(directive: Any) -> Any:

@@ -31,6 +31,10 @@ class Settings:
     suffixes: tuple[str, ...] = ()
     llvm: str | None = None
     """EMBEDDED, or an absolute folder."""
+    build_dir: str | None = None
+    output: str | None = None
+    search_path: tuple[str, ...] = ()
+    root_substitution: str | None = None
     targets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     features: tuple[str, ...] = ()
     probes: Mapping[str, Probe] = field(default_factory=dict)
@@ -75,10 +79,17 @@ def read_settings(path: str) -> Settings | Problem:
 
 
 def _settings(path: str, root: "Node") -> Settings:
+    if _kind(root) == "scalar" and not root.value:
+        return Settings(path)  # A lone `---`.
+    folder = os.path.dirname(os.path.abspath(path))
     readers: dict[str, Callable[[Node], Any]] = {
         "name": _text,
         "suffixes": _texts,
-        "llvm": lambda node: _llvm(node, os.path.dirname(path)),
+        "llvm": lambda node: _llvm(node, folder),
+        "build-dir": lambda node: _folder(node, folder),
+        "output": lambda node: _folder(node, folder),
+        "search-path": lambda node: tuple(_folder(item, folder) for item in _items(node)),
+        "root-substitution": _name,
         "targets": lambda node: {name: _flags(value) for name, value in _entries(node).items()},
         "features": _texts,
         "probes": lambda node: {name: _probe(value) for name, value in _entries(node).items()},
@@ -121,10 +132,26 @@ def _text(node: "Node") -> str:
     return str(node.value)
 
 
-def _texts(node: "Node") -> tuple[str, ...]:
+def _name(node: "Node") -> str:
+    if not _text(node):
+        raise _Invalid(node, 'expected a name, such as "%root"')
+    return _text(node)
+
+
+def _items(node: "Node") -> list["Node"]:
     if _kind(node) != "sequence":
         raise _Invalid(node, "expected a list, such as [a, b]")
-    return tuple(map(_text, node.value))
+    return list(node.value)
+
+
+def _texts(node: "Node") -> tuple[str, ...]:
+    return tuple(map(_text, _items(node)))
+
+
+def _folder(node: "Node", start: str) -> str:
+    if not _text(node) or "\0" in _text(node):
+        raise _Invalid(node, "expected a folder")
+    return os.path.normpath(os.path.join(start, os.path.expanduser(_text(node))))
 
 
 def _text_entries(node: "Node") -> dict[str, str]:

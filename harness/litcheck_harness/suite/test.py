@@ -1,5 +1,6 @@
 """A test that has been found, with what litcheck knows of its suite."""
 
+import os
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +41,17 @@ class SuiteTest:
     def suite(self) -> Suite:
         suite: Suite = self.lit.suite.config.litcheck
         return suite
+
+    @property
+    def cwd(self) -> str:
+        """Where its commands start. In a suite of `litcheck.yaml` alone that is its own folder."""
+        in_sources = self.suite.settings.path and not self.suite.configured_in_python
+        return os.path.dirname(self.path if in_sources else str(self.lit.getExecPath()))
+
+    @property
+    def configuration_files(self) -> tuple[str, ...]:
+        loaded = getattr(self.lit.config, "litcheck_files", ())
+        return tuple(dict.fromkeys(filter(None, [*loaded, self.suite.settings.path])))
 
     @property
     def features(self) -> frozenset[str]:
