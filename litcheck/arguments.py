@@ -32,6 +32,12 @@ def parser_of_tests(command: str, description: str, *, owns_filter: bool = False
     return parser
 
 
+def existing_path(path: str) -> str:
+    if not os.path.exists(path):
+        raise argparse.ArgumentTypeError(f"{path!r}: no such file or folder")
+    return path
+
+
 def page_file(path: str) -> str:
     """The FILE of `--html`. A bad one is better refused now than after an hour of tests."""
     if not path or os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or os.curdir):

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from litcheck.arguments import Parser, page_file
+from litcheck.arguments import Parser, existing_path, page_file
 from litcheck.cli import INTERRUPTED
 from litcheck.console import FAILED, annotate, banner, command_session, refuse, warn
 from litcheck.explanation import explain
@@ -34,12 +34,16 @@ from litcheck_harness.tools.toolbox import Toolbox
 def main(arguments: Sequence[str]) -> int:
     parser = Parser(prog="litcheck run", usage="%(prog)s [OPTIONS] PATH...", description="Run tests, as lit does.")
     flags = parse_lit_arguments(arguments, parser, _add_flags)
+    is_listing = flags.show_suites or flags.show_tests or flags.show_used_features
+    if (flags.watch or flags.watch_also) and not is_listing:
+        from litcheck.watch import watch  # Slow to import.
+
+        return watch(flags, lambda session, tests: _run(session, tests, tests, flags))
     with command_session(suite_options(flags), lit_config_flags(flags)) as session:
         selection = discover(session.finder, flags, "run")
         discovered = selection.tests
         if selection.warnings and not discovered and not selection.problems:
             selection.problems.append(Problem("did not discover any tests for provided path(s)"))
-        is_listing = flags.show_suites or flags.show_tests or flags.show_used_features
         if not is_listing:
             narrow(selection, session.finder, flags)
         warn(*selection.warnings)
@@ -48,18 +52,27 @@ def main(arguments: Sequence[str]) -> int:
         if is_listing:
             problem = lit_output.print_listing(discovered, flags)
             return refuse(problem) if problem else 0
-        lit_output.mark_tests(discovered, selection.tests, flags)
         return _run(session, discovered, selection.tests, flags)
 
 
 def _add_flags(parser: argparse.ArgumentParser) -> None:
     add_run_flags(parser)
+    parser.add_argument("--watch", action="store_true", help="stay, and run a test again when it or its tools change")
+    parser.add_argument(
+        "--watch-also",
+        metavar="PATH",
+        type=existing_path,
+        action="append",
+        default=[],
+        help="watch, and run every test again when this file or anything in this folder changes",
+    )
     parser.add_argument("--html", metavar="FILE", type=page_file, help="write the results as one self-contained page")
     if is_terminal():
         parser.set_defaults(useProgressBar=True, print_result_after="failed")
 
 
 def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest], flags: argparse.Namespace) -> int:
+    lit_output.mark_tests(discovered, selected, flags)
     tools = banner(selected)
     print(tools)
     lit_config = session.finder.lit_config

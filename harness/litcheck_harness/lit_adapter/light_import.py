@@ -4,8 +4,15 @@ import sys
 from importlib import import_module
 from types import ModuleType
 
+_MAJOR_VERSION = 23
+
 
 def import_lit() -> None:
+    version = import_module("lit").__versioninfo__
+    if version[0] != _MAJOR_VERSION:
+        # pip only warns when a project's own pin replaces the lit that litcheck asked for.
+        found = ".".join(map(str, version))
+        raise OSError(f"needs lit {_MAJOR_VERSION}, not {found}; install litcheck apart, with pipx or `uv tool`")
     # `unittest` is there for the module's own tests, and `saxutils` brings all of `urllib` for one function.
     _import_with_stand_in("lit.BooleanExpression", "unittest", TestCase=object)
     _import_with_stand_in("lit.reports", "xml.sax.saxutils", quoteattr=_quote_attribute)
