@@ -54,5 +54,10 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
 
 
+def test_the_readmes_files_are_in_the_checkout():
+    shown = {block["name"]: block["text"] for block in BLOCK.finditer(PAGES[0].read_text()) if block["name"]}
+    assert shown and shown == {name: (ROOT / name).read_text() for name in shown}
+
+
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []

@@ -173,7 +173,7 @@ def test_cmakes_check_target(write, litcheck, llvm_bin, tmp_path):
     flags = [f"-DLLVM_DIR={package}", f"-DTOOLS={llvm_bin}", f"-DLLVM_EXTERNAL_LIT={tmp_path}/bin/litcheck-lit"]
     status, output = cmake("-B", "build", *flags)
     assert status == 0, output
-    assert litcheck("update", "--build-dir=build", "test").returncode == 0
+    assert litcheck("update", "--build-dir=build", "test/a.ll").returncode == 0
     status, output = cmake("--build", "build", "--target", "check-toy")
     assert status == 0 and "Passed: 1" in output, output
     test = tmp_path / "test/a.ll"

@@ -25,7 +25,9 @@ class Advisor(NamedTuple):
 
     def failure(self, test: SuiteTest, outcome: Outcome) -> FailureReport:
         explanation: Explanation = outcome.explanation or Explanation((_from_result(test, outcome),))
-        path = short_path(self.finder.address(test))
+        address = self.finder.address(test)
+        # A build system starts litcheck in a folder of its own, which is not where the reader is.
+        path = short_path(address) if address == test.path else address
         arguments = [*_suite_flags(self.options), os.path.join(os.curdir, path) if path[0] in "-@" else path]
         was_updated = any(outcome.result.test_updater_outputs)
         return FailureReport(
