@@ -1,6 +1,6 @@
 """`litcheck llvm-as`."""
 
-from litcheck.commands.embedded_tool import become
+from litcheck_harness.tools.embedded_process import become
 
 
 def main(arguments: list[str]) -> int:

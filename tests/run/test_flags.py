@@ -30,7 +30,8 @@ def test_selection_and_status(suite, run, flags, status, codes):
 
 
 def test_lit_opts_takes_both_kinds_of_flag(suite, run):
-    done = run(suite(MIXED), env={"LIT_OPTS": "--filter=a.test --filecheck=suite"})
+    folder = suite({**MIXED, "a.test": "RUN: true || FileCheck %s"})
+    done = run(folder, env={"LIT_OPTS": "--filter=a.test --filecheck=suite"})
     assert done.codes == {"a.test": "PASS"}
     assert "FileCheck: the suite's" in done.stdout.splitlines()[0]
 

@@ -64,7 +64,7 @@ def test_a_folder_without_tools_is_an_error(write, run, flag):
 
 def test_the_embedded_llvm_replaces_a_full_path_when_asked_to(suite, run):
     negated = "; RUN: true | not opt -passes=absent 2>&1 | grep 'unknown pass'\n"
-    tools = {"bin/opt": FAKE.format("mine"), "bin/not": FAKE.format("mine")}
+    tools = {"bin/opt": FAKE.format("mine")}
     folder = suite({"a.ll": negated + GOOD, **tools}, LLVM_SUITE)
     assert run(folder).codes == {"a.ll": "FAIL"}
     assert run("--llvm=embedded", folder).codes == {"a.ll": "PASS"}
@@ -73,8 +73,8 @@ def test_the_embedded_llvm_replaces_a_full_path_when_asked_to(suite, run):
 @pytest.mark.parametrize(
     ("config", "flags", "code", "named"),
     [
-        ("", [], "PASS", "builtin"),
-        ("", ["--filecheck=suite"], "FAIL", "the suite's"),
+        ("", [], "FAIL", "the suite's"),
+        ("", ["--filecheck=builtin"], "PASS", "builtin"),
         (LLVM_SUITE, [], "FAIL", "the suite's"),
         (LLVM_SUITE, ["--filecheck=builtin"], "PASS", "builtin"),
     ],

@@ -1,55 +1,79 @@
-"""The line that says which LLVM and whose FileCheck are in use."""
+"""The line that says which LLVM and whose FileCheck the tests run."""
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from litcheck_harness.llvm import embedded
-from litcheck_harness.suite.script import Script, script_of
-from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.shell.checkers import is_checker
+from litcheck_harness.shell.inner.sites import place_of_script, sites_in
+from litcheck_harness.suite.script import Script, read_script
+from litcheck_harness.suite.test import Suite, SuiteTest
+from litcheck_harness.tools.origin import Origin
 from litcheck_harness.tools.toolchain import EMBEDDED, LLVM_TOOLS
+
+_SAMPLE = 12
+"""How many tests of a suite are read before the first one runs. A tool that none of them calls goes unnamed."""
 
 
 def describe_tools(tests: Iterable[SuiteTest]) -> str:
-    """For tests that have not been prepared yet, since that puts litcheck's stand-ins on their PATH."""
+    by_suite: dict[Suite, list[SuiteTest]] = {}
+    for test in tests:
+        # A folder that is switched off may have been left without its tools.
+        if test.has_run_lines and not test.lit.config.unsupported:
+            by_suite.setdefault(test.suite, []).append(test)
     suites: dict[str, list[str]] = {}
-    # A folder that is switched off may have been left without its tools.
-    switched_on_last = sorted(tests, key=lambda test: not test.lit.config.unsupported)
-    for test in {test.suite: test for test in switched_on_last}.values():
-        suites.setdefault(f"LLVM: {_llvm(test)}; FileCheck: {_filecheck(test)}", []).append(test.lit.suite.name)
-    if len(suites) == 1:
+    for members in by_suite.values():
+        if tools := _describe_suite(sorted(members, key=lambda test: test.lit.path_in_suite)):
+            suites.setdefault(tools, []).append(members[0].lit.suite.name)
+    if sum(map(len, suites.values())) == len(by_suite) and len(suites) == 1:
         return next(iter(suites))
-    return " | ".join(f"{', '.join(dict.fromkeys(names))}: {tools}" for tools, names in suites.items())
+    described = (f"{', '.join(dict.fromkeys(names))}: {tools}" for tools, names in suites.items())
+    return " | ".join(described) or "tools: the suite's own"
 
 
-def _llvm(test: SuiteTest) -> str:
-    toolchain = test.suite.toolchain
-    found = {tool: toolchain.replacement(tool) or _locate(test, _spelling(test, tool)) for tool in LLVM_TOOLS}
-    places = {tool: _place(path) for tool, path in found.items() if path}
-    if len(set(places.values())) > 1:
-        return ", ".join(f"{tool} {place}" for tool, place in places.items())
-    return next(iter(places.values()), "no opt or llc found")
+def _describe_suite(tests: Sequence[SuiteTest]) -> str:
+    llvm: dict[str, str] = {}
+    checkers: dict[str, None] = {}
+    for test in tests[:: -(-len(tests) // _SAMPLE)]:
+        script = read_script(test, whatever_features=True)
+        for line in script.lines if isinstance(script, Script) else ():
+            for program in _programs(line.text):
+                if os.path.basename(program) in LLVM_TOOLS:
+                    llvm[os.path.basename(program)] = _place(test, program)
+                elif is_checker(program):
+                    checkers[_checker(test, program)] = None
+    if len(tests) > _SAMPLE and not llvm:
+        # What takes the place of the suite's own tools is never passed over in silence.
+        llvm = {tool: _place(tests[0], tool) for tool in tests[0].suite.toolchain.replacements}
+    places = set(llvm.values())
+    named = "".join(places) if len(places) == 1 else ", ".join(f"{tool} {llvm[tool]}" for tool in sorted(llvm))
+    parts = {"LLVM": named, "FileCheck": " and ".join(checkers)}
+    return "; ".join(f"{title}: {text}" for title, text in parts.items() if text)
 
 
-def _place(path: str) -> str:
+def _programs(text: str) -> Iterable[str]:
+    for site in sites_in(text):
+        yield site.values[0]
+        if place := place_of_script(site.values):
+            yield from _programs(site.values[place])
+
+
+def _place(test: SuiteTest, program: str) -> str:
+    path = test.suite.toolchain.replacement(program) or _locate(test, program)
     if path == EMBEDDED:
         return f"embedded {embedded.LLVM_VERSION}"
-    return os.path.dirname(os.path.realpath(path))
+    return os.path.dirname(os.path.realpath(path)) if path else "not found"
 
 
-def _filecheck(test: SuiteTest) -> str:
-    program = _spelling(test, "FileCheck")
-    # Only litcheck's own shell can overrule a path.
-    if test.suite.toolchain.builtin_utility(program) and not (test.is_left_to_lit and os.sep in program):
-        return "builtin"
-    return f"the suite's, {_locate(test, program) or 'not found'}"
-
-
-def _spelling(test: SuiteTest, tool: str) -> str:
-    """What the suite's substitutions make of a tool's name."""
-    script = script_of(test, tool)
-    commands = script.lines[0].commands if isinstance(script, Script) else []
-    return commands[0].words[0] if commands else tool
+def _checker(test: SuiteTest, program: str) -> str:
+    toolchain, found = test.suite.toolchain, _locate(test, program)
+    is_ours = toolchain.stands_in_for(program, found)
+    if is_ours and test.is_left_to_lit:
+        # lit starts whatever file it finds.
+        is_ours = toolchain.origin(found) is Origin.LITCHECK if found else os.sep not in program
+        is_ours |= toolchain.filecheck == "builtin" and os.sep not in program
+    return "builtin" if is_ours else f"the suite's, {found or 'not found'}"
 
 
 def _locate(test: SuiteTest, program: str) -> str | None:

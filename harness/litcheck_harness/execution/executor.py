@@ -1,13 +1,20 @@
 """Takes a script through the shell, line by line."""
 
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from litcheck_harness.execution.transcript import LineRecord, Transcript
-from litcheck_harness.shell.pipeline import Tools
-from litcheck_harness.shell.records import ShellError
-from litcheck_harness.shell.shell import Shell, Trace
-from litcheck_harness.suite.script import Script
+from litcheck_harness.shell.bash import BashLine, BashRun
+from litcheck_harness.shell.bash_dialect import BashDialect
+from litcheck_harness.shell.bash_subset import leaves_bash_as_it_is
+from litcheck_harness.shell.lit_dialect import LitDialect
+from litcheck_harness.shell.programs import Tools
+from litcheck_harness.shell.records import ShellError, Trace
+from litcheck_harness.shell.shell import Shell
+from litcheck_harness.suite.script import RunLine, Script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.system.deadline import Deadline, TimeIsUp
 from litcheck_harness.targets.lines import assign_targets
@@ -30,6 +37,20 @@ class Mode:
     per_test_coverage: bool = False
 
 
+class _Step(NamedTuple):
+    line: RunLine
+    targets: tuple[str, ...]
+    capture: bool
+    profile: str | None
+
+
+class _Ending(NamedTuple):
+    status: int
+    error: str | None = None
+    unresolved: bool = False
+    timed_out: bool = False
+
+
 def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Transcript:
     """To be called in a worker."""
     toolbox.turn_to(test.path)
@@ -38,31 +59,78 @@ def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Tr
     every_line = dict.fromkeys(range(len(targets)), True)
     plan = select_lines(script, targets, declared, mode.targets) if mode.targets else every_line
     wanted_names = {name for position, wanted in plan.items() if wanted for name in targets[position].names}
-    counted = [tuple(name for name in line.names if name in wanted_names) for line in targets]
-    shell = _open_shell(test, script, toolbox, mode)
-    last_targeted = max((position for position in plan if targets[position].names), default=-1)
+    steps = [
+        _Step(
+            script.lines[position],
+            tuple(name for name in targets[position].names if name in wanted_names),
+            mode.capture or not wanted,
+            f"{'_'.join(test.lit.path_in_suite)}-%p-%m{position}.profraw" if mode.per_test_coverage else None,
+        )
+        for position, wanted in plan.items()
+    ]
+    _make_folders(test, script)
+    stand_ins = toolbox.stand_ins(test.suite.toolchain)
+    stand_ins.take_refusal()  # That of a test that was cut short.
+    tools = Tools(toolbox, test.suite.toolchain, WarmPolicy(enabled=False) if mode.cold else test.suite.warm, stand_ins)
+    env = {**stand_ins.added_to(test.lit.config.environment), "LIT_CURRENT_TESTCASE": test.name}
+    if test.runs_in_bash and (script.needs_bash or not test.suite.bash or not leaves_bash_as_it_is(env)):
+        records = _run_in_bash(test, script, steps, tools, env)
+    else:
+        dialect = BashDialect(script.cwd, env, test.suite.bash) if test.runs_in_bash else LitDialect(script.cwd, env)
+        records = _run_here(test, Shell(dialect, tools, test.lit.config.pipefail), steps, toolbox, mode.go_on)
+    processors = {name: processor for line in targets for name, processor in line.processors.items()}
+    return Transcript(tuple(records), tuple((step.line, step.targets) for step in steps[len(records) :]), processors)
+
+
+def _run_here(test: SuiteTest, shell: Shell, steps: Sequence[_Step], toolbox: Toolbox, go_on: bool) -> list[LineRecord]:
+    last_targeted = max((place for place, step in enumerate(steps) if step.targets), default=-1)
     records: list[LineRecord] = []
     deadline = Deadline(test.timeout)
-    for position, wanted in plan.items():
-        line, trace = script.lines[position], Trace()
-        if mode.per_test_coverage:
-            shell.export("LLVM_PROFILE_FILE", f"{'_'.join(test.lit.path_in_suite)}-%p-%m{position}.profraw")
-        record = LineRecord(line, counted[position], SHELL_ERROR, (), ())
-        try:
-            with deadline:
-                record = replace(record, status=shell.run(line.pipelines, trace, mode.capture or not wanted))
-        except ShellError as error:
-            record = replace(record, error=str(error), unresolved=error.unresolved)
-        except TimeIsUp:
-            record = replace(record, error=f"Reached timeout of {test.timeout} seconds", timed_out=True)
-        records.append(replace(record, commands=tuple(trace.commands), checks=tuple(trace.checks)))
+    for place, step in enumerate(steps):
+        trace = Trace()
+        if step.profile:
+            shell.export("LLVM_PROFILE_FILE", step.profile)
+        ending = _attempt(partial(shell.run, step.line.pipelines, trace, step.capture), deadline, test)
+        record = _record(step, trace, ending)
+        records.append(record)
         if record.timed_out or trace.left_processes:
             toolbox.stop_everything()
-        if record.failed and not (mode.go_on and position < last_targeted and _only_its_target_failed(record, trace)):
+        if record.failed and not (go_on and place < last_targeted and _only_its_target_failed(record, trace)):
             break
-    not_reached = tuple((script.lines[position], counted[position]) for position in list(plan)[len(records) :])
-    processors = {name: processor for line in targets for name, processor in line.processors.items()}
-    return Transcript(tuple(records), not_reached, processors)
+    return records
+
+
+def _run_in_bash(
+    test: SuiteTest, script: Script, steps: Sequence[_Step], tools: Tools, env: Mapping[str, str]
+) -> list[LineRecord]:
+    lines = []
+    for step in steps:
+        text = f"export LLVM_PROFILE_FILE={step.profile}; {step.line.text}" if step.profile else step.line.text
+        lines.append(BashLine(text, f"RUN: at line {step.line.line}", step.capture))
+    run = BashRun(lines, tools.stand_ins)
+    bash, path = test.suite.bash or "/bin/sh", f"{script.temp_path.removesuffix('.tmp')}.script"
+    start = partial(run.run, bash, path, script.cwd, env, test.lit.config.pipefail)
+    ending = _attempt(start, Deadline(test.timeout), test)
+    if ending.timed_out:
+        tools.toolbox.stop_everything()
+    traces = run.traces(None if ending.error else ending.status)
+    endings = [*[_Ending(0)] * (len(traces) - 1), ending]
+    return list(map(_record, steps, traces, endings))
+
+
+def _attempt(work: Callable[[], int], deadline: Deadline, test: SuiteTest) -> _Ending:
+    try:
+        with deadline:
+            return _Ending(work())
+    except ShellError as error:
+        return _Ending(SHELL_ERROR, str(error), error.unresolved)
+    except TimeIsUp:
+        return _Ending(SHELL_ERROR, f"Reached timeout of {test.timeout} seconds", timed_out=True)
+
+
+def _record(step: _Step, trace: Trace, ending: _Ending) -> LineRecord:
+    commands, checks = tuple(trace.commands), tuple(trace.checks)
+    return LineRecord(step.line, step.targets, commands=commands, checks=checks, **ending._asdict())
 
 
 def _only_its_target_failed(record: LineRecord, trace: Trace) -> bool:
@@ -70,10 +138,7 @@ def _only_its_target_failed(record: LineRecord, trace: Trace) -> bool:
     return bool(trace.checks or record.targets) and trace.reached_end and record.error is None
 
 
-def _open_shell(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Shell:
+def _make_folders(test: SuiteTest, script: Script) -> None:
     temp_folder = os.path.dirname(script.temp_path)
     uses_temp_folder = any(os.path.basename(temp_folder) in line.text for line in script.lines)
     os.makedirs(temp_folder if uses_temp_folder or test.suite.configured_in_python else script.cwd, exist_ok=True)
-    tools = Tools(toolbox, test.suite.toolchain, WarmPolicy(enabled=False) if mode.cold else test.suite.warm)
-    config = test.lit.config
-    return Shell(script.cwd, {**config.environment, "LIT_CURRENT_TESTCASE": test.name}, tools, config.pipefail)

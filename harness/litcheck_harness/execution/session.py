@@ -13,7 +13,6 @@ from litcheck_harness.suite.discovery import Finder
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.script import Script, script_of
 from litcheck_harness.suite.test import Suite, SuiteTest
-from litcheck_harness.tools.stand_ins import write_stand_ins
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Job, Pool
 
@@ -24,7 +23,6 @@ class Session:
     def __init__(self, finder: Finder, scratch: str) -> None:
         self.finder = finder
         self._scratch = scratch
-        self._search_paths: dict[Suite, list[str]] = {}
         self._probed: dict[Suite, dict[str, bool]] = {}
         self._prepared: set[Any] = set()
 
@@ -43,16 +41,15 @@ class Session:
     def pool(self, work: Callable[[Any, Toolbox], Result], workers: int) -> Pool[Result]:
         @contextmanager
         def open_worker() -> Iterator[Callable[[Any], Result]]:
-            with closing(Toolbox()) as toolbox:
+            with closing(Toolbox(self._scratch)) as toolbox:
                 yield lambda key: work(key, toolbox)
 
         return Pool(open_worker, workers, self.finder.lit_config.parallelism_groups)
 
     def _set_environment(self, test: SuiteTest) -> None:
         toolchain, environment = test.suite.toolchain, test.lit.config.environment
-        if test.suite not in self._search_paths:
-            self._search_paths[test.suite] = [write_stand_ins(toolchain, self._scratch), toolchain.folder or ""]
-        environment["PATH"] = os.pathsep.join(filter(None, [*self._search_paths[test.suite], environment.get("PATH")]))
+        if toolchain.folder:
+            environment["PATH"] = os.pathsep.join(filter(None, [toolchain.folder, environment.get("PATH")]))
         if "LIT_PRESERVES_TMP" not in os.environ:
             # As under lit, what a tool leaves in its temporary folder goes when the run ends.
             temp = os.path.join(self._scratch, "tmp")

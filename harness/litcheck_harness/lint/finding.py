@@ -14,6 +14,7 @@ class Rule(StrEnum):
     REGEX_ESCAPE = "regex-escape"
     REGEX_OUTSIDE_BRACES = "regex-outside-braces"
     MISSPELT_FEATURE = "misspelt-feature"
+    NOT_PORTABLE = "not-portable"
     UNREADABLE_TEST = "unreadable-test"
 
 

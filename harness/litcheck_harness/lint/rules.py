@@ -10,6 +10,7 @@ from litcheck_harness.lint.keywords import keyword_slip, run_lines_past_the_end
 from litcheck_harness.lint.lookalikes import lookalikes
 from litcheck_harness.lint.near_misses import near_miss
 from litcheck_harness.lint.patterns import pattern_slips
+from litcheck_harness.lint.portability import unportable_lines
 from litcheck_harness.lint.run_lines import (
     comment_prefixes,
     implicit_not_slips,
@@ -54,6 +55,7 @@ def _findings(test: SuiteTest, text: str, lent: Set[str]) -> Iterator[Finding]:
     is_unknown = may_use_any_prefix(script) and not any(line.prefixes for line in script.lines)
     yield from pattern_slips(source, source.prefixes if is_unknown else python_regex_prefixes(script))
     yield from skipped_checkers(script)
+    yield from unportable_lines(test, script)
     yield from implicit_not_slips(script)
     yield from lookalikes(source)
     yield from run_lines_past_the_end(text)

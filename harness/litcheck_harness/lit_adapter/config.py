@@ -34,6 +34,11 @@ class LitConfig(lit.LitConfig.LitConfig):  # type: ignore[misc]
         super().__init__(progname="litcheck", isWindows=False, parallelism_groups={}, **defaults | arguments)
 
     @property
+    def quiet(self) -> bool:
+        """What configurations asked before lit had levels of diagnostics."""
+        return not self.diagnostic_level_enabled("note")
+
+    @property
     def maxIndividualTestTime(self) -> int | None:
         return self.suite_timeout if self._forced_timeout is None else self._forced_timeout
 

@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import lit.Test
-import lit.worker
-from lit.ShCommands import Command
-from lit.ShellEnvironment import ShellCommandResult
-
 from litcheck_harness.execution.executor import Mode, execute
 from litcheck_harness.execution.transcript import Transcript
+from litcheck_harness.lit_adapter import shell_internals as lit
+from litcheck_harness.lit_adapter.internals import TIMEOUT, UNRESOLVED, Result
+from litcheck_harness.lit_adapter.patches import replaced
 from litcheck_harness.runner.log import DEFAULT_OUTPUT_LIMIT, render_log
 from litcheck_harness.runner.outcome import Outcome, results_by_target
 from litcheck_harness.suite.script import NotRunnable, Script, encoding_hint, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.targets.selection import Offer, offer
 from litcheck_harness.tools.toolbox import Toolbox
+
+_NOT_RUN = {code.name: code for code in (lit.UNSUPPORTED, lit.EXCLUDED, UNRESOLVED)}
 
 
 class Plan(NamedTuple):
@@ -35,10 +35,10 @@ def judge(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Out
     offered = _offer(test, plan.targets) if plan.targets else None
     if offered and not offered.found:
         outcome = _not_run(NotRunnable("EXCLUDED", f"no RUN line is for {' or '.join(sorted(plan.targets))}"))
-    elif not test.is_left_to_lit:
+    elif not (test.is_left_to_lit or (test.runs_in_bash and lit_config.useValgrind)):  # --vg wraps bash.
         outcome = _judge_run_lines(test, toolbox, lit_config, plan)
     else:
-        outcome = Outcome(lit.worker._execute(test.lit, lit_config))
+        outcome = _leave_to_lit(test, toolbox, lit_config)
     result = outcome.result
     result.start, result.elapsed, result.pid = start, time.time() - start, os.getpid()
     test.lit.setResult(result)  # Turns FAIL into XFAIL and PASS into XPASS where the test says so.
@@ -59,8 +59,17 @@ def _offer(test: SuiteTest, wanted: frozenset[str]) -> Offer | None:
     return offer(script, test.suite.settings.targets, wanted) if isinstance(script, Script) else None
 
 
+def _leave_to_lit(test: SuiteTest, toolbox: Toolbox, lit_config: Any) -> Outcome:
+    config, stand_ins = test.lit.config, toolbox.stand_ins(test.suite.toolchain)
+    with replaced(config, "environment", stand_ins.added_to(config.environment)):
+        result = lit.execute_with_lit(test.lit, lit_config)
+    if refusal := stand_ins.take_refusal():
+        result = Result(UNRESOLVED, f"{result.output}\n# error: {refusal}\n")
+    return Outcome(result)
+
+
 def _not_run(why: NotRunnable) -> Outcome:
-    return Outcome(lit.Test.Result(getattr(lit.Test, why.code), why.reason))
+    return Outcome(Result(_NOT_RUN[why.code], why.reason))
 
 
 def _judge_run_lines(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Outcome:
@@ -68,13 +77,13 @@ def _judge_run_lines(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: P
     if isinstance(script, NotRunnable):
         return _not_run(script)
     if lit_config.noExecute:
-        return Outcome(lit.Test.Result(lit.Test.PASS))
+        return Outcome(Result(lit.PASS))
     return _run(test, script, toolbox, lit_config, plan)
 
 
 def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Outcome:
     expected_to_fail = test.lit.isExpectedToFail()
-    allowed = max(test.lit.allowed_retries, 0) + 1
+    allowed = test.lit.allowed_retries + 1
     updates: list[str | None] = []
     explanation = None
     while len(updates) < allowed:
@@ -83,32 +92,32 @@ def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, pla
         mode = Mode(targets=plan.targets, go_on=go_on, per_test_coverage=lit_config.per_test_coverage)
         transcript = execute(test, script, toolbox, mode)
         code = _code(transcript)
-        unexpected = code.isFailure and not (expected_to_fail and code is lit.Test.FAIL)
+        unexpected = code.isFailure and not (expected_to_fail and code is lit.FAIL)
         explanation = plan.explain(test, transcript) if unexpected and plan.explain else None
-        wants_update = lit_config.update_tests and unexpected and code is lit.Test.FAIL
+        wants_update = lit_config.update_tests and unexpected and code is lit.FAIL
         updates.append(_update(test, transcript, toolbox, lit_config, plan) if wants_update else None)
-        if code is not lit.Test.FAIL:
+        if code is not lit.FAIL:
             break
-    if code is lit.Test.PASS:
+    if code is lit.PASS:
         if len(updates) > 1:
-            code = lit.Test.FIXED if any(updates) else lit.Test.FLAKYPASS
+            code = lit.FIXED if any(updates) else lit.FLAKYPASS
         # The line that is expected to fail may be one that --target left out.
         test.lit.xfail_not |= len(transcript.lines) < len(script.lines)
     warnings = tuple(dict.fromkeys(_warnings(test, transcript)))
     output = render_log(transcript, int(lit_config.params.get("output_limit", DEFAULT_OUTPUT_LIMIT)))
     output += "".join(f"warning: {warning}\n" for warning in warnings)
-    result = lit.Test.Result(code, output, None, len(updates), allowed, updates)
+    result = Result(code, output, None, len(updates), allowed, updates)
     return Outcome(
         result, results_by_target(transcript), transcript.processors, warnings=warnings, explanation=explanation
     )
 
 
-def _code(transcript: Transcript) -> lit.Test.ResultCode:
+def _code(transcript: Transcript) -> lit.ResultCode:
     """lit stops at the first failure, so what came after it has no say."""
     failure = transcript.first_failure
     if failure is None:
-        return lit.Test.PASS
-    return lit.Test.TIMEOUT if failure.timed_out else lit.Test.UNRESOLVED if failure.unresolved else lit.Test.FAIL
+        return lit.PASS
+    return TIMEOUT if failure.timed_out else UNRESOLVED if failure.unresolved else lit.FAIL
 
 
 def _warnings(test: SuiteTest, transcript: Transcript) -> Iterator[str]:
@@ -126,7 +135,7 @@ def _update(test: SuiteTest, transcript: Transcript, toolbox: Toolbox, lit_confi
     texts = [record.line.text for record in transcript.lines]
     for command in (command for record in transcript.lines for command in record.commands if command.status):
         output = (command.stdout.decode(errors="replace"), command.stderr.decode(errors="replace"))
-        failed = ShellCommandResult(Command(command.words, []), *output, command.status, False)
+        failed = lit.ShellCommandResult(lit.Command(command.words, []), *output, command.status, False)
         for updater in lit_config.test_updaters:
             if message := updater(failed, test.lit, texts):
                 return str(message)

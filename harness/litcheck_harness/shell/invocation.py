@@ -1,84 +1,82 @@
-"""Takes `env`, `not` and `!` off the front of a command."""
+"""A command as a shell has read it, and what differs from one shell to another."""
 
+import io
 import os
-import re
-from collections.abc import Sequence
-from enum import Enum
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import Any, NamedTuple, Protocol
 
-from lit.ShellEnvironment import ShellEnvironment, updateEnv
+from litcheck_harness.builtin_programs.call import Call, Reply
+from litcheck_harness.shell.records import CommandRecord
+from litcheck_harness.shell.syntax import Command
 
-from litcheck_harness.shell.records import ShellError
-from litcheck_harness.shell.syntax import Command, Glob, expand
-from litcheck_harness.tools.toolchain import Toolchain
-
-_READ_FILE = re.compile(r"%\{readfile:([^}]*)\}")
+Builtin = Callable[[Call], Reply]
 
 
-class Negation(Enum):
-    BANG = "!"
-    NOT = "not"
-    CRASH = "not --crash"
+class Streams(NamedTuple):
+    """A command's three files. None is the default: the pipe before it, the pipe after it, the log."""
+
+    stdin: io.FileIO | None = None
+    stdout: io.FileIO | None = None
+    stderr: io.FileIO | None = None
+    stderr_to_pipe: bool = False
+    opened: tuple[tuple[str, str, str], ...] = ()
+    """Each file's name as written, its mode and its path."""
+    error: str | None = None
+    """Why the command fails without being started."""
 
 
 class Invocation(NamedTuple):
     argv: tuple[str, ...]
-    """Empty for a bare `env`."""
-    state: ShellEnvironment
-    """The shell's own, or a copy that `env` has changed."""
-    negations: tuple[Negation, ...]
+    cwd: str
+    env: dict[str, str]
+    streams: Streams
+    umask: int | None = None
+    negations: tuple[str, ...] = ()
+    """The `not` and `!` that the shell itself applies."""
+    wrappers: tuple[str, ...] = ()
+    """The `not` and `not --crash` that are programs, and start the command."""
+    limiter: tuple[str, ...] = ()
+    """A program that starts all of these under the limits of `ulimit`."""
+    builtin: Builtin | None = None
+
+    @property
+    def is_negated(self) -> bool:
+        return sum(word != "--crash" for word in (*self.negations, *self.wrappers)) % 2 == 1
 
     def negate(self, status: int) -> int:
-        if Negation.CRASH not in self.negations and self.negations != (Negation.NOT,):
-            # lit folds a run of negations without asking whether the command crashed.
-            return int(bool(status) != bool(len(self.negations) % 2)) if self.negations else status
-        for negation in reversed(self.negations):
-            status = int(status >= 0 if negation is Negation.CRASH else status <= 0)
-        return status
+        if self.negations == ("not",):
+            return int(status <= 0)
+        # lit folds a run of negations without asking whether the command crashed.
+        return int(bool(status) != bool(len(self.negations) % 2)) if self.negations else status
 
 
-def read_invocation(command: Command, shell: ShellEnvironment, toolchain: Toolchain) -> Invocation:
-    words = [_read_files(word, shell.cwd) for word in command.words]
-    state, negations = shell, []
-    while words:
-        if words[0] == "env":
-            state = _copy(state)
-            words = updateEnv(state, words)
-        elif words[0] == "!" or _is_our_not(words, toolchain):
-            crash = words[0] != "!" and words[1:2] == ["--crash"]
-            negations.append(Negation.BANG if words[0] == "!" else Negation.CRASH if crash else Negation.NOT)
-            words = words[1 + crash :]
-            if not words:
-                raise ShellError(f"'{negations[-1].value}' requires a subcommand")
-        else:
+class Dialect(Protocol):
+    """A shell's rules, with the folder and the environment that last from one RUN line to the next."""
+
+    breaks_pipes: bool
+    """Whether a command that writes on after its reader has gone gets SIGPIPE."""
+
+    def export(self, name: str, value: str) -> None: ...
+
+    def read(self, command: Command, alone: bool, opened: ExitStack) -> Invocation | CommandRecord:
+        """Opens the command's files, or carries it out if the shell itself does that. Raises ShellError."""
+
+    def find(self, program: str, invocation: Invocation) -> str | None: ...
+
+    def last_resort(self, argv: Sequence[str], why: str) -> tuple[str, ...]:
+        """What to start in place of a command that cannot be started. Raises ShellError if nothing."""
+
+    def note_failure(self, invocations: Sequence[Invocation]) -> None:
+        """Told of each pipeline in which a command has failed. Raises ShellError."""
+
+
+def split_wrappers(words: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+    """The leading `not` programs, and the command that they start."""
+    start = 0
+    while isinstance(words[start], str) and os.path.basename(words[start]) == "not":
+        after = start + 1 + (list(words[start + 1 : start + 2]) == ["--crash"])
+        if after == len(words):
             break
-    if Negation.CRASH in negations:
-        # As LLVM's `not` does: a crash that is expected needs no report, and symbolising one is slow.
-        state = _copy(state)
-        state.env.update(LLVM_DISABLE_CRASH_REPORT="1", LLVM_DISABLE_SYMBOLIZATION="1")
-    argv = tuple(expanded for word in words for expanded in expand(word, state.cwd))
-    return Invocation(argv, state, tuple(negations))
-
-
-def _is_our_not(words: Sequence[str], toolchain: Toolchain) -> bool:
-    if words[0] == "not":
-        return toolchain.filecheck != "suite" or words[1:2] != ["--crash"]
-    if os.path.basename(words[0]) != "not":
-        return False
-    # The suite's `not` would start the suite's tool, where another was asked for.
-    return toolchain.filecheck == "builtin" or any(map(toolchain.replacement, words[1:3]))
-
-
-def _copy(state: ShellEnvironment) -> ShellEnvironment:
-    return ShellEnvironment(state.cwd, state.env, state.umask, dict(state.ulimit))
-
-
-def _read_files(word: str, cwd: str) -> str:
-    def content(match: re.Match[str]) -> str:
-        try:
-            with open(os.path.join(cwd, match[1]), errors="surrogateescape") as file:
-                return file.read()
-        except OSError as error:
-            raise ShellError(f"cannot read {error.filename} for %{{readfile}}: {error.strerror}") from None
-
-    return word if isinstance(word, Glob) or "%{readfile:" not in word else _READ_FILE.sub(content, word)
+        start = after
+    return list(words[:start]), list(words[start:])

@@ -1,246 +1,150 @@
-"""Runs one pipeline.
+"""Runs one pipeline: processes side by side, on real pipes.
 
-Processes run side by side on real pipes. A command inside the worker first reads its whole input and lets the
-commands before it end, and leaves its output in a spool. So one thread is enough, and no pipe can deadlock.
+A built-in command is a process too, forked from the worker. It runs inside the worker only where nothing could tell
+the difference: it is the last of its pipeline, and names none but ordinary files.
 """
 
 import io
 import os
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
-
-import lit.util
-from lit.ShellEnvironment import ShellEnvironment
 
 from litcheck_harness.builtin_programs.call import Call
-from litcheck_harness.shell import streams
-from litcheck_harness.shell.builtins import Utility, find_utility
-from litcheck_harness.shell.checkers import input_file, is_checker
-from litcheck_harness.shell.invocation import Invocation
-from litcheck_harness.shell.records import CheckCall, CommandRecord, ShellError
-from litcheck_harness.shell.streams import Streams
+from litcheck_harness.shell.invocation import Builtin, Dialect, Invocation
+from litcheck_harness.shell.programs import Program, Tools, choose_program, needs_a_process, start
+from litcheck_harness.shell.records import ShellError
+from litcheck_harness.shell.stage import Stage
 from litcheck_harness.shell.syntax import Command
-from litcheck_harness.system.descriptors import pipe
-from litcheck_harness.system.launch import Launch, Process, ProcessLost
-from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_harness.tools.toolchain import EMBEDDED, Toolchain
-from litcheck_harness.tools.warm.servers import WarmPolicy
-
-
-class Tools(NamedTuple):
-    toolbox: Toolbox
-    toolchain: Toolchain
-    warm: WarmPolicy
-
-
-@dataclass
-class _Stage:
-    command: Command
-    invocation: Invocation
-    streams: Streams
-    log: io.FileIO | None = None
-    output: io.FileIO | None = None
-    process: Process | None = None
-    raw_status: int | None = None
-    captured: bool = False
-    checked_input: bytes | None = None
-    stdout: bytes = b""
-    stderr: bytes = b""
-
-    def record(self) -> CommandRecord:
-        status = None if self.raw_status is None else self.invocation.negate(self.raw_status)
-        stderr = streams.read_spool(self.log) if self.log else self.stderr
-        return CommandRecord(
-            self.command.words,
-            self.invocation.argv,
-            0 if self.captured else status,
-            self.stdout,
-            stderr,
-            self.streams.output_files,
-        )
+from litcheck_harness.shell.taps import Tap, drain, pump
+from litcheck_harness.system.descriptors import nameless_file, peek, pipe, write_all
+from litcheck_harness.system.launch import Launch, ProcessLost
 
 
 @dataclass
 class PipelineRun:
-    """A context in which commands are added from left to right. What is known can be read at any point."""
+    """Commands are added from left to right. What is known of them can be read at any point."""
 
-    shell: ShellEnvironment
+    dialect: Dialect
     tools: Tools
+    opened: ExitStack
     capture: bool
     """Whether FileCheck is only given its input, and counts as passed."""
-    _stages: list[_Stage] = field(default_factory=list)
-    _open: ExitStack = field(default_factory=ExitStack)
+    stages: list[Stage] = field(default_factory=list)
+    _taps: list[Tap] = field(default_factory=list)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._open.close()
-
-    def add(self, command: Command, invocation: Invocation) -> None:
-        stage = _Stage(command, invocation, streams.redirect(command, invocation.state, self._open))
-        stdin = self._input_of(stage)
-        self._stages.append(stage)
-        utility = find_utility(invocation, self.tools.toolchain)
-        checks = bool(invocation.argv) and is_checker(invocation.argv[0])
-        if checks and self.capture:
-            self._gather_input(stage, stdin)
-            stage.captured = True
-        elif utility:
-            self._call(stage, utility, self._gather_input(stage, stdin))
-        elif checks:
-            self._start_checker(stage, stdin)
+    def add(self, command: Command, invocation: Invocation, is_last: bool) -> None:
+        before = self.stages[-1].output if self.stages else None
+        stdin = invocation.streams.stdin or before or self._empty_pipe()
+        stage = Stage(command, invocation)
+        self.stages.append(stage)
+        if invocation.streams.error:
+            stage.raw_status, stage.stderr = 1, os.fsencode(f"{invocation.streams.error}\n")
+        elif stage.is_checker and self.capture:
+            stage.input, stage.is_captured = self._tap(stdin), True
         else:
-            self._start_on_pipe(stage, stdin)
+            program = choose_program(invocation, self.dialect, self.tools)
+            self._run(stage, program, stdin, is_last)
+        if before and self.dialect.breaks_pipes and not any(tap.source is before for tap in self._taps):
+            before.close()
 
     def finish(self) -> None:
-        last = self._stages[-1]
-        if last.output:
-            last.stdout = streams.read_up_to(last.output.fileno(), streams.MAX_KEPT_BYTES)
-            while last.output.read(streams.MAX_KEPT_BYTES >> 8):
-                pass
-        self._settle(self._stages)
+        self._wait()
+        for stage in self.stages:
+            stage.read_input_file()
 
-    def has_processes(self) -> bool:
-        return any(stage.process for stage in self._stages)
+    def _run(self, stage: Stage, program: Program, stdin: io.FileIO, is_last: bool) -> None:
+        invocation = stage.invocation
+        if not program.executable and not os.path.isdir(invocation.cwd):
+            raise ShellError(f"could not start {program.argv[0]}: there is no folder {invocation.cwd}")
+        # The worker would take all of the input, and so spare its writer a broken pipe.
+        may_break_pipe = self.dialect.breaks_pipes and len(self.stages) > 1 and not stage.checks_stdin
+        if program.builtin and is_last and not may_break_pipe and not needs_a_process(invocation):
+            self._call(stage, program.builtin, stdin)
+            return
+        with ExitStack() as childs_ends:
+            if stage.checks_stdin:
+                stdin = self._copy_input(stage, stdin, childs_ends)
+            stdout, stderr = self._outputs(stage, is_last, childs_ends)
+            descriptors = (stdin.fileno(), stdout.fileno(), stderr.fileno())
+            cwd, env = invocation.cwd, invocation.env
+            launch = Launch(program.executable, program.argv, cwd, env, *descriptors, invocation.umask)
+            stage.process = start(program, launch, self.dialect, self.tools)
 
-    def records(self) -> tuple[list[CommandRecord], list[CheckCall]]:
-        commands = [stage.record() for stage in self._stages]
-        checks = [
-            CheckCall(
-                argv=stage.invocation.argv,
-                cwd=stage.invocation.state.cwd,
-                env=dict(stage.invocation.state.env),
-                input=stage.checked_input,
-                negated=len(stage.invocation.negations) % 2 == 1,
-                producers=tuple(commands[:position]),
-                status=stage.raw_status,
-                stderr=commands[position].stderr,
-            )
-            for position, stage in enumerate(self._stages)
-            if stage.checked_input is not None
-        ]
-        return commands, checks
+    def _outputs(self, stage: Stage, is_last: bool, childs_ends: ExitStack) -> tuple[io.FileIO, io.FileIO]:
+        streams = stage.invocation.streams
+        stdout, stderr = streams.stdout, streams.stderr
+        if stdout is None or streams.stderr_to_pipe:
+            stage.output, writer = self._pipe()
+            childs_ends.enter_context(writer)
+            stdout, stderr = stdout or writer, writer if streams.stderr_to_pipe else stderr
+            if is_last:
+                stage.stdout_tap = self._tap(stage.output, is_log=True)
+        # lit gives a pipe for errors to the last command only, and a file to the others.
+        if stderr is None and (is_last or self.dialect.breaks_pipes):
+            reader, stderr = self._pipe()
+            childs_ends.enter_context(stderr)
+            stage.stderr_tap = self._tap(reader, is_log=True)
+        elif stderr is None:
+            stderr = stage.stderr_file = self.opened.enter_context(nameless_file())
+        return stdout, stderr
 
-    def _input_of(self, stage: _Stage) -> int:
-        if stage.streams.stdin is not None:
-            return stage.streams.stdin
-        before = self._stages[-1].output if self._stages else None
-        return (before or self._open.enter_context(streams.spool())).fileno()
+    def _copy_input(self, stage: Stage, stdin: io.FileIO, childs_ends: ExitStack) -> io.FileIO:
+        """Reports need what FileCheck was given. A file stays a file, and a pipe becomes two."""
+        stage.checked_input = peek(stdin.fileno())
+        if stage.checked_input is not None:
+            return stdin
+        reader, writer = self._pipe()
+        childs_ends.enter_context(reader)
+        stage.input = self._tap(stdin)
+        stage.input.sink = writer
+        return reader
 
-    def _gather_input(self, stage: _Stage, stdin: int) -> bytes:
-        content = streams.read_input(stdin)
-        self._settle(self._stages[:-1])
-        argv = stage.invocation.argv
-        if argv and is_checker(argv[0]):
-            stage.checked_input = content
-            if path := input_file(argv):
-                stage.checked_input = self._read_input_file(os.path.join(stage.invocation.state.cwd, path))
-        return content
-
-    def _read_input_file(self, path: str) -> bytes:
+    def _call(self, stage: Stage, builtin: Builtin, stdin: io.FileIO) -> None:
+        invocation, streams = stage.invocation, stage.invocation.streams
+        given = stage.input = self._tap(stdin)
+        self._wait()
+        with ExitStack() as restore:
+            if invocation.umask is not None:
+                restore.callback(os.umask, os.umask(invocation.umask))
+            reply = builtin(Call(invocation.argv, invocation.cwd, invocation.env, lambda: bytes(given.data)))
+        stage.raw_status = reply.status
+        stage.stdout = b"" if streams.stdout else reply.stdout
+        if streams.stderr_to_pipe:
+            stage.stdout += reply.stderr
+        elif not streams.stderr:
+            stage.stderr = reply.stderr
         try:
-            with open(path, "rb") as file:
-                return streams.read_input(file.fileno())
+            for file, content in ((streams.stdout, reply.stdout), (streams.stderr, reply.stderr)):
+                if file:
+                    write_all(file.fileno(), content)
         except OSError as error:
-            if self.capture:
-                raise ShellError(f"{path}: {error.strerror}") from None
-            return b""  # FileCheck is about to report it.
+            stage.raw_status, stage.stderr = 1, os.fsencode(f"could not write the output: {error.strerror}\n")
 
-    def _settle(self, stages: Sequence[_Stage]) -> None:
-        # From the right: what is left in a pipe may be taken only once its reader has ended.
+    def _wait(self) -> None:
+        pump(self._taps)
         lost = None
-        for stage in reversed(stages):
+        # From the right: what is left in a pipe may be taken only once its reader has ended.
+        for stage in reversed(self.stages):
             if stage.output and not stage.output.closed:
-                # As under lit, a reader that stops early causes no broken pipe, unless the output is endless.
-                stage.stdout += streams.read_up_to(stage.output.fileno(), streams.MAX_KEPT_BYTES)
-                stage.output.close()
+                stage.stdout = drain(stage.output)
             if process := stage.process:
-                stage.process = None
                 try:
                     stage.raw_status = process.wait()
                 except ProcessLost as error:
-                    lost = ShellError(str(error))
+                    lost = ShellError(str(error), unresolved=True)
+                stage.process = None
         if lost:
             raise lost
 
-    def _call(self, stage: _Stage, utility: Utility, content: bytes) -> None:
-        argv, state = stage.invocation.argv, stage.invocation.state
-        if any(word.endswith("/dev/stdin") for word in argv):
-            # Inside the worker, that path would name the worker's own input.
-            path = f"/dev/fd/{self._open.enter_context(streams.spool(content)).fileno()}"
-            argv = tuple(word.replace("/dev/stdin", path) for word in argv)
-        with ExitStack() as restore:
-            if state.umask != -1:
-                restore.callback(os.umask, os.umask(state.umask))
-            reply = utility(Call(argv, state.cwd, state.env, lambda: content))
-        piped = b""
-        if stage.streams.stdout is None:
-            piped = reply.stdout
-        else:
-            streams.write_all(stage.streams.stdout, reply.stdout)
-        if stage.streams.stderr_to_pipe:
-            piped += reply.stderr
-        elif stage.streams.stderr is None:
-            stage.stderr = reply.stderr
-        else:
-            streams.write_all(stage.streams.stderr, reply.stderr)
-        stage.output = self._open.enter_context(streams.spool(piped)) if piped else None
-        stage.raw_status = reply.status
+    def _tap(self, source: io.FileIO, is_log: bool = False) -> Tap:
+        self._taps.append(Tap(source, is_log))
+        return self._taps[-1]
 
-    def _start_on_pipe(self, stage: _Stage, stdin: int) -> None:
+    def _pipe(self) -> tuple[io.FileIO, io.FileIO]:
         reader, writer = pipe()
-        stage.output = self._open.enter_context(reader)
-        with writer:
-            self._start(stage, stdin, writer.fileno())
+        return self.opened.enter_context(reader), self.opened.enter_context(writer)
 
-    def _start_checker(self, stage: _Stage, stdin: int) -> None:
-        """Starts the suite's FileCheck, and passes its input on by hand, since reports need a copy."""
-        reader, writer = pipe()
-        output = self._open.enter_context(streams.spool())
-        with writer:
-            with reader:
-                self._start(stage, reader.fileno(), output.fileno())
-            content = self._gather_input(stage, stdin)
-            with suppress(BrokenPipeError):
-                streams.write_all(writer.fileno(), content)
-        self._settle([stage])
-        output.seek(0)
-        stage.output = output
-
-    def _start(self, stage: _Stage, stdin: int, piped: int) -> None:
-        argv, state, chosen = stage.invocation.argv, stage.invocation.state, stage.streams
-        stderr = piped if chosen.stderr_to_pipe else chosen.stderr
-        if stderr is None:
-            stage.log = self._open.enter_context(streams.spool())
-            stderr = stage.log.fileno()
-        replacement = self.tools.toolchain.replacement(argv[0])
-        launch = Launch(
-            executable=EMBEDDED if replacement == EMBEDDED else self._find(replacement or argv[0], state),
-            argv=argv,
-            cwd=state.cwd,
-            env=state.env,
-            stdin=stdin,
-            stdout=piped if chosen.stdout is None else chosen.stdout,
-            stderr=stderr,
-            umask=None if state.umask == -1 else state.umask,
-            limits=dict(state.ulimit),
-        )
-        try:
-            if replacement == EMBEDDED:
-                stage.process = self.tools.toolbox.start_embedded(os.path.basename(argv[0]), launch)
-            else:
-                stage.process = self.tools.toolbox.start(launch, self.tools.warm)
-        except (OSError, ValueError, ProcessLost) as error:
-            raise ShellError(f"could not start {argv[0]}: {error}") from None
-
-    def _find(self, program: str, state: ShellEnvironment) -> str:
-        beside = os.path.join(state.cwd, program)
-        if program.startswith(".") and os.path.isfile(beside):
-            return str(beside)
-        found: str | None = lit.util.which(program, state.env.get("PATH", self.shell.env.get("PATH", "")))
-        if not found:
-            raise ShellError(f"{program!r}: command not found")
-        return found
+    def _empty_pipe(self) -> io.FileIO:
+        reader, writer = self._pipe()
+        writer.close()
+        return reader

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 _UNKNOWN_TO_LLVM = re.compile(rb"'[^'\n]*' is not a recognized (?:processor|feature) for this target[^\n]*")
@@ -47,10 +48,22 @@ class CheckCall(NamedTuple):
     stderr: bytes
 
 
+@dataclass
+class Trace:
+    """Filled as a line runs, so that what came before an error or a timeout is kept."""
+
+    commands: list[CommandRecord] = field(default_factory=list)
+    checks: list[CheckCall] = field(default_factory=list)
+    reached_end: bool = False
+    """Whether the line's last pipeline ran."""
+    left_processes: bool = False
+    """Whether a pipeline was given up while some of its commands were running."""
+
+
 class ShellError(Exception):
     """The shell cannot run a command. This ends the test: neither `not` nor `||` makes up for it."""
 
     def __init__(self, message: str, *, unresolved: bool = False) -> None:
         super().__init__(message)
         self.unresolved = unresolved
-        """Whether lit calls such a test unresolved. Otherwise it fails."""
+        """Whether the test has no result, not even an expected failure. Otherwise it fails."""

@@ -1,67 +1,67 @@
-"""The shell of one test: its folder and environment last from one RUN line to the next."""
+"""The shell of one test, which takes it from one RUN line to the next."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from contextlib import ExitStack
 
-from lit.ShellEnvironment import ShellEnvironment
-
-from litcheck_harness.shell.builtins import is_shell_builtin, run_shell_builtin
-from litcheck_harness.shell.invocation import read_invocation
-from litcheck_harness.shell.pipeline import PipelineRun, Tools
-from litcheck_harness.shell.records import CheckCall, CommandRecord, ShellError
+from litcheck_harness.shell.inner.calls import InnerCalls, blamed
+from litcheck_harness.shell.invocation import Dialect
+from litcheck_harness.shell.pipeline import PipelineRun
+from litcheck_harness.shell.programs import Tools
+from litcheck_harness.shell.records import CommandRecord, ShellError, Trace
 from litcheck_harness.shell.syntax import Pipeline
 
 
-@dataclass
-class Trace:
-    """Filled as a line runs, so that what came before an error or a timeout is kept."""
-
-    commands: list[CommandRecord] = field(default_factory=list)
-    checks: list[CheckCall] = field(default_factory=list)
-    reached_end: bool = False
-    """Whether the line's last pipeline ran."""
-    left_processes: bool = False
-    """Whether a pipeline was given up while some of its commands were running."""
-
-
 class Shell:
-    def __init__(self, cwd: str, env: Mapping[str, str], tools: Tools, pipefail: bool) -> None:
-        self._state = ShellEnvironment(cwd, env)
+    def __init__(self, dialect: Dialect, tools: Tools, pipefail: bool) -> None:
+        self._dialect = dialect
         self._tools = tools
         self._pipefail = pipefail
 
     def export(self, name: str, value: str) -> None:
-        self._state.env[name] = value
+        self._dialect.export(name, value)
 
     def run(self, pipelines: Sequence[Pipeline], trace: Trace, capture: bool) -> int:
         """The line's exit status. Raises ShellError."""
+        if any(pipeline.joined_by == "&" for pipeline in pipelines):
+            raise ShellError("unsupported shell operator: '&'", unresolved=True)
         status = 0
         for pipeline in pipelines:
-            if pipeline.joined_by == "&":
-                raise ShellError("unsupported shell operator: '&'", unresolved=True)
             trace.reached_end = pipeline.joined_by == ";" or (pipeline.joined_by == "&&") == (status == 0)
             if trace.reached_end:
                 status = self._run_pipeline(pipeline, trace, capture)
+                if refusal := self._tools.stand_ins.take_refusal():
+                    raise ShellError(refusal, unresolved=True)
         return status
 
     def _run_pipeline(self, pipeline: Pipeline, trace: Trace, capture: bool) -> int:
-        stages = [(c, read_invocation(c, self._state, self._tools.toolchain)) for c in pipeline.commands]
-        for command, invocation in stages:
-            if is_shell_builtin(invocation, alone=len(stages) == 1):
-                if len(stages) > 1:
-                    raise ShellError(f"'{invocation.argv[0]}' cannot be part of a pipeline")
-                record = run_shell_builtin(command, invocation, self._state)
-                trace.commands.append(record)
-                return record.status or 0
-        with PipelineRun(self._state, self._tools, capture) as run:
+        inner = InnerCalls(self._tools.stand_ins)
+        with ExitStack() as opened:
+            run = PipelineRun(self._dialect, self._tools, opened, capture)
             try:
-                for command, invocation in stages:
-                    run.add(command, invocation)
+                for place, command in enumerate(pipeline.commands, 1):
+                    read = self._dialect.read(command, len(pipeline.commands) == 1, opened)
+                    if isinstance(read, CommandRecord):
+                        trace.commands.append(read)
+                        return read.status or 0
+                    watched = read._replace(argv=inner.watch_command(read.argv, capture))
+                    run.add(command, watched, is_last=place == len(pipeline.commands))
                 run.finish()
             finally:
-                commands, checks = run.records()
-                trace.commands += commands
-                trace.checks += checks
-                trace.left_processes = run.has_processes()
-        deciding = commands if self._pipefail else commands[-1:]
+                records = _write_down(run, inner, trace)
+        if any(record.status for record in records):
+            self._dialect.note_failure([stage.invocation for stage in run.stages])
+        deciding = records if self._pipefail else records[-1:]
         return next((record.status for record in reversed(deciding) if record.status), 0)
+
+
+def _write_down(run: PipelineRun, inner: InnerCalls, trace: Trace) -> list[CommandRecord]:
+    records = [stage.record() for stage in run.stages]
+    records = [record._replace(argv=inner.as_written(record.argv)) for record in records]
+    inner_calls = [call for _, call in inner.take()]
+    calls = (stage.check_call(records[place], records[:place]) for place, stage in enumerate(run.stages))
+    trace.checks += [*inner_calls, *filter(None, calls)]
+    trace.commands += records
+    if records and inner.as_written(run.stages[-1].invocation.argv) != run.stages[-1].invocation.argv:
+        trace.commands += blamed(inner_calls, records[-1].status)
+    trace.left_processes = any(stage.process for stage in run.stages)
+    return records

@@ -4,8 +4,9 @@ import glob
 import os
 import re
 from dataclasses import dataclass
+from typing import Any
 
-from lit import ShCommands, ShUtil
+from litcheck_harness.lit_adapter import shell_internals as lit
 
 # lit pastes paths into a command unquoted. Their special characters pass the parser as private-use characters.
 _SHIELD = 0xF0000
@@ -31,9 +32,11 @@ class Glob(str):
 
     __slots__ = ()
 
-    def expand(self, cwd: str) -> list[str]:
-        pattern = _SHIELDED.sub(lambda shielded: glob.escape(_reveal(shielded)), self)
-        return sorted(glob.glob(os.path.join(glob.escape(cwd), pattern))) or [unshield(str(self))]
+
+class _ShieldedGlob(lit.GlobItem):  # type: ignore[misc]
+    def resolve(self, cwd: str) -> list[str]:
+        pattern = _SHIELDED.sub(lambda shielded: glob.escape(_reveal(shielded)), self.pattern)
+        return glob.glob(os.path.join(glob.escape(cwd), pattern)) or [unshield(self.pattern)]
 
 
 @dataclass(frozen=True)
@@ -61,12 +64,12 @@ def parse(text: str) -> tuple[Pipeline, ...] | None:
     if not text:
         return ()
     try:
-        node = ShUtil.ShParser(text).parse()
+        node = lit.ShParser(text).parse()
     # At an unclosed quote, lit calls a warning function that it no longer has: hence AttributeError.
     except (ValueError, IndexError, AssertionError, AttributeError):
         return None
     pipelines = []
-    while isinstance(node, ShCommands.Seq):
+    while isinstance(node, lit.Seq):
         pipelines.append(_pipeline(node.op, node.rhs))
         node = node.lhs
     pipelines.append(_pipeline(";", node))
@@ -75,7 +78,7 @@ def parse(text: str) -> tuple[Pipeline, ...] | None:
     return tuple(reversed(pipelines))
 
 
-def _pipeline(joined_by: str, node: ShCommands.Pipeline) -> Pipeline:
+def _pipeline(joined_by: str, node: lit.Pipeline) -> Pipeline:
     commands = (
         Command(
             tuple(map(_word, command.args)),
@@ -86,11 +89,12 @@ def _pipeline(joined_by: str, node: ShCommands.Pipeline) -> Pipeline:
     return Pipeline(joined_by, tuple(commands))
 
 
-def _word(token: str | ShCommands.GlobItem) -> str:
-    if isinstance(token, ShCommands.GlobItem):
+def _word(token: str | lit.GlobItem) -> str:
+    if isinstance(token, lit.GlobItem):
         return Glob(token.pattern)
     return unshield(token) if isinstance(token, str) else token
 
 
-def expand(word: str, cwd: str) -> list[str]:
-    return word.expand(cwd) if isinstance(word, Glob) else [word]
+def as_token(word: str) -> Any:
+    """The word as lit's own functions take it, for which a glob is no text."""
+    return _ShieldedGlob(str(word)) if isinstance(word, Glob) else word

@@ -1,20 +1,27 @@
 """A test's REQUIRES, UNSUPPORTED and XFAIL lines with their places, which lit's own parse leaves out."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from lit import TestRunner
-
+from litcheck_harness.lit_adapter.shell_internals import parseIntegratedTestScriptCommands
 from litcheck_harness.suite.test import SuiteTest
 
 CONDITIONS = ("REQUIRES:", "UNSUPPORTED:", "XFAIL:")
 
 
-def conditions_of(test: SuiteTest) -> Iterator[tuple[int, str, str]]:
-    """Each as its line, its keyword and its text. For a test whose script could be read."""
+def conditions_of(test: SuiteTest, wanted: Collection[str] = CONDITIONS) -> Iterator[tuple[int, str, str]]:
+    """Each as its line, its keyword and its text. For a test whose directives lit can parse."""
     # The other keywords are looked for too, since one of them hides a condition later on its line.
     keywords = (*CONDITIONS, "RUN:", "DEFINE:", "REDEFINE:", "ALLOW_RETRIES:", "END.")
-    for line, keyword, text in TestRunner.parseIntegratedTestScriptCommands(test.path, keywords):
+    for line, keyword, text in parseIntegratedTestScriptCommands(test.path, keywords):
         if keyword == "END." and not text.strip():
             return
-        if keyword in CONDITIONS:
+        if keyword in wanted:
             yield line, keyword[:-1], text
+
+
+def misplaced_star(test: SuiteTest) -> str | None:
+    """lit parses a `*` in any condition, and fails on it later, without saying where."""
+    for line, keyword, text in conditions_of(test, ("REQUIRES:", "UNSUPPORTED:")):
+        if "*" in map(str.strip, text.split(",")):
+            return f"{keyword} at line {line}: * is a condition only for XFAIL; `true` always holds"
+    return None

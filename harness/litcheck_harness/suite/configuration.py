@@ -11,6 +11,7 @@ from typing import Any
 
 from litcheck_harness.lit_adapter.config import ConfigError
 from litcheck_harness.lit_adapter.internals import ShTest
+from litcheck_harness.lit_adapter.llvm_tree import has_percent_t, lacks_shell_feature
 from litcheck_harness.llvm import embedded
 from litcheck_harness.problem import Problem
 from litcheck_harness.shell.syntax import shield
@@ -29,6 +30,8 @@ def configure(config: Any, settings: Settings, options: SuiteOptions, *, in_pyth
         config.test_format = ShTest()
         config.suffixes = set(DEFAULT_SUFFIXES)
         config.excludes.add("Inputs")
+    if lacks_shell_feature(config):
+        set_features(config, {"shell": True})
     _apply(settings, config, options)
     toolchain = _toolchain(settings, options, config.environment.get("PATH", ""), lone)
     if not in_python:
@@ -38,7 +41,7 @@ def configure(config: Any, settings: Settings, options: SuiteOptions, *, in_pyth
         extra_tools=(*options.warm_tools, *settings.warm),
         later_imports=options.warm_imports or settings.warm_imports,
     )
-    config.litcheck = Suite(settings, toolchain, warm, in_python)
+    config.litcheck = Suite(settings, toolchain, warm, in_python, _bash(options), has_percent_t(config))
 
 
 def set_features(config: Any, presence: Mapping[str, bool]) -> None:
@@ -68,6 +71,11 @@ def _apply(settings: Settings, config: Any, options: SuiteOptions) -> None:
     config.substitutions[:0] = [(_literal_pattern(name), substitutions[name]) for name in names]
     if settings.timeout is not None and options.timeout is None:
         config.maxIndividualTestTime = settings.timeout
+
+
+def _bash(options: SuiteOptions) -> str:
+    found = shutil.which("bash", path=os.pathsep.join(options.path)) or shutil.which("bash")
+    return os.path.abspath(found) if found else ""
 
 
 def _literal_pattern(name: str) -> str:

@@ -15,6 +15,7 @@ from litcheck_harness.lit_adapter.internals import (
     getTests,
     getTestSuite,
 )
+from litcheck_harness.lit_adapter.llvm_tree import llvm_config_of_the_tree
 from litcheck_harness.lit_adapter.patches import configurations_watched, external_shell_allowed, utilities_supplied
 from litcheck_harness.lit_adapter.site_configs import configurations_chosen
 from litcheck_harness.problem import Problem
@@ -124,6 +125,7 @@ class Finder:
             configurations_chosen(self._choose),
             configurations_watched(FILE_NAME, self._complete),
             external_shell_allowed(),
+            llvm_config_of_the_tree(),
             utilities_supplied(() if self.options.filecheck == "suite" else UTILITIES),
         ):
             yield

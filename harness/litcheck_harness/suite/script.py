@@ -7,15 +7,16 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-import lit.Test
-from lit import TestRunner
-
+from litcheck_harness.lit_adapter import shell_internals as lit
+from litcheck_harness.lit_adapter.internals import UNRESOLVED, Result
+from litcheck_harness.shell.bash_subset import is_in_subset
 from litcheck_harness.shell.checkers import check_prefixes, is_checker
 from litcheck_harness.shell.syntax import Command, Pipeline, parse, shield, unshield
+from litcheck_harness.suite.conditions import conditions_of, misplaced_star
 from litcheck_harness.suite.test import SuiteTest
 
 _LONGEST_FIRST_LINE = 1 << 16
-_PLACE = re.compile(TestRunner.kPdbgRegex)
+_PLACE = re.compile(lit.kPdbgRegex)
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class RunLine:
     text: str
     """After substitution."""
     pipelines: tuple[Pipeline, ...]
+    needs_bash: bool = False
+    """Whether only bash can run it. Its pipelines are then no more than a guess, and may be missing."""
 
     @property
     def commands(self) -> list[Command]:
@@ -48,6 +51,10 @@ class Script:
     """What `%t` stands for."""
     source: str
     """What `%s` stands for."""
+
+    @property
+    def needs_bash(self) -> bool:
+        return any(line.needs_bash for line in self.lines)
 
 
 @dataclass(frozen=True)
@@ -85,7 +92,7 @@ def read_stand_in(test: SuiteTest, path: str) -> Script | NotRunnable:
 def script_of(test: SuiteTest, command: str, stand_in: str | None = None) -> Script | NotRunnable:
     """One command, read as if it were the test's only RUN line."""
     try:
-        return _script(test, [TestRunner.CommandDirective(0, 0, "RUN:", command)], stand_in)
+        return _script(test, [lit.CommandDirective(0, 0, "RUN:", command)], stand_in)
     except ValueError as error:
         return NotRunnable("UNRESOLVED", str(error))
 
@@ -105,32 +112,40 @@ def encoding_hint(path: str) -> str | None:
 
 def _preamble(test: SuiteTest) -> list[Any]:
     commands = getattr(test.lit.config.test_format, "preamble_commands", ())
-    return [TestRunner.CommandDirective(0, 0, "RUN:", command) for command in commands]
+    return [lit.CommandDirective(0, 0, "RUN:", command) for command in commands]
 
 
 def _directives(test: SuiteTest) -> list[Any] | NotRunnable:
     if test.lit.config.unsupported:
         return NotRunnable("UNSUPPORTED", "Test is unsupported")
     preamble = _preamble(test)
-    parsed = TestRunner.parseIntegratedTestScript(test.lit, require_script=not preamble)
-    if not isinstance(parsed, lit.Test.Result):
+    try:
+        parsed = lit.parseIntegratedTestScript(test.lit, require_script=not preamble)
+    except ValueError as error:
+        raise ValueError(misplaced_star(test) or error) from None
+    if not isinstance(parsed, Result):
+        if test.lit.allowed_retries < 0:
+            place = next((f" at line {line}" for line, _, _ in conditions_of(test, ["ALLOW_RETRIES:"])), "")
+            raise ValueError(f"ALLOW_RETRIES{place}: the number cannot be negative")
         return [*preamble, *parsed]
-    if parsed.code is lit.Test.UNRESOLVED:
+    if parsed.code is UNRESOLVED:
         raise ValueError("\n".join(filter(None, [parsed.output, encoding_hint(test.path)])))
     return NotRunnable(parsed.code.name, parsed.output)
 
 
 def _all_directives(test: SuiteTest, path: str | None = None) -> list[Any]:
     preamble = _preamble(test)
-    return [*preamble, *TestRunner._parseKeywords(path or test.path, require_script=not preamble)["RUN:"]]
+    return [*preamble, *lit.parse_keywords(path or test.path, require_script=not preamble)["RUN:"]]
 
 
 def _script(
     test: SuiteTest, directives: list[Any], stand_in: str | None = None, may_lack_tools: bool = False
 ) -> Script:
     config = test.lit.config
-    temp_folder, temp_base = TestRunner.getTempPaths(test.lit)
-    defaults = TestRunner.getDefaultSubstitutions(test.lit, temp_folder, temp_base)[len(config.substitutions) :]
+    temp_folder, temp_base = lit.getTempPaths(test.lit)
+    defaults = lit.getDefaultSubstitutions(test.lit, temp_folder, temp_base)[len(config.substitutions) :]
+    if test.suite.has_percent_t:
+        defaults += [("%T", temp_folder), ("%/T", temp_folder), ("%{/T:regex_replacement}", temp_folder)]
     if stand_in:
         source = (test.path, os.path.realpath(test.path))
         defaults = [(name, stand_in if path in source else path) for name, path in defaults]
@@ -143,14 +158,14 @@ def _script(
         # Suites give None for a tool that they did not find, and mark its tests as unsupported.
         substitutions = [(pattern, value) for pattern, value in substitutions if value is not None]
     for pattern, value in substitutions:
-        if not isinstance(value, str):
+        if not isinstance(value, str | lit.SubstituteCaptures):
             raise ValueError(f"the configuration's substitution for {pattern!r} is {value!r}, not text")
     conditions = dict.fromkeys(config.available_features, True)
     lines = []
     for directive in directives:
         place = f"{directive.keyword[:-1]} at line {directive.start_line_number}"
         try:
-            texts = TestRunner.applySubstitutions(
+            texts = lit.applySubstitutions(
                 [_without_place(directive)], substitutions, conditions, config.recursiveExpansionLimit
             )
         except ValueError as error:
@@ -159,17 +174,18 @@ def _script(
             raise ValueError(f"{place}: the substitution {error.pattern!r} is no regex: {error}") from None
         for text in texts:
             pipelines = parse(text)
-            if pipelines is None:
+            if pipelines is None and not test.runs_in_bash:
                 raise ValueError(f"shell parser error on {place}: {unshield(text)}")
             written = _without_place(directive).command.strip()
             span = (directive.start_line_number, directive.end_line_number)
-            lines.append(RunLine(*span, written, unshield(text), pipelines))
+            needs_bash = test.runs_in_bash and not is_in_subset(text, pipelines or ())
+            lines.append(RunLine(*span, written, unshield(text), pipelines or (), needs_bash))
     return Script(tuple(lines), test.cwd, f"{temp_base}.tmp", stand_in or test.path)
 
 
 def _without_place(directive: Any) -> Any:
     """lit puts `%dbg(RUN: at line N)` before each command, for its own log."""
-    if isinstance(directive, TestRunner.CommandDirective) and (match := _PLACE.fullmatch(directive.command)):
+    if isinstance(directive, lit.CommandDirective) and (match := _PLACE.fullmatch(directive.command)):
         directive = copy.copy(directive)
         directive.command = match[2]
     return directive

@@ -62,16 +62,21 @@ def read_settings(path: str) -> Settings | Problem:
         if os.path.getsize(path) > MAX_BYTES:
             return Problem(f"larger than the limit of {MAX_BYTES >> 20} MiB", path)
         with open(path, "rb") as file:
-            # Nodes rather than values: they know their lines, and leave `on` and `1.10` as they were written.
-            root = yaml.compose(file, yaml.SafeLoader)
+            content = file.read()
+        # Nodes rather than values: they know their lines, and leave `on` and `1.10` as they were written.
+        root = yaml.compose(content, yaml.SafeLoader)
         return _settings(path, root) if root else Settings(path)
     except _Invalid as error:
         return Problem(str(error), path, error.line)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         return Problem(f"not valid YAML: {', '.join(filter(None, [error.context, error.problem]))}", path, line)
-    except yaml.YAMLError as error:
-        return Problem(f"not UTF-8 text: {str(error).splitlines()[0]}", path)
+    except yaml.reader.ReaderError as error:
+        # The position counts bytes where decoding failed, and characters where one of them is not allowed.
+        before = content[: error.position]
+        if error.encoding == "unicode":
+            before = content.decode(errors="replace")[: error.position].encode()
+        return Problem(f"not UTF-8 text: {str(error).splitlines()[0]}", path, before.count(b"\n") + 1)
     except RecursionError:
         return Problem("nested too deeply", path)
     except OSError as error:

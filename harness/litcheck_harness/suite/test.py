@@ -4,9 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-import lit.formats
-import lit.Test
-
+from litcheck_harness.lit_adapter.internals import ShTest, Test
 from litcheck_harness.suite.settings import Settings
 from litcheck_harness.tools.toolchain import Toolchain
 from litcheck_harness.tools.warm.servers import WarmPolicy
@@ -18,6 +16,10 @@ class Suite:
     toolchain: Toolchain
     warm: WarmPolicy
     configured_in_python: bool
+    bash: str = ""
+    """What lit would start as the external shell. Empty if there is no bash."""
+    has_percent_t: bool = False
+    """Whether `%T` is the folder of `%t`, as in lit before version 22."""
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Suite":
         # lit copies a configuration for each folder that has a local one; they all belong to this suite.
@@ -26,7 +28,7 @@ class Suite:
 
 @dataclass(frozen=True, eq=False)
 class SuiteTest:
-    lit: lit.Test.Test
+    lit: Test
 
     @property
     def name(self) -> str:
@@ -65,10 +67,13 @@ class SuiteTest:
     @property
     def has_run_lines(self) -> bool:
         """False for GoogleTest and the like."""
-        return isinstance(self.lit.config.test_format, lit.formats.ShTest)
+        return isinstance(self.lit.config.test_format, ShTest)
+
+    @property
+    def runs_in_bash(self) -> bool:
+        return self.has_run_lines and bool(self.lit.config.test_format.execute_external)
 
     @property
     def is_left_to_lit(self) -> bool:
-        """Whether its format, or its use of an external shell, is something that only lit can run."""
-        test_format = self.lit.config.test_format
-        return type(test_format) is not lit.formats.ShTest or bool(test_format.execute_external)
+        """Whether its format is one that only lit can run."""
+        return type(self.lit.config.test_format) is not ShTest

@@ -2,6 +2,7 @@
 
 import io
 import os
+import stat
 
 
 def pipe() -> tuple[io.FileIO, io.FileIO]:
@@ -28,3 +29,20 @@ def point_at_nothing(descriptor: int) -> None:
     if nothing != descriptor:
         os.dup2(nothing, descriptor)
         os.close(nothing)
+
+
+def write_all(descriptor: int, content: bytes) -> None:
+    rest = memoryview(content)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
+
+
+def peek(descriptor: int) -> bytes | None:
+    """What is left to read of an ordinary file, which stays where it is. None for a pipe or a device."""
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        return None
+    place = os.lseek(descriptor, 0, os.SEEK_CUR)
+    with open(descriptor, "rb", buffering=0, closefd=False) as file:
+        content = file.readall()
+    os.lseek(descriptor, place, os.SEEK_SET)
+    return content

@@ -9,6 +9,8 @@ from litcheck_harness.llvm import embedded
 from litcheck_harness.system.launch import CANNOT_HONOUR, Launch, Process, ProcessLost
 from litcheck_harness.system.process_tree import kill_descendants, reap_ended_children
 from litcheck_harness.system.spawn import fork, spawn
+from litcheck_harness.tools.stand_ins import StandIns
+from litcheck_harness.tools.toolchain import Toolchain
 from litcheck_harness.tools.warm.servers import WarmPolicy, WarmServers
 
 
@@ -27,7 +29,9 @@ class _EmbeddedProcess(NamedTuple):
 
 
 class Toolbox:
-    def __init__(self) -> None:
+    def __init__(self, scratch: str) -> None:
+        self._scratch = scratch
+        self._stand_ins: list[tuple[Toolchain, StandIns]] = []
         self._servers: dict[WarmPolicy, WarmServers] = {}
         self._test = ""
         self.used_servers = False
@@ -35,6 +39,13 @@ class Toolbox:
     def turn_to(self, test: str) -> None:
         """Says whose commands follow. No server serves two commands of one test, however often the test is run."""
         self._test = test
+
+    def stand_ins(self, toolchain: Toolchain) -> StandIns:
+        for known, stand_ins in self._stand_ins:
+            if known == toolchain:
+                return stand_ins
+        self._stand_ins.append((toolchain, StandIns(toolchain, self._scratch)))
+        return self._stand_ins[-1][1]
 
     def start(self, launch: Launch, policy: WarmPolicy) -> Process:
         if policy.enabled:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from litcheck_harness.tools.origin import Origin, origin_of
+
 EMBEDDED = "embedded"
 LLVM_TOOLS = ("opt", "llc")
 EMBEDDED_TOOLS = (*LLVM_TOOLS, "llvm-as", "llvm-dis")
@@ -20,6 +22,7 @@ class Toolchain:
     folder: str | None = None
     """Searched first for every other tool."""
     filecheck: FileCheckChoice = "auto"
+    _origins: dict[tuple[str, int, int], Origin] = field(default_factory=dict, compare=False)
 
     @staticmethod
     def named(llvm: str, filecheck: FileCheckChoice) -> "Toolchain":
@@ -32,10 +35,24 @@ class Toolchain:
         # LLVM's configurations rewrite tool names to full paths, so only the last part tells the tool.
         return self.replacements.get(os.path.basename(program))
 
-    def builtin_utility(self, program: str) -> str | None:
-        """The name of litcheck's own utility that stands for this program, if one does."""
-        name = os.path.basename(program) if self.filecheck == "builtin" else program
-        return name if name in UTILITIES and self.filecheck != "suite" else None
+    def stands_in_for(self, program: str, found: str | None) -> bool:
+        """Whether litcheck's own utility takes the place of a program, which the shell finds at `found`."""
+        name = os.path.basename(program)
+        if name not in UTILITIES or self.filecheck == "suite":
+            return False
+        if self.filecheck == "builtin":
+            return True
+        if found is None:
+            return name == program
+        return self.origin(found) is not Origin.OTHER
+
+    def origin(self, path: str) -> Origin:
+        # A test may write a program, and write it again.
+        status = os.stat(path)
+        identity = (path, status.st_ino, status.st_ctime_ns)
+        if identity not in self._origins:
+            self._origins[identity] = origin_of(path)
+        return self._origins[identity]
 
 
 def tool_folder(path: str) -> str | None:

@@ -1,0 +1,115 @@
+"""Which program a command means, and how to start it."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
+from typing import NamedTuple
+
+from litcheck_harness.builtin_programs.call import Call
+from litcheck_harness.builtin_programs.files import read_bounded
+from litcheck_harness.filecheck.flags import split_words
+from litcheck_harness.shell.invocation import Builtin, Dialect, Invocation
+from litcheck_harness.shell.records import ShellError
+from litcheck_harness.system.descriptors import write_all
+from litcheck_harness.system.launch import Launch, Process, ProcessLost
+from litcheck_harness.system.own_paths import is_plain_path
+from litcheck_harness.system.spawn import fork, spawn
+from litcheck_harness.tools.origin import Origin
+from litcheck_harness.tools.stand_ins import StandIns
+from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_harness.tools.toolchain import EMBEDDED, Toolchain
+from litcheck_harness.tools.warm.servers import WarmPolicy
+
+
+class Tools(NamedTuple):
+    toolbox: Toolbox
+    toolchain: Toolchain
+    warm: WarmPolicy
+    stand_ins: StandIns
+
+
+class Program(NamedTuple):
+    argv: tuple[str, ...]
+    executable: str = ""
+    """A path, EMBEDDED, or nothing for a built-in."""
+    builtin: Builtin | None = None
+
+
+def choose_program(invocation: Invocation, dialect: Dialect, tools: Tools) -> Program:
+    if invocation.builtin:
+        return Program(invocation.argv, builtin=invocation.builtin)
+    if invocation.wrappers or invocation.limiter or os.path.basename(invocation.argv[0]) == "not":
+        return _wrapped(invocation, dialect, tools.stand_ins)
+    argv = invocation.argv
+    replacement = tools.toolchain.replacement(argv[0])
+    if replacement == EMBEDDED:
+        return Program(argv, EMBEDDED)
+    found = dialect.find(replacement or argv[0], invocation)
+    if tools.toolchain.stands_in_for(argv[0], found) and not _needs_the_real_one(invocation, found, tools.toolchain):
+        module = os.path.basename(argv[0]).lower().replace("-", "_")
+        return Program(argv, builtin=import_module(f"litcheck_harness.builtin_programs.{module}").run)
+    return Program(argv, found) if found else _not_found(argv, replacement or argv[0], dialect)
+
+
+def needs_a_process(invocation: Invocation) -> bool:
+    """Whether a built-in would open something else inside the worker: `/dev/stdin`, a FIFO, what `@FILE` lists."""
+    return any(
+        name.startswith("@") or not is_plain_path(os.path.join(invocation.cwd, name))
+        for name in _possible_paths(invocation)
+    )
+
+
+def start(program: Program, launch: Launch, dialect: Dialect, tools: Tools) -> Process:
+    try:
+        if program.builtin:
+            return fork(launch, partial(_run_as_process, program.builtin, launch))
+        if program.executable == EMBEDDED:
+            return tools.toolbox.start_embedded(os.path.basename(program.argv[0]), launch)
+        return tools.toolbox.start(launch, tools.warm)
+    except OSError as error:
+        argv = dialect.last_resort(program.argv, f"could not start {program.argv[0]}: {error}")
+        return spawn(launch._replace(executable=argv[0], argv=argv))
+    except (ValueError, ProcessLost) as error:
+        raise ShellError(f"could not start {program.argv[0]}: {error}", unresolved=True) from None
+
+
+def _wrapped(invocation: Invocation, dialect: Dialect, stand_ins: StandIns) -> Program:
+    """The command is started by another program, so litcheck's own tools take part only as files."""
+    programs = map(stand_ins.instead_of, (*invocation.wrappers, invocation.argv[0]))
+    argv = (*programs, *map(stand_ins.instead_of_path, invocation.argv[1:]))
+    found = dialect.find(argv[0], invocation)
+    if not found:
+        return _not_found(argv, argv[0], dialect)
+    return Program((*invocation.limiter, *argv), invocation.limiter[0] if invocation.limiter else found)
+
+
+def _not_found(argv: tuple[str, ...], name: str, dialect: Dialect) -> Program:
+    instead = dialect.last_resort((name, *argv[1:]), f"{name!r}: command not found")
+    return Program(instead, instead[0])
+
+
+def _needs_the_real_one(invocation: Invocation, found: str | None, toolchain: Toolchain) -> bool:
+    """For `--help`, `--version`, and a command line that litcheck's FileCheck does not take."""
+    if toolchain.filecheck == "builtin" or not found or toolchain.origin(found) is not Origin.LLVM:
+        return False
+    from litcheck_harness.filecheck import Arguments, parse_arguments
+
+    arguments = parse_arguments(invocation.argv, invocation.env)
+    return not isinstance(arguments, Arguments) or arguments.request is not None
+
+
+def _possible_paths(invocation: Invocation) -> Iterator[str]:
+    for word in (*invocation.argv[1:], *split_words(invocation.env.get("FILECHECK_OPTS", ""))):
+        if name := word.partition("=")[2] if word.startswith("-") else word:
+            yield name
+
+
+def _run_as_process(builtin: Builtin, launch: Launch) -> int:
+    reply = builtin(Call(launch.argv, launch.cwd, launch.env, partial(read_bounded, 0)))
+    try:
+        write_all(1, reply.stdout)
+        write_all(2, reply.stderr)
+    except OSError:
+        return 1
+    return reply.status

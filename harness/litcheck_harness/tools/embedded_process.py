@@ -1,0 +1,31 @@
+"""`embedded_process NOTES TOOL ARGUMENTS`: an embedded tool for a test's scripts, which may hide its status."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NoReturn
+
+from litcheck_harness.llvm import embedded
+from litcheck_harness.system.signals import restore_default_signals
+
+
+def become(tool: str, arguments: Sequence[str], note_refusal: Callable[[str], object] = lambda _: None) -> NoReturn:
+    """Makes this process the tool."""
+    llvm = embedded.load()
+    if isinstance(llvm, embedded.Unavailable):
+        print(f"{tool}: error: {llvm.reason}", file=sys.stderr)
+        note_refusal(llvm.reason)
+        sys.exit(embedded.CANNOT_HONOUR)
+    restore_default_signals()
+    # LLVM's static destructors would call back into an interpreter that has gone.
+    os._exit(llvm.main(tool, arguments, note_refusal))
+
+
+def _note(path: str, reason: str) -> None:
+    with open(path, "ab") as notes:
+        notes.write(os.fsencode(f"{reason}\n"))
+
+
+if __name__ == "__main__":
+    become(sys.argv[2], sys.argv[3:], partial(_note, sys.argv[1]))
