@@ -57,7 +57,7 @@ def compare(cases: Sequence[Case], in_bash: bool, llvm: Path, scratch: Path) -> 
         endings.append([_ending(suite, case, results, in_bash) for case in cases])
     findings = subprocess.run([*_LITCHECK, "lint", suite], capture_output=True, text=True).stdout
     listed = {int(seed) for seed in re.findall(r"(\d+)/case/t\.test:.*\[not-portable\]", findings)}
-    return [Comparison(case, *both, case.seed in listed) for case, *both in zip(cases, *endings, strict=True)]
+    return [Comparison(case, lits, ours, case.seed in listed) for case, lits, ours in zip(cases, *endings, strict=True)]
 
 
 def _write_suite(suite: Path, cases: Sequence[Case], in_bash: bool, llvm: Path) -> None:

@@ -1,8 +1,14 @@
 """The shell and the directives: each script has the verdict written beside it, and stock lit agrees."""
 
 import json
+import re
 import subprocess
 import sys
+
+import pytest
+
+from ci.shells.compare import compare
+from ci.shells.grammar import generate
 
 CRASH = "%python -c 'import os; os.abort()'"
 BIG = '%python -c \'import sys; sys.stdout.write("line\\n" * 400000); sys.stderr.write("e" * 400000)\''
@@ -126,3 +132,37 @@ def test_log_shows_the_command_its_output_and_its_status(suite, run):
     assert output.startswith("Exit Code: 3\n")
     for part in ("# RUN: at line 2", "# executed command: sh -c", "# | oops", "failed with exit status: 3"):
         assert part in output
+
+
+@pytest.mark.parametrize("in_bash", [False, True], ids=["lit", "bash"])
+def test_generated_lines_end_as_under_stock_lit(llvm_bin, tmp_path, in_bash):
+    comparisons = compare([generate(seed, in_bash) for seed in range(40)], in_bash, llvm_bin, tmp_path)
+    assert [comparison.case for comparison in comparisons if comparison.differs] == []
+    assert {"PASS", "FAIL"} <= {comparison.lits.verdict for comparison in comparisons}
+
+
+def test_lint_names_the_lines_that_pass_only_here(suite, litcheck):
+    lines = ["env > %t", "not env A=1 | cat", "echo *.o", "true | cat > %t | cat", "true | cat | cat < %s"]
+    portable = ["env A=1 true > %t", "echo '*.o'", "true > %t | cat", "true | cat 2>&1 > %t | cat"]
+    done = litcheck("lint", suite({"a.test": "".join(f"RUN: {line}\n" for line in lines + portable)}))
+    assert re.findall(r"a\.test:(\d+):.*\[not-portable\]", done.stdout) == ["1", "2", "3", "4", "5"]
+
+
+def test_substitutions_with_captures(suite, run):
+    config = r"""
+        from lit.TestingConfig import SubstituteCaptures
+        config.substitutions.append((r"%twice\((\w+)\)", SubstituteCaptures(r"\1\1")))
+    """
+    assert run(suite({"a.test": "RUN: test %twice(a) = aa"}, config)).codes == {"a.test": "PASS"}
+
+
+def test_a_bad_directive_is_unresolved_with_its_line(suite, run):
+    done = run(suite({"a.test": "RUN: true\nUNSUPPORTED: *\n", "b.test": "RUN: true\n\nALLOW_RETRIES: -1\n"}))
+    assert set(done.codes.values()) == {"UNRESOLVED"}
+    assert "line 2" in done.outputs["a.test"] and "line 3" in done.outputs["b.test"]
+
+
+def test_the_account_of_a_python_tool_has_its_exception(suite, run):
+    tool = "".join(f"def f{depth}(): f{depth + 1}()\n" for depth in range(40)) + "f0()\n"
+    done = run(suite({"a.test": "RUN: %python %S/tool.py", "tool.py": tool}))
+    assert "NameError" in done.stdout and "in f39" in done.stdout

@@ -106,3 +106,35 @@ def test_bad_input_to_llvm_costs_its_own_test(write, run):
     assert "the embedded llc cannot honour '-run-pass=none'" in done.outputs["beyond.mir"]
     assert "'gfx1' is not a recognized processor" in done.stdout
     assert "byte-order mark" in done.stdout
+
+
+def test_a_refusal_of_the_embedded_llvm_is_never_a_result(suite, run):
+    refused = "opt -S -run-twice -passes=verify /dev/null"
+    tests = {
+        "not.test": f"RUN: not {refused}",
+        "crash.test": f"RUN: not --crash {refused} || true",
+        "xfail.test": f"XFAIL: *\nRUN: {refused}",
+        "sh.test": f"RUN: sh -c '{refused} 2>/dev/null; true'",
+    }
+    done = run("--llvm=embedded", suite(tests))
+    assert done.codes == dict.fromkeys(tests, "UNRESOLVED")
+    assert all("cannot honour '-run-twice'" in output for output in done.outputs.values())
+
+
+@pytest.mark.parametrize("name", ["not", "count", "split-file"])
+def test_a_projects_own_utility_is_run(suite, run, name):
+    script = f"RUN: env A=1 sh -c '{name} x' | grep mine\nRUN: %S/bin/{name} true | grep mine"
+    script += f"\nRUN: {name} x | grep mine" * (name != "not")  # lit's shell has a `not` of its own.
+    folder = suite({"a.test": script, f"bin/{name}": FAKE.format("mine")})
+    assert run(f"--path={folder}/bin", folder).codes == {"a.test": "PASS"}
+
+
+def test_an_installed_filecheck_answers_for_itself(suite, run, llvm_bin):
+    script = "RUN: FileCheck --version | grep 'LLVM version 22'\nRUN: echo a | FileCheck %s\nCHECK: a"
+    done = run(f"--path={llvm_bin}", suite({"a.test": script}))
+    assert (done.codes, "FileCheck: builtin" in first_line(done)) == ({"a.test": "PASS"}, True)
+
+
+def test_the_banner_names_no_tool_that_goes_unused(suite, run):
+    folder = suite({"a.test": "RUN: true", "bin/opt": FAKE.format(""), "bin/llc": FAKE.format("")})
+    assert "LLVM" not in first_line(run(f"--path={folder}/bin", folder))

@@ -1,6 +1,7 @@
 """Finds what to blame in each RUN line that failed."""
 
 import os
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 
@@ -12,6 +13,8 @@ from litcheck_harness.shell.records import CommandRecord
 from litcheck_harness.system.signals import describe_signal
 
 _LINES_OF_STDERR = 20
+# A Python tool says what went wrong last, where a quotation of the first lines would lose it.
+_OUTER_FRAMES = re.compile(r"^Traceback \(most recent call last\):\n(?:  .*\n)*(?=  File )", re.MULTILINE)
 
 
 def explain_transcript(path: str, transcript: Transcript, languages: Sequence[Language]) -> Explanation:
@@ -48,7 +51,7 @@ def _failed_command(path: str, line: int, command: CommandRecord) -> Finding:
     else:
         how = f"exited with status {status}"
     said = (command.stderr or command.stdout).decode(errors="replace")
-    rows = (Row("note", f"$ {shlex.join(command.argv)}"), *quoted(said, _LINES_OF_STDERR))
+    rows = (Row("note", f"$ {shlex.join(command.argv)}"), *quoted(_OUTER_FRAMES.sub("", said), _LINES_OF_STDERR))
     return Finding(path, line, f"{program} {how}", rows)
 
 
