@@ -9,7 +9,7 @@ from litcheck_harness.printable import one_line, visible
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import Annotation
 from litcheck_harness.reports.layout import Line, Style
-from litcheck_harness.reports.screen import Screen
+from litcheck_harness.reports.plain_screen import Screen
 from litcheck_update.testfile.saved import SavedTest
 from litcheck_update.update import Edit, Regenerated, Skipped
 

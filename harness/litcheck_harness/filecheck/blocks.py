@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from litcheck_harness.filecheck.names import Names, required_name
+from litcheck_harness.filecheck.number_format import Format
 from litcheck_harness.filecheck.numeric.expression import Expression
-from litcheck_harness.filecheck.numeric.format import Format
 from litcheck_harness.filecheck.regex.flat import BRANCHED, FROM_LINE_START, TO_LINE_END
 from litcheck_harness.filecheck.regex.fork import Fork, fork_of
 from litcheck_harness.filecheck.regex.nodes import LINE_END, LINE_START, Anchor, BadRegex, Choice, Mark, Nodes, Run

@@ -2,7 +2,7 @@
 
 import re
 
-from litcheck_harness.filecheck.numeric.format import UNSIGNED, Format
+from litcheck_harness.filecheck.number_format import UNSIGNED, Format
 from litcheck_harness.filecheck.source import BadValue
 
 LINE = b"@LINE"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from litcheck_harness.filecheck.blocks import Block
-from litcheck_harness.filecheck.numeric.format import Format
+from litcheck_harness.filecheck.number_format import Format
 from litcheck_harness.filecheck.plan import make_plan
 from litcheck_harness.filecheck.regex.parser import escape
 

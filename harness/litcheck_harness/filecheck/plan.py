@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from litcheck_harness.filecheck.blocks import Block
-from litcheck_harness.filecheck.numeric.format import Format
+from litcheck_harness.filecheck.number_format import Format
 from litcheck_harness.filecheck.regex.branched import Echo, Gap
 from litcheck_harness.filecheck.regex.flat import BRANCHED, FROM_LINE_START, TO_LINE_END
 from litcheck_harness.filecheck.regex.nodes import UNBOUNDED, Run

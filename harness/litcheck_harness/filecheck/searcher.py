@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from litcheck_harness.filecheck.directives import Directive
-from litcheck_harness.filecheck.numeric.format import Format
+from litcheck_harness.filecheck.number_format import Format
 from litcheck_harness.filecheck.pattern import Pattern, Translation
 from litcheck_harness.filecheck.pattern_reader import EMPTY_LINE
 from litcheck_harness.filecheck.regex import branched, flat

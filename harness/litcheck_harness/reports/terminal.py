@@ -12,7 +12,7 @@ from rich.text import Text
 
 from litcheck_harness.printable import one_line
 from litcheck_harness.reports.layout import Line, Style
-from litcheck_harness.reports.screen import Screen
+from litcheck_harness.reports.plain_screen import Screen
 
 _SECONDS_A_FRAME = 0.1
 _COLOURS: dict[Style, str] = {

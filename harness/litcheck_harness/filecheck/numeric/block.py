@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from litcheck_harness.filecheck.limits import MAX_PRECISION
 from litcheck_harness.filecheck.names import Names, required_name
+from litcheck_harness.filecheck.number_format import Format
 from litcheck_harness.filecheck.numeric.expression import Expression
-from litcheck_harness.filecheck.numeric.format import Format
 from litcheck_harness.filecheck.numeric.parser import ExpressionParser
 from litcheck_harness.filecheck.source import BadValue
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from litcheck_harness.filecheck.limits import MAX_NESTING
 from litcheck_harness.filecheck.names import LINE, Names, name_at, required_name
+from litcheck_harness.filecheck.number_format import UNSIGNED, Format, from_decimal
 from litcheck_harness.filecheck.numeric.expression import FUNCTIONS, Expression, Function, Variable
-from litcheck_harness.filecheck.numeric.format import UNSIGNED, Format, from_decimal
 from litcheck_harness.filecheck.source import BadValue, as_text
 
 _OPERATORS = {b"+": FUNCTIONS[b"add"], b"-": FUNCTIONS[b"sub"]}
