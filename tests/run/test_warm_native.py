@@ -123,7 +123,7 @@ def test_no_two_commands_of_a_test_share_a_server(build, verdicts, tmp_path):
 
 def test_a_tool_has_a_bounded_number_of_servers(build, verdicts):
     build()
-    greedy = ["RUN: opt nothing\n" * 18] * 56
+    greedy = ["RUN: opt nothing\n" * 18] * 30
     assert verdicts("RUN: opt warm\n" * 16 + "RUN: opt cold", warm_up=greedy) == ["PASS"]
 
 

@@ -222,7 +222,7 @@ def test_a_tool_whose_import_cannot_be_shared_is_spawned(verdicts, statement, re
 
 
 def test_common_modules_are_shared_and_each_command_has_its_own_random_numbers(verdicts, tmp_path):
-    tool = TOOL + "import argparse, asyncio, ctypes, dataclasses, json, logging, random, subprocess, tempfile"
+    tool = TOOL + "import argparse, asyncio, dataclasses, json, logging, random, subprocess, tempfile"
     draw = "RUN: tool 'assert is_warm(); print(random.random())' >> %S/drawn"
     assert verdicts(draw, draw, tool=tool) == ["PASS", "PASS"]
     assert len(set((tmp_path / "suite/drawn").read_text().split())) == 2

@@ -41,7 +41,7 @@ _FLAG_COMMANDS = (1, 2, 3)  # F_GETFD, F_SETFD, F_GETFL
 _INHERITED_ADVICE = (0, 1, 2, 3, 4, 8, 14, 15, 16, 17)
 _HARMLESS_CONTROLS = (23, 0x53564D41)  # PR_CAPBSET_READ, PR_SET_VMA
 _SIGCHLD, _GRND_NONBLOCK = 17, 1
-_PER_PROCESS = rb"/+(dev|proc/+(self|thread-self|\d+))(/.*)?"
+_PER_PROCESS = rb"/+(dev|proc/+(self|thread-self|\d+|sys/kernel/random))(/.*)?"
 
 
 class Loading:
@@ -50,7 +50,7 @@ class Loading:
     def __init__(self, server: TracedChild, cwd: str, connection: int, own_files: tuple[bytes, ...]) -> None:
         self.footprint = Footprint()
         self._server, self._cwd, self._connection = server, os.fsencode(cwd), connection
-        self._same_for_all = (b"/dev/null", b"/proc/self/exe", *own_files)
+        self._same_for_all = (b"/dev/null", b"/proc/self/exe", b"/proc/self/maps", *own_files)
         self._is_in_tool = False
         self._knows_its_id = False
         self._has_seeded = False

@@ -17,8 +17,8 @@ MAX_FOR_A_TOOL = 16
 """In LLVM's suites, 96% of the calls of `llc` are among the first 16 of their test."""
 MAX_FOR_A_WORKER = 48
 MAX_POOLS = 1024
-TESTS_BEFORE_A_SERVER = 3
-"""How many tests must have spawned a tool for want of a server before it gets one more, which costs about as much."""
+TESTS_BEFORE_THE_FIRST, TESTS_BEFORE_ANOTHER = 3, 1
+"""How many tests must have spawned a tool for want of a server before it gets one, which costs about as many starts."""
 MAX_LOSSES = 3
 """How often a tool's servers may die or go stale before the tool is left to be spawned."""
 
@@ -82,7 +82,8 @@ class WarmServers:
             return server
         if server:
             self._retire_spent(name, pool)
-        has_demand = len(pool.unserved_tests - {test}) >= TESTS_BEFORE_A_SERVER
+        enough = TESTS_BEFORE_ANOTHER if pool.servers else TESTS_BEFORE_THE_FIRST
+        has_demand = len(pool.unserved_tests - {test}) >= enough
         if not has_demand or len(pool.servers) >= MAX_FOR_A_TOOL or not self._make_room(pool):
             if not has_demand:
                 pool.unserved_tests.add(test)

@@ -15,7 +15,7 @@ from .shelf import Shelf
 from .state import InterpreterState, ToolState
 
 ENOUGH_TESTS, ENOUGH_COMMANDS = 2, 5
-"""How many of either must have imported a module before it is worth loading, which takes as long as three imports."""
+"""How many of either must have imported a module before it is worth loading, which is slower than importing it."""
 MAX_REJECTIONS = 32
 SECONDS_AT_A_TIME = 0.5
 """The command that is waiting has a timeout of its own."""
@@ -25,6 +25,7 @@ _REPORT_BYTES = 1 << 18
 class Learner:
     def __init__(self) -> None:
         self._state: ToolState | None = None
+        self._interpreter: InterpreterState | None = None
         self._importers: dict[str, list[str]] = {}
         self._wanted: list[str] = []
         self._rejections = 0
@@ -116,7 +117,8 @@ class Learner:
     def _load(self, name: str, state: ToolState) -> bool:
         """Whether the import had no effect but to make its modules."""
         known = set(sys.modules)
-        before = None if is_standard(name) else InterpreterState()
+        # The standard library may change its own settings.
+        before = self._interpreter = None if is_standard(name) else self._interpreter or InterpreterState()
         with warnings.catch_warnings(record=True) as warned, Circumstances() as circumstances:
             # The command may turn on a kind of warning that is off here.
             warnings.simplefilter("always")

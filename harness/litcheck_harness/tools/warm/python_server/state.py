@@ -18,6 +18,8 @@ _CONTAINERS = (dict, list, set, deque, CellType)
 _STANDARD_HOLDERS = ("SimpleNamespace", "Namespace", "ChainMap", "WeakKeyDictionary", "WeakValueDictionary", "WeakSet")
 _STANDARD_CACHES = ("modules", "path_importer_cache", "cache")
 _IMPORT_MACHINERY = ("__builtins__", "__spec__", "__loader__")
+_DEPTH = 4
+"""Reaches the list in an attribute of a global object, or a class's methods. All of a tool's objects are too many."""
 _MADE_ON_FIRST_USE = ("__annotations__", "__annotations_cache__", "__annotate_func__", "__slotnames__")
 
 
@@ -64,7 +66,7 @@ class InterpreterState:
 
 
 class ToolState:
-    """Everything changeable that can be reached from modules outside the standard library."""
+    """What is changeable within a few steps of the modules outside the standard library."""
 
     def __init__(self) -> None:
         self._record = Record()
@@ -84,30 +86,32 @@ class ToolState:
     def has_changed(self) -> bool:
         return self._record.has_changed()
 
-    def _walk(self, roots: Iterable[object]) -> None:
-        waiting: list[Any] = list(roots)
-        while waiting:
-            found = waiting.pop()
-            kind = type(found)
-            if not (kind is dict or gc.is_tracked(found)) or id(found) in self._seen:
-                continue
-            self._seen[id(found)] = found
-            if kind is FunctionType:
-                if not is_standard(found.__module__):
-                    self.lists_subclasses |= "__subclasses__" in found.__code__.co_names
-                    waiting += [found.__closure__, found.__defaults__, found.__kwdefaults__]
-            elif issubclass(kind, type):
-                if not is_standard(found.__module__):
-                    waiting += gc.get_referents(vars(found))
-            elif kind in (tuple, classmethod, staticmethod, property):
-                waiting += gc.get_referents(found)
-            elif _holds_state(kind):
-                with suppress(AttributeError):
-                    # An object's dictionary is made on first use, which would look like a change.
-                    object.__getattribute__(found, "__dict__")
-                if found is not sys.modules:
-                    self._record.add(found)
-                    waiting += gc.get_referents(found)
+    def _walk(self, level: Iterable[object]) -> None:
+        for _ in range(_DEPTH):
+            level = [held for found in level for held in self._visit(found)]
+
+    def _visit(self, found: Any) -> Iterable[object]:
+        """Returns what it holds."""
+        kind = type(found)
+        if not (kind is dict or gc.is_tracked(found)) or id(found) in self._seen:
+            return ()
+        self._seen[id(found)] = found
+        if kind is FunctionType:
+            if is_standard(found.__module__):
+                return ()
+            self.lists_subclasses |= "__subclasses__" in found.__code__.co_names
+            return (*(found.__closure__ or ()), *(found.__defaults__ or ()), found.__kwdefaults__)
+        if issubclass(kind, type):
+            return () if is_standard(found.__module__) else gc.get_referents(vars(found))
+        if kind in (tuple, classmethod, staticmethod, property):
+            return gc.get_referents(found)
+        if not _holds_state(kind) or found is sys.modules:
+            return ()
+        with suppress(AttributeError):
+            # An object's dictionary is made on first use, which would look like a change.
+            object.__getattribute__(found, "__dict__")
+        self._record.add(found)
+        return gc.get_referents(found)
 
 
 def _holds_state(kind: type) -> bool:
