@@ -63,6 +63,7 @@ int main(int argc, char **argv, char **envp) {
   return 0;
 }
 """
+STILL_TO_COME = ["RUN: :"] * 5  # No server is started for the last few tests.
 WARM_UP = ["RUN: opt nothing"] * 4
 
 
@@ -83,10 +84,10 @@ def verdicts(suite, run, tmp_path):
 
     def run_scripts(*scripts, flags=(), env=None, warm_up=WARM_UP):
         shutil.rmtree(tmp_path / "suite", ignore_errors=True)
-        tests = {f"{number:03}.test": text for number, text in enumerate([*warm_up, *scripts])}
+        tests = {f"{number:03}.test": text for number, text in enumerate([*warm_up, *scripts, *STILL_TO_COME])}
         env = {"XDG_CACHE_HOME": str(tmp_path / "a cache"), **(env or {})}
         run_scripts.done = run("-j1", "--order=lexical", "--path=bin", *flags, suite(tests), env=env)
-        return [run_scripts.done.codes[name] for name in list(tests)[len(warm_up) :]]
+        return [run_scripts.done.codes[name] for name in list(tests)[len(warm_up) : -len(STILL_TO_COME)]]
 
     return run_scripts
 
@@ -102,7 +103,7 @@ def test_known_tools_are_warm_and_others_when_named(build, verdicts):
 
 def test_a_forked_command_does_what_a_spawned_one_does(build, verdicts, tmp_path):
     build()
-    script = "RUN: mkdir -p %t && cd %t && umask 027\nRUN: echo x | not opt describe 'a b' '' é &> %S/out"
+    script = "RUN: mkdir -p %t && cd %t && umask 027\nRUN: echo x | not opt describe 'a b' '' é 2>&1 | cat > %S/out"
     outputs = []
     for flags, next_one in (([], "PASS"), (["--no-warm"], "FAIL")):
         assert verdicts(script, "RUN: opt warm", flags=flags) == ["PASS", next_one]
@@ -115,7 +116,7 @@ def test_no_two_commands_of_a_test_share_a_server(build, verdicts, tmp_path):
     build("opt", "-fPIE", "-pie")
     thrice = "RUN: opt address >> %t && opt address >> %t && opt address >> %t"
     retried = "ALLOW_RETRIES: 2\nRUN: opt address >> %t && false"
-    got = verdicts(*[thrice] * 12, retried, "RUN: opt warm | opt warm | opt warm && opt cold")
+    got = verdicts(*[thrice] * 12, retried, "RUN: opt warm && opt warm && opt warm && opt cold")
     assert got[-2:] == ["FAIL", "PASS"]
     addresses = [re.findall("0x.*", path.read_text()) for path in (tmp_path / "suite/Output").glob("*.tmp")]
     assert [len(set(ones)) for ones in addresses] == [3] * 13
@@ -130,6 +131,25 @@ def test_a_tool_has_a_bounded_number_of_servers(build, verdicts):
 def test_a_few_tests_start_no_server(build, verdicts):
     build()
     assert verdicts(*["RUN: opt cold\n" * 9] * 3, warm_up=[]) == ["PASS"] * 3
+
+
+def test_no_server_is_started_for_the_last_tests(build, suite, run):
+    build()
+    assert run("-j1", "--path=bin", suite({f"{number}.test": "RUN: opt cold" for number in range(8)})).returncode == 0
+
+
+def test_a_constructor_finds_the_kind_of_standard_error_that_its_command_has(build, verdicts):
+    build(before_main="setting = lseek(2, 0, SEEK_CUR)")
+    lines = ["opt setting -1 2>&1 | cat", "opt setting 0 2> %t", "echo -n abc > %t && opt setting 3 2>> %t"]
+    assert verdicts(*[f"RUN: {line}" for line in lines] * 4, "RUN: opt warm 2> %t") == ["PASS"] * 13
+
+
+def test_llvms_own_tools_are_served(llvm_bin, suite, run):
+    script = "".join(f"RUN: {tool} --version\n" for tool in ("opt", "llc", "llvm-mc", "mlir-opt"))
+    tests = {f"{number}.test": script if number < 4 else "RUN: false" for number in range(9)}
+    done = run("-j1", "--order=lexical", f"--llvm={llvm_bin}", suite(tests))
+    assert "forked from servers" in done.stdout
+    assert "afresh for each" not in done.stdout
 
 
 @pytest.mark.parametrize(

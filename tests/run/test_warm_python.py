@@ -32,6 +32,7 @@ def main():
     except (AssertionError, AttributeError) as error:
         sys.exit(repr(error))
 """
+STILL_TO_COME = ["RUN: :"] * 5  # No server is started for the last few tests.
 WARM_UP = ["RUN: tool pass"] * 4
 IS_WARM = "RUN: tool 'assert is_warm()'\n"
 
@@ -42,11 +43,11 @@ def verdicts(suite, run, tmp_path):
 
     def run_scripts(*scripts, tool=TOOL, script=SCRIPT, files=None, flags=(), warm_up=WARM_UP):
         shutil.rmtree(tmp_path / "suite", ignore_errors=True)
-        tests = {f"{number:03}.test": text for number, text in enumerate([*warm_up, *scripts])}
+        tests = {f"{number:03}.test": text for number, text in enumerate([*warm_up, *scripts, *STILL_TO_COME])}
         config = f"config.substitutions.insert(0, ('%python', {PYTHON!r}))"
         folder = suite({"bin/tool": script, "bin/tool_main.py": tool, **(files or {}), **tests}, config)
         run_scripts.done = run("-j1", "--order=lexical", f"--path={folder}/bin", *flags, folder)
-        return [run_scripts.done.codes[name] for name in list(tests)[len(warm_up) :]]
+        return [run_scripts.done.codes[name] for name in list(tests)[len(warm_up) : -len(STILL_TO_COME)]]
 
     return run_scripts
 
@@ -116,7 +117,7 @@ def test_a_forked_command_does_what_a_spawned_one_does(verdicts, tmp_path, call)
     for flags, last in (([], "PASS"), (["--no-warm"], "FAIL")):
         assert verdicts(*tests, flags=flags, files=files, warm_up=[f"{start}{call} pass"] * 4)[-1] == last
         outputs = [(tmp_path / f"suite/out/{number}").read_text() for number, _ in cases[:-1]]
-        statuses = [log.partition("\n")[0] for _, log in sorted(verdicts.done.outputs.items())[:-1]]
+        statuses = [log.partition("\n")[0] for _, log in sorted(verdicts.done.outputs.items())[: 3 + len(cases)]]
         results.append([*statuses, *(re.sub(r"litcheck-\w+(/tools-\w+)?", "", output) for output in outputs)])
     assert results[0] == results[1]
 

@@ -27,7 +27,12 @@ class Scheduler(Generic[Result]):
         self._tests = tests
         self._only_reads = only_reads
         self._positions = {test: position for position, test in enumerate(tests)}
-        self._pool = session.pool(lambda batch, toolbox: [work(tests[at], toolbox) for at in batch], workers)
+
+        def do_batch(batch: Sequence[int], toolbox: Toolbox) -> list[Result]:
+            toolbox.tests_ahead = (len(tests) - 1 - batch[-1]) / workers
+            return [work(tests[at], toolbox) for at in batch]
+
+        self._pool = session.pool(do_batch, workers)
 
     def __enter__(self) -> Self:
         return self

@@ -6,11 +6,13 @@ import signal
 import struct
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
+
+from litcheck_harness.system.launch import Launch
 
 _TRACEME, _PEEKDATA, _DETACH, _SYSCALL, _SETOPTIONS, _GETREGSET = 0, 2, 17, 24, 0x4200, 0x4204
 _MARK_CALLS, _MARK_EXEC, _DIE_WITH_TRACER = 0x1, 0x10, 0x100000
@@ -44,8 +46,8 @@ class CannotTrace(Exception):
 class TracedChild:
     """It runs only within `next_call`, until it is released or killed."""
 
-    def __init__(self, executable: str, argv: Sequence[str], cwd: str, env: Mapping[str, str], keep: Sequence[int]):
-        """`keep` are descriptors to pass on; its standard streams are the null device. Raises CannotTrace, OSError."""
+    def __init__(self, launch: Launch, keep: Sequence[int]) -> None:
+        """`keep` are descriptors to pass on. Raises CannotTrace, OSError."""
         machine = os.uname().machine
         if sys.platform != "linux" or machine not in _MACHINES:
             raise CannotTrace(f"they need Linux on {' or '.join(_MACHINES)}")
@@ -57,13 +59,13 @@ class TracedChild:
         self._is_in_call = False
         try:
             self._process = subprocess.Popen(
-                argv,
-                executable=executable,
-                cwd=cwd,
-                env=env,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
+                launch.argv,
+                executable=launch.executable,
+                cwd=launch.cwd,
+                env=launch.env,
+                stdin=launch.stdin,
+                stdout=launch.stdout,
+                stderr=launch.stderr,
                 pass_fds=keep,
                 preexec_fn=partial(self._request, _TRACEME, 0),
             )

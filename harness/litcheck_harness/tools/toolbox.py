@@ -1,5 +1,6 @@
 """Starts the processes of one worker, each in the fastest way that behaves the same."""
 
+import math
 import mmap
 import os
 from functools import cached_property, partial
@@ -35,6 +36,8 @@ class Toolbox:
         self._servers: dict[WarmPolicy, WarmServers] = {}
         self._test = ""
         self.used_servers = False
+        self.tests_ahead = math.inf
+        """About how many more this worker will run, which tells whether a server can still pay."""
 
     def turn_to(self, test: str) -> None:
         """Says whose commands follow. No server serves two commands of one test, however often the test is run."""
@@ -51,7 +54,7 @@ class Toolbox:
         if policy.enabled:
             if policy not in self._servers:
                 self._servers[policy] = WarmServers(policy)
-            if process := self._servers[policy].start(launch, self._test):
+            if process := self._servers[policy].start(launch, self._test, self.tests_ahead):
                 self.used_servers = True
                 return process
         return spawn(launch)

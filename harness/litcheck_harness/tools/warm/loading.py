@@ -47,7 +47,10 @@ _PER_PROCESS = rb"/+(dev|proc/+(self|thread-self|\d+|sys/kernel/random))(/.*)?"
 class Loading:
     """The server writes to its connection twice: where the tool's own code begins, and when it is ready."""
 
-    def __init__(self, server: TracedChild, cwd: str, connection: int, own_files: tuple[bytes, ...]) -> None:
+    def __init__(
+        self, server: TracedChild, cwd: str, connection: int, own_files: tuple[bytes, ...], has_like_errors: bool
+    ) -> None:
+        self._has_like_errors = has_like_errors
         self.footprint = Footprint()
         self._server, self._cwd, self._connection = server, os.fsencode(cwd), connection
         self._same_for_all = (b"/dev/null", b"/proc/self/exe", b"/proc/self/maps", *own_files)
@@ -70,6 +73,8 @@ class Loading:
 
     def _allows(self, call: SystemCall) -> bool:
         name, arguments = call
+        if self._has_like_errors and self._asks_kind_of_errors(call):
+            return True
         if name in _ON_DESCRIPTOR:
             return _descriptor(call) > 2
         if name in _ON_PATH:
@@ -103,6 +108,13 @@ class Loading:
                 self._has_seeded = True
                 return bool(arguments[2] & _GRND_NONBLOCK)
         return name in _HARMLESS
+
+    def _asks_kind_of_errors(self, call: SystemCall) -> bool:
+        if _descriptor(call) != 2:
+            return False
+        if call.name in ("newfstatat", "statx"):
+            return not (call.arguments[1] and self._server.text_at(call.arguments[1]))
+        return call.name == "fstat" or (call.name == "lseek" and list(call.arguments[1:3]) == [0, os.SEEK_CUR])
 
     def _allows_runtime(self, call: SystemCall) -> bool:
         """What `env`, `sh` and Python do as they start. Each command gets standard streams of its own."""

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 from litcheck_harness.system.descriptors import path_of
 from litcheck_harness.system.launch import Launch
+from litcheck_harness.system.streams import open_unread
 from litcheck_harness.system.tracing import CannotTrace, TracedChild
 from litcheck_harness.tools.warm.connection import Server
 from litcheck_harness.tools.warm.instrumented import is_instrumented
@@ -40,9 +41,12 @@ def _open(name: str, recipe: Recipe, launch: Launch, is_first: bool) -> Server:
             env["LD_PRELOAD"] = path_of(descriptors[-1])
             own_files.append(os.fsencode(env["LD_PRELOAD"]))
         env["LITCHECK_SERVER"] = " ".join(map(str, descriptors))
-        child = TracedChild(recipe.executable, recipe.argv, launch.cwd, env, descriptors)
+        errors = passed.enter_context(open_unread(recipe.errors))
+        nothing = passed.enter_context(open(os.devnull, "r+b")).fileno()
+        start = Launch(recipe.executable, recipe.argv, launch.cwd, env, nothing, nothing, errors.fileno())
+        child = TracedChild(start, descriptors)
         unless_ready.callback(child.kill)
-        loading = Loading(child, launch.cwd, descriptors[0], tuple(own_files))
+        loading = Loading(child, launch.cwd, descriptors[0], tuple(own_files), has_like_errors=recipe.is_native)
         loading.footprint.add(os.fsencode(recipe.executable))
         try:
             loading.follow()

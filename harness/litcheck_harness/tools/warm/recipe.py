@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from litcheck_harness.system.launch import Launch
+from litcheck_harness.system.streams import StreamKind, kind_of
 from litcheck_harness.tools.warm.policy import WarmPolicy
 from litcheck_harness.tools.warm.python_server.imports import leading_imports
 
@@ -33,6 +34,8 @@ class Recipe(NamedTuple):
     executable: str
     argv: tuple[str, ...]
     is_native: bool
+    errors: StreamKind = "null"
+    """LLVM asks as it loads what its standard error is, so a native server has one like its commands'."""
 
 
 class Request(NamedTuple):
@@ -61,11 +64,12 @@ def request_for(launch: Launch, policy: WarmPolicy) -> Request | None:
         return _python(interpreter[0], interpreter, [launch.executable, *launch.argv[1:]], launch.cwd, policy)
     if not start.startswith(b"\x7fELF") or not (policy.names(name) or re.fullmatch(_LLVM_TOOL, name)):
         return None
-    if len(launch.argv) > MAX_NATIVE_ARGUMENTS or "LD_PRELOAD" in launch.env:
+    errors = kind_of(launch.stderr)
+    if errors is None or len(launch.argv) > MAX_NATIVE_ARGUMENTS or "LD_PRELOAD" in launch.env:
         return None
     # Each command's arguments take the place of these, where a runtime may have noted their address.
     argv = (launch.argv[0], *[""] * (MAX_NATIVE_ARGUMENTS - 1))
-    return Request(name, [Recipe(launch.executable, argv, is_native=True)], launch.argv)
+    return Request(name, [Recipe(launch.executable, argv, is_native=True, errors=errors)], launch.argv)
 
 
 def _python(

@@ -19,6 +19,8 @@ MAX_FOR_A_WORKER = 48
 MAX_POOLS = 1024
 TESTS_BEFORE_THE_FIRST, TESTS_BEFORE_ANOTHER = 3, 1
 """How many tests must have spawned a tool for want of a server before it gets one, which costs about as many starts."""
+MIN_TESTS_AHEAD = 5
+"""With fewer left for the worker to run, a new server would not earn its cost."""
 MAX_LOSSES = 3
 """How often a tool's servers may die or go stale before the tool is left to be spawned."""
 
@@ -46,7 +48,7 @@ class WarmServers:
         self._given_up: set[Recipe] = set()
         self._notices: list[str] = []
 
-    def start(self, launch: Launch, test: str) -> Process | None:
+    def start(self, launch: Launch, test: str, tests_ahead: float) -> Process | None:
         """None where the command has to be spawned."""
         request = request_for(launch, self._policy)
         if request is None:
@@ -55,7 +57,7 @@ class WarmServers:
             if recipe in self._given_up:
                 break
             try:
-                server = self._server_for(request.name, recipe, launch, test)
+                server = self._server_for(request.name, recipe, launch, test, tests_ahead >= MIN_TESTS_AHEAD)
             except Unfit as why:
                 self._given_up.add(recipe)
                 self._notices.append(str(why))
@@ -74,7 +76,7 @@ class WarmServers:
             while pool.servers:
                 pool.servers.pop().close()
 
-    def _server_for(self, name: str, recipe: Recipe, launch: Launch, test: str) -> "Server | None":
+    def _server_for(self, name: str, recipe: Recipe, launch: Launch, test: str, may_open: bool) -> "Server | None":
         pool = self._pool_for(recipe, launch)
         # Forks of one server share an address layout and a hash seed, which two commands of a test must not.
         server = next((server for server in pool.servers if test not in server.tests), None)
@@ -83,10 +85,10 @@ class WarmServers:
         if server:
             self._retire_spent(name, pool)
         enough = TESTS_BEFORE_ANOTHER if pool.servers else TESTS_BEFORE_THE_FIRST
-        has_demand = len(pool.unserved_tests - {test}) >= enough
-        if not has_demand or len(pool.servers) >= MAX_FOR_A_TOOL or not self._make_room(pool):
-            if not has_demand:
-                pool.unserved_tests.add(test)
+        if len(pool.unserved_tests - {test}) < enough:
+            pool.unserved_tests.add(test)
+            return None
+        if not (may_open and len(pool.servers) < MAX_FOR_A_TOOL and self._make_room(pool)):
             return None
         pool.unserved_tests.clear()
         # Slow to import, and a small suite never comes here.
