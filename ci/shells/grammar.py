@@ -1,7 +1,12 @@
 """Random RUN lines whose outcome does not depend on which process comes first."""
 
+from collections.abc import Iterator
+from itertools import islice
 from random import Random
 from typing import NamedTuple
+
+from litcheck_harness.shell.bash_subset import is_in_subset
+from litcheck_harness.shell.syntax import parse
 
 FILES = {
     "a.in": "one\ntwo\n",
@@ -33,7 +38,7 @@ _INPUTS = ("a.in", "a.in", "b.in", "empty.in", "'with space.in'", "%S/a.in", "/d
 _RARE_INPUTS = ("absent", "sub", "a.*", "*.in", "kept", "%t")
 _FILTERS = (
     *("cat", "cat", "cat -v", "cat /dev/stdin", "cat /dev/fd/0", "sort", "wc -l", "kinds", "state", "grep one"),
-    *("leave 0", "leave 1", "leave 3", "crash", "count 2", "count 0", "diff %S/a.in -", "diff -u %S/a.in /dev/stdin"),
+    *("leave 0", "leave 1", "leave 3", "crash", "count 2", "count 0", "diff %S/a.in -", "diff -b %S/a.in /dev/stdin"),
     *("FileCheck %S/checks", "FileCheck %S/checks --match-full-lines", "FileCheck %S/checks --allow-empty"),
     *("FileCheck %S/checks --input-file=/proc/self/fd/0", "FileCheck %S/checks --input-file /dev/stdin"),
     *("sh -c 'FileCheck %S/checks'", "sh -c 'cat | not FileCheck %S/checks'"),
@@ -63,7 +68,11 @@ class Case(NamedTuple):
 
 def generate(seed: int, for_bash: bool) -> Case:
     writer = _Writer(Random(seed), for_bash)
-    return Case(seed, tuple(writer.line() for _ in range(writer.random.choice((1, 1, 2, 3)))))
+    count = writer.random.choice((1, 1, 2, 3))
+    lines: Iterator[str] = iter(writer.line, None)
+    if for_bash and seed % 4:  # Most lines would be left to bash, and what litcheck takes on is what needs the test.
+        lines = (line for line in lines if is_in_subset(line, parse(line) or ()))
+    return Case(seed, tuple(islice(lines, count)))
 
 
 class _Writer:
