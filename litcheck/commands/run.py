@@ -117,7 +117,7 @@ def _run_and_show(
     work = partial(judge, lit_config=session.finder.lit_config, plan=plan)
     try:
         live.print_header(discovered, workers)
-        with live.screen, Scheduler(session, work, selected, workers) as scheduler:
+        with live.screen, Scheduler(session, work, selected, flags.workers) as scheduler:
             for test, answer in scheduler.results(seconds=flags.timeout):
                 live.add(test, take_outcome(test, answer))
                 if live.screen.failed == flags.max_failures:

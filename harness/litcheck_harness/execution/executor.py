@@ -1,11 +1,13 @@
 """Takes a script through the shell, line by line."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
+from litcheck_harness.execution.independence import is_independent
 from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.shell.bash import BashLine, BashRun
 from litcheck_harness.shell.bash_dialect import BashDialect
@@ -21,6 +23,8 @@ from litcheck_harness.targets.lines import assign_targets
 from litcheck_harness.targets.selection import select_lines
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.warm.servers import WarmPolicy
+from litcheck_harness.workers.pool import Lost
+from litcheck_harness.workers.side_by_side import SideBySide
 
 SHELL_ERROR = 127
 
@@ -77,27 +81,62 @@ def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Tr
         records = _run_in_bash(test, script, steps, tools, env)
     else:
         dialect = BashDialect(script.cwd, env, test.suite.bash) if test.runs_in_bash else LitDialect(script.cwd, env)
-        records = _run_here(test, Shell(dialect, tools, test.lit.config.pipefail), steps, toolbox, mode.go_on)
+        records = _run_here(test, script, steps, Shell(dialect, tools, test.lit.config.pipefail), toolbox, mode.go_on)
     processors = {name: processor for line in targets for name, processor in line.processors.items()}
     return Transcript(tuple(records), tuple((step.line, step.targets) for step in steps[len(records) :]), processors)
 
 
-def _run_here(test: SuiteTest, shell: Shell, steps: Sequence[_Step], toolbox: Toolbox, go_on: bool) -> list[LineRecord]:
+def _run_here(
+    test: SuiteTest, script: Script, steps: Sequence[_Step], shell: Shell, toolbox: Toolbox, go_on: bool
+) -> list[LineRecord]:
     last_targeted = max((place for place, step in enumerate(steps) if step.targets), default=-1)
     records: list[LineRecord] = []
-    deadline = Deadline(test.timeout)
-    for place, step in enumerate(steps):
-        trace = Trace()
-        if step.profile:
-            shell.export("LLVM_PROFILE_FILE", step.profile)
-        ending = _attempt(partial(shell.run, step.line.pipelines, trace, step.capture), deadline, test)
-        record = _record(step, trace, ending)
-        records.append(record)
-        if record.timed_out or trace.left_processes:
-            toolbox.stop_everything()
-        if record.failed and not (go_on and place < last_targeted and _only_its_target_failed(record, trace)):
-            break
+    with closing(_results(test, script, steps, shell, toolbox)) as results:
+        for place, (ending, trace) in enumerate(results):
+            record = _record(steps[place], trace, ending)
+            records.append(record)
+            if record.failed and not (go_on and place < last_targeted and _only_its_target_failed(record, trace)):
+                break
+    if records and (ending.timed_out or trace.left_processes):
+        toolbox.stop_everything()
     return records
+
+
+def _results(
+    test: SuiteTest, script: Script, steps: Sequence[_Step], shell: Shell, toolbox: Toolbox
+) -> Generator[tuple[_Ending, Trace], None, None]:
+    """In the order of the steps, however they were run."""
+    deadline, cores = Deadline(test.timeout), toolbox.spare_cores
+    # A timeout is for the time of all lines in a row, and a group may stand for memory or for a device.
+    may_spread = not (test.timeout or test.lit.config.parallelism_group or any(step.profile for step in steps))
+    obstacle = -1 if may_spread else len(steps)
+    for place, step in enumerate(steps):
+        # Only the lines that end a test are spread, so that no later one can see what they did.
+        if obstacle < place < len(steps) - 1 and cores.take(1):
+            is_genuine, rest = cache(shell.prepare), range(place, len(steps))
+            obstacle = next((at for at in rest if not is_independent(steps[at].line, script, is_genuine)), -1)
+            if obstacle < 0:
+                tasks = [partial(_run_step, test, steps[at], shell.without_servers(), deadline) for at in rest]
+                yield from _spread(SideBySide(tasks, cores, borrowed=1), len(tasks))
+                return
+            cores.give(1)
+        yield _run_step(test, step, shell, deadline)
+
+
+def _spread(helpers: SideBySide[tuple[_Ending, Trace]], count: int) -> Iterator[tuple[_Ending, Trace]]:
+    with helpers:
+        for result in map(helpers.result, range(count)):
+            if isinstance(result, Lost):
+                yield _Ending(SHELL_ERROR, result.reason, unresolved=True), Trace(left_processes=True)
+            else:
+                yield result
+
+
+def _run_step(test: SuiteTest, step: _Step, shell: Shell, deadline: Deadline) -> tuple[_Ending, Trace]:
+    trace = Trace()
+    if step.profile:
+        shell.export("LLVM_PROFILE_FILE", step.profile)
+    return _attempt(partial(shell.run, step.line.pipelines, trace, step.capture), deadline, test), trace
 
 
 def _run_in_bash(

@@ -15,6 +15,7 @@ from litcheck_harness.suite.script import Script, script_of
 from litcheck_harness.suite.test import Suite, SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Job, Pool
+from litcheck_harness.workers.spare_cores import SpareCores
 
 Result = TypeVar("Result")
 
@@ -40,8 +41,8 @@ class Session:
 
     def pool(self, work: Callable[[Any, Toolbox], Result], workers: int) -> Pool[Result]:
         @contextmanager
-        def open_worker() -> Iterator[Callable[[Any], Result]]:
-            with closing(Toolbox(self._scratch)) as toolbox:
+        def open_worker(spare_cores: SpareCores) -> Iterator[Callable[[Any], Result]]:
+            with closing(Toolbox(self._scratch, spare_cores)) as toolbox:
                 yield lambda key: work(key, toolbox)
 
         return Pool(open_worker, workers, self.finder.lit_config.parallelism_groups)

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 
+from litcheck_harness.llvm.embedded import Unavailable
 from litcheck_harness.shell.inner.calls import InnerCalls, blamed
 from litcheck_harness.shell.invocation import Dialect
 from litcheck_harness.shell.pipeline import PipelineRun
-from litcheck_harness.shell.programs import Tools
+from litcheck_harness.shell.programs import Tools, choose_program
 from litcheck_harness.shell.records import CommandRecord, ShellError, Trace
-from litcheck_harness.shell.syntax import Pipeline
+from litcheck_harness.shell.syntax import Command, Pipeline
+from litcheck_harness.tools.origin import is_compiled
+from litcheck_harness.tools.toolchain import EMBEDDED
+from litcheck_harness.tools.warm.servers import WarmPolicy
 
 
 class Shell:
@@ -19,6 +23,27 @@ class Shell:
 
     def export(self, name: str, value: str) -> None:
         self._dialect.export(name, value)
+
+    def without_servers(self) -> "Shell":
+        """For a fork of the worker, which cannot share the worker's connections."""
+        return Shell(self._dialect, self._tools._replace(warm=WarmPolicy(enabled=False)), self._pipefail)
+
+    def prepare(self, program: str) -> bool:
+        """Loads what forks would each load for the program. False unless it is litcheck's own, or compiled."""
+        with ExitStack() as opened:
+            try:
+                read = self._dialect.read(Command((program, "true"), ()), True, opened)
+                # A wrapper would reach the embedded tools through stand-ins, whose notes do not tell lines apart.
+                if isinstance(read, CommandRecord) or read.wrappers or read.limiter:
+                    return False
+                if read.negations:
+                    return True
+                chosen = choose_program(read, self._dialect, self._tools)
+            except ShellError:
+                return False
+        if chosen.executable == EMBEDDED:
+            return not isinstance(self._tools.toolbox.llvm, Unavailable)
+        return chosen.argv[0] == program and (chosen.builtin is not None or is_compiled(chosen.executable))
 
     def run(self, pipelines: Sequence[Pipeline], trace: Trace, capture: bool) -> int:
         """The line's exit status. Raises ShellError."""

@@ -44,6 +44,26 @@ def _become_root(lifeline: int) -> None:
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
 
+def fork_helper(main: Callable[[], object]) -> int:
+    """Calls `main` in a child that stays in this group. Its status is 0 only if `main` returned."""
+    pid = os.fork()
+    if pid == 0:
+        try:
+            main()
+            os._exit(0)
+        finally:
+            os._exit(1)
+    return pid
+
+
+def kill_helper(pid: int) -> None:
+    """Also ends what it started. It must not have been waited for."""
+    os.kill(pid, signal.SIGSTOP)  # So that it starts nothing more.
+    kill_descendants(pid)
+    os.kill(pid, signal.SIGKILL)
+    os.waitpid(pid, 0)
+
+
 def wait_for(child: int) -> int:
     """The exit status, or minus the number of the signal that ended it."""
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

@@ -13,6 +13,7 @@ from litcheck_harness.system.spawn import fork, spawn
 from litcheck_harness.tools.stand_ins import StandIns
 from litcheck_harness.tools.toolchain import Toolchain
 from litcheck_harness.tools.warm.servers import WarmPolicy, WarmServers
+from litcheck_harness.workers.spare_cores import SpareCores
 
 
 class _EmbeddedProcess(NamedTuple):
@@ -30,7 +31,8 @@ class _EmbeddedProcess(NamedTuple):
 
 
 class Toolbox:
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: str, spare_cores: SpareCores) -> None:
+        self.spare_cores = spare_cores
         self._scratch = scratch
         self._stand_ins: list[tuple[Toolchain, StandIns]] = []
         self._servers: dict[WarmPolicy, WarmServers] = {}
@@ -60,7 +62,7 @@ class Toolbox:
         return spawn(launch)
 
     def start_embedded(self, tool: str, launch: Launch) -> Process:
-        llvm = self._llvm
+        llvm = self.llvm
         if isinstance(llvm, embedded.Unavailable):
             raise ProcessLost(llvm.reason)
         refusal = mmap.mmap(-1, mmap.PAGESIZE)
@@ -81,5 +83,5 @@ class Toolbox:
         reap_ended_children()
 
     @cached_property
-    def _llvm(self) -> "embedded.EmbeddedLlvm | embedded.Unavailable":
+    def llvm(self) -> "embedded.EmbeddedLlvm | embedded.Unavailable":
         return embedded.load()

@@ -13,13 +13,15 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, BinaryIO, Generic, NamedTuple, Self, TypeVar
 
 from litcheck_harness.system import process_tree
 from litcheck_harness.system.deadline import OVERRUN_SIGNAL
+from litcheck_harness.workers.spare_cores import SpareCores
 
 Result = TypeVar("Result")
-OpenWorker = Callable[[], AbstractContextManager[Callable[[Any], Result]]]
+OpenWorker = Callable[[SpareCores], AbstractContextManager[Callable[[Any], Result]]]
 
 
 class Job(NamedTuple):
@@ -61,6 +63,8 @@ class Pool(Generic[Result]):
         self._running: Counter[str | None] = Counter()
         self._workers: list[_Worker] = []
         self._selector = selectors.PollSelector()
+        self._spare = SpareCores()
+        self._lent = 0
 
     def __enter__(self) -> Self:
         return self
@@ -76,6 +80,7 @@ class Pool(Generic[Result]):
         finally:
             for worker in list(self._workers):
                 self._dismiss(worker, process_tree.kill_tree if worker.job else process_tree.kill_group)
+            self._spare.close()
 
     def submit(self, job: Job) -> None:
         self._waiting.append(job)
@@ -108,21 +113,28 @@ class Pool(Generic[Result]):
         return result
 
     def _dispatch(self) -> None:
-        while self._waiting:
-            worker = next((worker for worker in self._workers if worker.job is None), None)
-            if worker is None and len(self._workers) >= self._size:
-                return
+        if self._waiting:
+            self._lent -= self._spare.take()
+            if not self._running.total():
+                self._lent = 0  # A worker that died has kept what it had borrowed.
+        while self._waiting and self._running.total() + self._lent < self._size:
             job = self._waiting.popleft()
             limit = self._group_limits.get(job.group) if job.group else None
             if limit and self._running[job.group] >= limit:
                 self._held_back.setdefault(job.group, deque()).append(job)
                 continue
-            worker = worker or self._hire()
+            worker = next((worker for worker in self._workers if worker.job is None), None) or self._hire()
             worker.job = job
             self._running[job.group] += 1
+            self._lend()  # First, so that the last job finds the cores from its start.
             with suppress(BrokenPipeError):  # Its results end too, and the job is then reported as lost.
                 pickle.dump(job.key, worker.jobs)
                 worker.jobs.flush()
+        self._lend()
+
+    def _lend(self) -> None:
+        if not self._waiting and not any(self._held_back.values()):
+            self._lent += self._spare.give(self._size - self._running.total() - self._lent)
 
     def _hire(self) -> _Worker:
         (job_reader, job_writer), (result_reader, result_writer) = os.pipe(), os.pipe()
@@ -142,9 +154,13 @@ class Pool(Generic[Result]):
         for other in self._workers:
             other.close()
         gc.freeze()  # A collection would touch, and so copy, every inherited page.
-        with open(job_reader, "rb") as jobs, open(result_writer, "wb") as results, self._open_worker() as work:
+        with (
+            open(job_reader, "rb") as jobs,
+            open(result_writer, "wb") as results,
+            self._open_worker(self._spare) as work,
+        ):
             while jobs.peek(1):
-                results.write(_attempt(work, pickle.load(jobs)))
+                results.write(attempt(partial(work, pickle.load(jobs))))
                 results.flush()
 
     def _dismiss(self, worker: _Worker, kill: Callable[[int], None]) -> int:
@@ -155,9 +171,10 @@ class Pool(Generic[Result]):
         return process_tree.wait_for(worker.pid)
 
 
-def _attempt(work: Callable[[Any], object], key: Any) -> bytes:
+def attempt(work: Callable[[], object]) -> bytes:
+    """The result or a Lost, pickled."""
     try:
-        return pickle.dumps(work(key))
+        return pickle.dumps(work())
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         return pickle.dumps(Lost(f"{type(error).__name__}: {error} (at {place.filename}:{place.lineno})"))

@@ -1,0 +1,30 @@
+"""The share of `-j` that no test is waiting for, which a worker may borrow."""
+
+import os
+
+from litcheck_harness.system.descriptors import pipe
+
+_MOST = 4096  # What any pipe holds.
+
+
+class SpareCores:
+    """A byte in a pipe for each, as in make's jobserver. Forked processes share the same ones."""
+
+    def __init__(self) -> None:
+        self._reader, self._writer = pipe()
+        for end in (self._reader, self._writer):
+            os.set_blocking(end.fileno(), False)
+
+    def fileno(self) -> int:
+        """Readable while there is one."""
+        return self._reader.fileno()
+
+    def take(self, most: int = _MOST) -> int:
+        return len(self._reader.read(most) or b"")
+
+    def give(self, count: int) -> int:
+        return (self._writer.write(bytes(min(count, _MOST))) or 0) if count > 0 else 0
+
+    def close(self) -> None:
+        self._reader.close()
+        self._writer.close()
