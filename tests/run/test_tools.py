@@ -75,10 +75,12 @@ def test_the_embedded_llvm_replaces_a_full_path_when_asked_to(suite, run):
     [
         ("", [], "FAIL", "the suite's"),
         ("", ["--filecheck=builtin"], "PASS", "builtin"),
+        ("", ["--llvm=embedded"], "PASS", "builtin"),
+        ("", ["--llvm=embedded", "--filecheck=suite"], "FAIL", "the suite's"),
         (LLVM_SUITE, [], "FAIL", "the suite's"),
         (LLVM_SUITE, ["--filecheck=builtin"], "PASS", "builtin"),
     ],
-    ids=["bare", "bare-overruled", "path", "path-overruled"],
+    ids=["bare", "bare-overruled", "embedded", "embedded-overruled", "path", "path-overruled"],
 )
 def test_whose_filecheck(suite, run, config, flags, code, named):
     folder = suite({"a.test": "RUN: echo a | FileCheck %s\nCHECK: a", "bin/FileCheck": "#!/bin/sh\nexit 1"}, config)

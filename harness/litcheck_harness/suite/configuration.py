@@ -93,7 +93,9 @@ def _search_path(settings: Settings, options: SuiteOptions, rest: str) -> str:
 
 def _toolchain(settings: Settings, options: SuiteOptions, search_path: str, lone: bool) -> Toolchain:
     if options.llvm:
-        toolchain = Toolchain.named(options.llvm, options.filecheck)
+        # Whoever asks for the embedded LLVM asks for all of its tools, FileCheck among them.
+        is_all_ours = options.llvm == EMBEDDED and options.filecheck == "auto"
+        toolchain = Toolchain.named(options.llvm, "builtin" if is_all_ours else options.filecheck)
     elif settings.llvm and not options.build_dir:
         llvm = EMBEDDED if settings.llvm == EMBEDDED else tool_folder(settings.llvm)
         if not llvm:
