@@ -1,7 +1,7 @@
 """Regenerates one test, up to the point of writing it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from litcheck_harness.problem import Problem
 from litcheck_harness.reading import note
@@ -9,7 +9,7 @@ from litcheck_harness.suite.script import NotRunnable, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_update.kinds.registry import KINDS, kind_named_in
-from litcheck_update.recordings.bench import Bench, Observation
+from litcheck_update.recordings.bench import Bench, BenchTools, Observation
 from litcheck_update.recordings.state import State
 from litcheck_update.recordings.verification import failures
 from litcheck_update.revisions import roles
@@ -67,9 +67,9 @@ def regenerate(
     saved = read_test(path)
     if isinstance(saved, Problem):
         return saved
-    if skipped := _reason_to_skip(test, saved, request, named):
-        return skipped
     bench = Bench(test, saved, toolbox)
+    if skipped := _reason_to_skip(test, saved, request, named):
+        return (request.judge_old_checks and _failure_of_skipped(bench, skipped)) or skipped
     seen = bench.observe(saved.content)
     if isinstance(seen, Problem):
         return seen
@@ -112,18 +112,41 @@ def _reason_to_skip(test: SuiteTest, saved: SavedTest, request: Request, named: 
     return Skipped("expected to fail") if test.lit.isExpectedToFail() else None
 
 
+def _failure_of_skipped(bench: Bench, skipped: Skipped) -> Problem | None:
+    """A generated test that cannot be regenerated here can still be run, so that it does not fail unnoticed."""
+    test, saved = bench.test, bench.saved
+    if not any(note.MARK in line for line in saved.lines):
+        return None
+    script = read_script(test)
+    if (isinstance(script, NotRunnable) and script.code == "UNSUPPORTED") or test.lit.isExpectedToFail():
+        return None
+    failure = bench.observe(saved.content, judged=True)
+    if not isinstance(failure, Problem):
+        return None
+    reason = skipped.reason or "its NOTE line is not its first"
+    return replace(failure, message=f"fails, and is not updated, since {reason}\n    {failure.message}")
+
+
 def _settler(bench: Bench, seen: Observation, request: Request) -> Settler | Problem:
     lines, path = bench.saved.lines, bench.saved.path
     old_note = note.find_note(lines)
     if not seen.checked and not kind_named_in(old_note):
         return Problem("no RUN line gives its output to FileCheck with this file as the checks", path)
-    kind = KINDS[request.kind] if request.kind else kind_named_in(old_note) or roles.kind_for_new_test(seen.checked)
+    kind = (
+        KINDS[request.kind]
+        if request.kind
+        else kind_named_in(old_note) or roles.kind_for_new_test(seen.checked, request.given)
+    )
     if kind is None:
         message = (
             "the output is not IR, an analysis, assembly, MIR or MLIR; is -S or 2>&1 missing? --kind=text checks any"
         )
         return Problem(message, path, seen.checked[0].run.line)
-    return Settler(bench, kind, request.given, request.fill_gaps)
+    runs = [checked.run for checked in seen.checked]
+    start = (
+        {} if old_note or "version" in request.given else kind.new_test_settings(runs, BenchTools(bench, lines, seen))
+    )
+    return Settler(bench, kind, {**start, **request.given}, request.fill_gaps)
 
 
 def _settle(planner: Settler, before: State, request: Request) -> tuple[Settler, State] | Problem:

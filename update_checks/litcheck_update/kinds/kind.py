@@ -1,14 +1,20 @@
 """What a kind of output tells shared code. See also its bases: `Language` for reading, `Generator` for the NOTE."""
 
+import os
+import re
 from abc import ABC, abstractmethod
 from argparse import Namespace
 from collections.abc import Callable, Collection, Sequence
 
 from litcheck_update.testfile.flags import Flag
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import NEW_FILE_VERSION, Options, Settings
 from litcheck_update.testfile.source import Generator
-from litcheck_update.writers.task import Run
+from litcheck_update.writers.style import NEWER_SCRIPTS
+from litcheck_update.writers.task import CannotWrite, Run, Tools
 from litcheck_update.writers.writer import Writer
+
+_LLVM_TOOL = re.compile(r"(?:opt|llc|clang|flang|llvm|mlir)\b")
+_RELEASE = re.compile(r"(?:LLVM|lang) version (\d+)")
 
 
 class Kind(Generator, ABC):
@@ -43,6 +49,10 @@ class Kind(Generator, ABC):
         """The functions of a test, by the names that --function takes."""
         return {extent.name for extent in self.find_functions("\n".join(lines), ())}
 
+    def new_test_settings(self, runs: Sequence[Run], tools: Tools) -> Settings:
+        """What a test with no NOTE line starts from."""
+        return {}
+
     def takes(self, run: Run, options: Options) -> bool:
         """If it takes some of a test's runs by their commands, only those get checks. Otherwise the output decides."""
         return False
@@ -63,6 +73,15 @@ class ScriptKind(Kind):
     @property
     def script(self) -> str:
         return self.generator.removeprefix("utils/")
+
+    def new_test_settings(self, runs: Sequence[Run], tools: Tools) -> Settings:
+        """The version that the script of the LLVM in use gives. Only LLVM's own tools are asked for theirs."""
+        run = next((run for run in runs if run.tool and _LLVM_TOOL.match(os.path.basename(run.tool[0]))), None)
+        try:
+            release = _RELEASE.search(tools.ask(run, [run.tool[0], "--version"])) if run else None
+        except CannotWrite:
+            release = None
+        return {"version": NEW_FILE_VERSION if release and int(release[1]) <= 21 else NEWER_SCRIPTS}
 
     def tools(self, options: Options) -> list[str]:
         return [options.tool or self.tool]

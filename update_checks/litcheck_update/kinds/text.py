@@ -9,13 +9,13 @@ from litcheck_update.kinds.kind import Kind
 from litcheck_update.writers.layout import Layout, Site
 from litcheck_update.writers.prefixes import Choice
 from litcheck_update.writers.task import Function, Run
-from litcheck_update.writers.text import ANY_ADDRESS, HEAP_ADDRESS, collapse_gaps, filter_lines, split_lines
+from litcheck_update.writers.text import collapse_gaps, filter_lines, split_lines
 from litcheck_update.writers.writer import Writer
 
 _ANY_TEXT = "{{[!-~]}}"
 _CRASH_REPORT = re.compile(r"^(?:PLEASE submit a bug report|Stack dump)", re.MULTILINE)
 _PART_OF_SPLIT_FILE = re.compile(r"(?:.|//)--- \S")
-_CHANGES_EACH_RUN = re.compile(rf"(?P<address>{HEAP_ADDRESS})|/[\w./-]*/litcheck-\w+/tmp\b(?!/stand-in-)[\w./-]*")
+_TEMPORARY_FILE = re.compile(r"/[\w./-]*/litcheck-\w+/tmp\b(?!/stand-in-)[\w./-]*")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 
 
@@ -64,7 +64,7 @@ class TextWriter(Writer):
 
     def _pattern(self, line: str, run: Run, exact: bool) -> str:
         text = self.literals.escape(line if exact or run.flags.strict_whitespace else collapse_gaps(line))
-        text = _CHANGES_EACH_RUN.sub(lambda found: ANY_ADDRESS if found["address"] else "{{.*}}", text)
+        text = _TEMPORARY_FILE.sub("{{.*}}", text)
         text = _UNPRINTABLE.sub("{{.}}", text)
         if exact or not line:
             return text

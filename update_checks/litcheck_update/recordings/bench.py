@@ -29,6 +29,8 @@ from litcheck_harness.suite.script import (
 )
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_harness.tools.toolchain import EMBEDDED
+from litcheck_update.recordings.addresses import with_addresses
 from litcheck_update.testfile.saved import SavedTest, decode, encode
 from litcheck_update.writers.task import CannotWrite, Reply, Run
 
@@ -84,9 +86,20 @@ class Bench:
     def observe(self, content: bytes, *, judged: bool = False) -> Observation | Problem:
         """With `judged`, each FileCheck really runs, and one that fails is a Problem."""
         with self._on_disk(content) as path:
-            if path == self.test.path:
-                return self.observe_script(read_script(self.test, whatever_features=True), path, judged)
-            return self.observe_script(read_stand_in(self.test, path), path, judged)
+            is_saved = path == self.test.path
+            script = read_script(self.test, whatever_features=True) if is_saved else read_stand_in(self.test, path)
+            seen = self.observe_script(script, path, judged)
+            return seen if judged or isinstance(seen, Problem) else self._with_addresses(seen, path)
+
+    def _with_addresses(self, seen: Observation, path: str) -> Observation:
+        def outputs_afresh() -> list[str]:
+            # Forks of one process have the same addresses, and the embedded tools are never anything else.
+            transcript = execute(self.test, seen.script, self._toolbox, Mode(capture=True, cold=True))
+            runs, toolchain = (checked.run for checked in _checked(transcript, path)), self.test.suite.toolchain
+            return [run.output for run in runs if not run.tool or toolchain.replacement(run.tool[0]) != EMBEDDED]
+
+        runs = with_addresses([checked.run for checked in seen.checked], outputs_afresh)
+        return replace(seen, checked=[replace(old, run=run) for old, run in zip(seen.checked, runs, strict=True)])
 
     def ask(self, lines: Sequence[str], run: Run, argv: Sequence[str]) -> str:
         """The output of a variant of a run's command, on a test with these lines. Raises CannotWrite."""

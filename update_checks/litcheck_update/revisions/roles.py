@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_update.kinds.kind import Kind, ScriptKind
-from litcheck_update.kinds.registry import kind_of
+from litcheck_update.kinds.registry import KINDS, kind_of
 from litcheck_update.recordings.bench import Checked
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import Options, Settings
 from litcheck_update.writers.draft import Draft
 from litcheck_update.writers.layout import HAND_WRITTEN
 from litcheck_update.writers.task import Run, Task
@@ -40,9 +40,12 @@ def fits(kind: Kind, run: Run) -> bool:
     return kind_of(run) is kind or (kind.shares_output and kind.recognises(run.output))
 
 
-def kind_for_new_test(commands: Sequence[Checked]) -> Kind | None:
+def kind_for_new_test(commands: Sequence[Checked], given: Settings) -> Kind | None:
     """That of the first output that has one. Plain text must be asked for, since it may be a slip such as no -S."""
-    kinds = (kind_of(checked.run) for checked in commands if not checked.call.negated)
+    runs = [checked.run for checked in commands if not checked.call.negated]
+    # An analysis may print whole functions of IR, and then a flag that only one of the two kinds has decides.
+    possible = [*map(kind_of, runs), *(kind for kind in KINDS.values() for run in runs if kind.recognises(run.output))]
+    kinds = sorted(possible, key=lambda kind: not given.keys() <= {flag.setting for flag in kind.flags})
     return next((kind for kind in kinds if not kind.must_be_asked_for), None)
 
 

@@ -19,9 +19,8 @@ from litcheck_update.revisions.trial import Trial, explain, try_draft
 from litcheck_update.testfile.flags import BadFlags
 from litcheck_update.testfile.options import Settings
 from litcheck_update.testfile.source import Source
-from litcheck_update.writers.draft import Draft, gap_warning, listed
+from litcheck_update.writers.draft import Draft, draft_in_own_style, gap_warning, listed
 from litcheck_update.writers.task import CannotWrite, Task
-from litcheck_update.writers.writer import Writer
 
 MOST_ROUNDS = 12
 
@@ -85,7 +84,7 @@ class Settler:
         complaints: list[Problem] = []
         for writer in self.kind.writers:
             try:
-                step = self._attempt(state, _draft(writer(task), state))
+                step = self._attempt(state, draft_in_own_style(writer, task))
             except CannotWrite as error:
                 step = self._refuse(str(error))
             if isinstance(step, _Step):
@@ -206,13 +205,6 @@ class Settler:
 
     def _refuse(self, message: str, line: int | None = None) -> Problem:
         return Problem(message, self.bench.saved.path, line)
-
-
-def _draft(writer: Writer, state: State) -> Draft:
-    draft = Draft(writer)
-    if draft.lines == state.lines or writer.task.source.is_new:
-        return draft
-    return next((rival for rival in map(Draft, writer.rivals()) if rival.lines == state.lines), draft)
 
 
 def _unheeded(kind: Kind, given: Settings, state: State, source: Source) -> Iterator[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
 NEW_FILE_VERSION = 5
+"""Up to LLVM 21."""
 NEWEST_VERSION = 7
 
 Settings = Mapping[str, Any]

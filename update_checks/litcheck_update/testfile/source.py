@@ -30,6 +30,8 @@ class Source:
     is_new: bool
     """Whether it had no NOTE line."""
     listed_as_unused: frozenset[str]
+    keeps_note: bool = False
+    """Whether its NOTE line stays as it was."""
 
     @cached_property
     def options_at(self) -> list[Options]:
@@ -104,6 +106,7 @@ class Generator(Language):
             heading=[*lines[:first], new_note],
             is_new=find_note(lines) is None,
             listed_as_unused=frozenset(filter(None, map(listed_prefix, lines))),
+            keeps_note=new_note in lines[first : first + 1],
         )
 
     def _later_flags(self, lines: NumberedLines) -> Iterator[tuple[int, Settings]]:

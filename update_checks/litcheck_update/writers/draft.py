@@ -1,11 +1,16 @@
 """One writer's attempt at a test's new text, and what it leaves unchecked."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from litcheck_update.testfile.trailer import with_trailer
 from litcheck_update.writers.prefixes import prefixes_with_checks
-from litcheck_update.writers.task import Run
+from litcheck_update.writers.strays import stray_warnings
+from litcheck_update.writers.style import Style
+from litcheck_update.writers.task import CannotWrite, Run, Task
 from litcheck_update.writers.writer import Coverage, Writer, covers
 
 _NAMES_SHOWN = 5
@@ -53,6 +58,7 @@ class Draft:
             if not partial and (made := [name for name in names if name not in own]):
                 yield f"RUN at line {run.line} does not check {listed(made)}; --include-generated-funcs would"
         for run in self.task.runs:
+            yield from stray_warnings(writer, run)
             if not writer.printed_by[run] and not prefixes_with_checks(run.prefixes, self._body, source.sign):
                 yield f"RUN at line {run.line} checks nothing, since it prints no function of this kind"
         if not self.task.runs:
@@ -71,8 +77,30 @@ class Draft:
                 yield f"RUN at line {run.line} no longer prints {listed(gone)}, so those checks were removed"
 
     @cached_property
+    def distance(self) -> tuple[int, bool]:
+        """From the old text: how many of its lines are gone, and whether anything differs."""
+        old = self.task.source.lines
+        return (0, False) if self._body == old else ((Counter(old) - Counter(self._body)).total(), True)
+
+    @cached_property
     def _coverage(self) -> Coverage:
         return self.writer.coverage(self._body)
+
+
+def draft_in_own_style(writer: type[Writer], task: Task) -> Draft:
+    """The usual style, changed on each point where that keeps more of the old checks. Raises CannotWrite."""
+    best, tried = Draft(writer(replace(task, style=Style()))), set()
+    while not task.source.is_new and any(best.distance):
+        style = best.task.style
+        change = next((change for change in style.consulted if change not in tried), None)
+        if change is None:
+            break
+        tried.add(change)
+        if change.may_show_in(run.output for run in task.runs):
+            with suppress(CannotWrite):
+                rival = Draft(writer(replace(task, style=Style(style.unusual | {change}))))
+                best = min(best, rival, key=lambda draft: draft.distance)
+    return best
 
 
 def gap_warning(run: Run, names: Sequence[str]) -> str:

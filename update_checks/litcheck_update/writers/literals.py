@@ -1,20 +1,23 @@
 """Keeps output plain text to FileCheck, to lit and to the next update."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
-from litcheck_update.writers.text import ANY_ADDRESS, as_regex
+from litcheck_update.writers.task import Task
+from litcheck_update.writers.text import ANY_ADDRESS, HEXADECIMAL, as_regex
 
 _LIT_KEYWORDS = ("RUN", "XFAIL", "REQUIRES", "UNSUPPORTED", "DEFINE", "ALLOW_RETRIES", "UTC_ARGS")
 _OPENERS = re.compile(r"\{\{+|\[\[+")
-_POINTER = re.compile(r"(?<=<)0x[0-9a-f]{6,}(?=>)")
-"""How LLVM prints metadata that has no number."""
+
+
+def escape_openers(text: str) -> str:
+    return _OPENERS.sub(lambda opener: as_regex(opener[0]), text) if "{{" in text or "[[" in text else text
 
 
 class Literals:
-    def __init__(self, paths: Sequence[str], prefixes: Collection[str] = ()) -> None:
+    def __init__(self, task: Task, prefixes: Collection[str] = ()) -> None:
         """Without `prefixes`, only what would harm a test that passes is taken care of."""
-        self._paths, self._prefixes = paths, prefixes
+        self._paths, self._varies, self._prefixes = task.local_paths, task.varies, prefixes
         hazards = [f"(?:{'|'.join(_LIT_KEYWORDS)}):"]
         if names := "|".join(map(re.escape, sorted(prefixes))):
             hazards += [r"END\.", rf"(?<![\w-])(?:{names})(?:-[A-Z]+(?:-\d+)?)?(?:\{{LITERAL\}})?:"]
@@ -22,9 +25,8 @@ class Literals:
 
     def escape(self, text: str) -> str:
         """For output, before any pattern is put into it."""
-        if "{{" in text or "[[" in text:
-            text = _OPENERS.sub(lambda opener: as_regex(opener[0]), text)
-        return _POINTER.sub(ANY_ADDRESS, text) if "0x" in text else text
+        text = escape_openers(text)
+        return HEXADECIMAL.sub(lambda number: ANY_ADDRESS if self._varies(number[0]) else number[0], text)
 
     def defuse(self, checks: list[str]) -> list[str]:
         """For finished check lines."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 
 from litcheck_harness import filecheck
 from litcheck_update.testfile.source import Generator, Source
+from litcheck_update.writers.style import Change, Style
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,8 @@ class Run:
     """What `%s` stood for."""
     pipeline: tuple[tuple[str, ...], ...] = ()
     """The programs before FileCheck in its pipeline with their arguments, less any `not` and `env`."""
+    addresses: frozenset[str] = field(default=frozenset(), kw_only=True)
+    """The hexadecimal numbers of the output that differ from one start of the tool to the next."""
 
     @property
     def prefixes(self) -> tuple[str, ...]:
@@ -50,6 +53,8 @@ class Function:
     """What else its kind checks, such as a signature."""
     loose: tuple[str, ...] = field(default=(), compare=False)
     """The body as it is compared when RUN lines differ."""
+    span: tuple[int, int] = field(default=(0, 0), compare=False)
+    """The offsets in the output of all that it stands for, before any filter."""
 
 
 class Reply(NamedTuple):
@@ -85,6 +90,14 @@ class Task:
     """Folders of this machine, which no check may name."""
     tools: Tools
     fill_gaps: bool = False
+    style: Style = field(default_factory=Style)
+
+    def varies(self, number: str) -> bool:
+        return any(number in run.addresses for run in self.runs)
+
+    def follows(self, change: Change) -> bool:
+        """Whether to write the newer way."""
+        return self.style.has(change, usually=self.source.options.version >= change.usual_from)
 
     @cached_property
     def prefixes(self) -> frozenset[str]:

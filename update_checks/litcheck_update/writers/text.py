@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 from litcheck_update.testfile.options import Options
 
 _REGEX = re.compile(r"\{\{(?:(?P<escaped>(?:\\.)+)|\[(?P<defused>[:.])\]|.*?)\}\}")
 ANY_ADDRESS = "0x{{[0-9a-f]+}}"
-HEAP_ADDRESS = r"\b0x(?:5[5-9a-f]|6[0-4]|7[0-9a-f])[0-9a-f]{10}\b"
+HEXADECIMAL = re.compile(r"0x[0-9a-f]+")
 _GAP = re.compile(r"(?<=\S)(?:[ \t]{2,}|\t)")
 _INDENT_OF_ONE_LETTER = re.compile(r"(?<=[\s\S])(?:(?<=\n)|(?<=\A[ \t]))[ \t]+(?=\S[ \t])")
 _OPENING_LETTER = re.compile(r"\S[ \t]+")
@@ -17,12 +18,17 @@ _TRAILING_ATTRIBUTES = re.compile(r"(?<![ \t])(?:[ \t]|#\d+)+$")
 def filter_lines(lines: Sequence[str], options: Options) -> Sequence[str]:
     if not options.filters:
         return lines
+    kept = list(compress(lines, filter_verdicts(lines, options)))
+    return kept[:-1] if kept and not kept[-1] else kept
+
+
+def filter_verdicts(lines: Sequence[str], options: Options) -> list[bool]:
+    """Whether each line stays, as far as --filter-out-after lets any."""
     last = [re.compile(pattern) for flag, pattern in options.filters if flag == "--filter-out-after"]
     end = next((position for position, line in enumerate(lines) if any(p.search(line) for p in last)), len(lines))
     rules = [(re.compile(text), flag == "--filter") for flag, text in options.filters if flag != "--filter-out-after"]
     by_default = not any(keep for _, keep in rules)
-    kept = [line for line in lines[: end + 1] if next((keep for rule, keep in rules if rule.search(line)), by_default)]
-    return kept[:-1] if kept and not kept[-1] else kept
+    return [next((keep for rule, keep in rules if rule.search(line)), by_default) for line in lines[: end + 1]]
 
 
 def split_lines(text: str) -> list[str]:
@@ -34,15 +40,18 @@ def collapse_gaps(text: str) -> str:
     return _GAP.sub(" ", text)
 
 
-def scrub_keeping_indent(lines: Sequence[str], *, drop_attributes: bool = False) -> list[str]:
-    """As LLVM's scripts do for IR and analyses, where a word of one character swallows the indent before it."""
+def scrub_keeping_indent(lines: Sequence[str], *, as_script: bool, drop_attributes: bool = False) -> list[str]:
+    """As LLVM's scripts do for IR and analyses, where a word of one character swallows the indent before it.
+
+    Only `as_script` are two such words at the very start joined, which makes a check that cannot match.
+    """
     if not lines:
         return []
     text = "\n".join(lines)
     opening = ""
     if letter := _OPENING_LETTER.match(text):
         text = text[letter.end() :]
-        opening = letter[0][0] if _OPENING_LETTER.match(text) else letter[0]
+        opening = letter[0][0] if as_script and _OPENING_LETTER.match(text) else letter[0]
     scrubbed = (opening + collapse_gaps(_INDENT_OF_ONE_LETTER.sub("", text))).expandtabs(2).split("\n")
     if drop_attributes:
         return [_TRAILING_ATTRIBUTES.sub("", line) if "#" in line else line.rstrip(" ") for line in scrubbed]

@@ -57,10 +57,10 @@ class UpstreamWriter(Writer):
 
     follows_upstream = True
 
-    def __init__(self, task: Task, **style: bool) -> None:
-        super().__init__(task, **style)
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
         self.own: CheckReader = UpstreamReader(task.prefixes)
-        self.literals = Literals(task.local_paths)
+        self.literals = Literals(task)
         self.definitions: Definitions = UpstreamDefinitions(task.runs)
 
     @property
@@ -68,7 +68,7 @@ class UpstreamWriter(Writer):
         return ""
 
     def write_functions(self) -> None:
-        table = UpstreamTable({run: self.functions(run) for run in self.task.runs}, self.reconcile)
+        table = UpstreamTable(self.found_in, self.reconcile)
         for prefix in table.always_in_conflict():
             conflict = f"Prefix {prefix} had conflicting output from different RUN lines for all functions"
             self.script_says(f"{conflict} in test {self.task.source.path}")

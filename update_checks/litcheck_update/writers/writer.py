@@ -1,5 +1,6 @@
 """Puts a block of checks for each function into a test. Each kind says what a function and a block are."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -39,11 +40,13 @@ class Writer(ABC):
     """Whether a bare comment goes between two blocks of a function."""
     section_names: Sequence[str] = ()
     """What else than functions it checks."""
+    code: re.Pattern[str] | None = None
+    """Finds each line of output that is an instruction. None if every line is in some function."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
         self.options = task.source.options
-        self.literals = Literals(task.local_paths, task.all_prefixes)
+        self.literals = Literals(task, task.all_prefixes)
         self.own = CheckReader(task.prefixes, task.source.sign)
         self.definitions = Definitions(task.runs)
         self.sharing = runs_by_prefix(task.runs)
@@ -88,9 +91,8 @@ class Writer(ABC):
         """Given two texts of a function that differ, one whose checks fit both."""
         return None
 
-    def rivals(self) -> Iterable["Writer"]:
-        """Writers in the style of other revisions. A test that one of them would leave alone is up to date."""
-        return ()
+    def code_in(self, run: Run) -> re.Pattern[str] | None:
+        return self.code
 
     def fenced(self, lines: list[str]) -> list[str]:
         """A hand-written test, with what keeps its generator from deleting the checks that should stay."""
@@ -102,7 +104,7 @@ class Writer(ABC):
     def write_functions(self) -> None:
         places = {(site.name, 0): place for place, site in reversed(list(enumerate(self.layout.sites)))}
         functions = {
-            run: {key: f for key, f in by_key(self.functions(run) or ()).items() if self._is_due(key[0], places)}
+            run: {key: f for key, f in by_key(self.found_in[run] or ()).items() if self._is_due(key[0], places)}
             for run in self.task.runs
         }
         for runs, order in common_orders({run: list(keyed) for run, keyed in functions.items()}, places):
@@ -174,6 +176,10 @@ class Writer(ABC):
     @cached_property
     def layout(self) -> Layout:
         return self.lay_out()
+
+    @cached_property
+    def found_in(self) -> dict[Run, list[Function] | None]:
+        return {run: self.functions(run) for run in self.task.runs}
 
     @cached_property
     def printed_by(self) -> dict[Run, list[str]]:

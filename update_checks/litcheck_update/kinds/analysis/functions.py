@@ -7,8 +7,9 @@ from typing import NamedTuple
 from litcheck_harness.reading.language import Extent
 from litcheck_update.kinds.llvm.names import defined_name, unquote
 
+VPLAN = "VPlan for loop in"
 HEADING = re.compile(
-    r"^(?:Printing analysis .* for function|\w+: Checking a loop in|\S.* for function:?) "
+    r"^(?:Printing analysis .* for function|\w+: Checking a loop in|VPlan for loop in|\S.* for function:?) "
     r"(?P<label>'(?P<quoted>.*?)'(?=:|$| )|@?(?P<bare>\S+?):?$).*\n(?:[ \t]*\n)*",
     re.MULTILINE,
 )
@@ -30,6 +31,7 @@ class Heading(NamedTuple):
 def headings(text: str) -> Iterator[Heading]:
     for found in HEADING.finditer(text):
         label = found["label"] if found["quoted"] else f"for function{found[0].split(' for function')[-1]}"
+        label = f"{VPLAN} {label}" if found[0].startswith(VPLAN) else label
         yield Heading(*found.span(), found["quoted"] or unquote(found["bare"] or ""), label.strip())
 
 

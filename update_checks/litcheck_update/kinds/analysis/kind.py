@@ -9,13 +9,16 @@ from litcheck_update.kinds.analysis.writer import AnalysisWriter
 from litcheck_update.kinds.llvm.base import LlvmKind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
 from litcheck_update.testfile.flags import FUNCTION
+from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.script_commands import with_first_branches
+from litcheck_update.writers.style import NEWER_SCRIPTS
+from litcheck_update.writers.task import Run
 
 
 class Analysis(LlvmKind):
     name = "analysis"
     generator = "utils/update_analyze_test_checks.py"
     tool = "opt"
-    takes_pipelines = False
     flags = (FUNCTION, *COMMON_FLAGS)
     writers = (UpstreamAnalysisWriter, AnalysisWriter)
     names_function_in_body = True
@@ -27,6 +30,13 @@ class Analysis(LlvmKind):
 
     def find_functions(self, text: str, defined: Collection[str]) -> Iterable[Extent]:
         return extents(text, defined) if defined else ()
+
+    def takes(self, run: Run, options: Options) -> bool:
+        """LLVM 21's script let no other command feed `opt`."""
+        return super().takes(run, options) and (len(run.piped_from) == 1 or options.version >= NEWER_SCRIPTS)
+
+    def shim_command(self, written: str) -> str:
+        return with_first_branches(written)
 
     def shim_complaint(self, binary: str, tool: str) -> str | None:
         return None if binary == "opt" else f"Unexpected opt name: {binary}"

@@ -3,21 +3,24 @@
 import re
 from dataclasses import replace
 
-from litcheck_update.kinds.analysis.writer import GROUP_ADDRESS, AnalysisWriter
+from litcheck_update.kinds.analysis.functions import VPLAN
+from litcheck_update.kinds.analysis.writer import AnalysisWriter
 from litcheck_update.kinds.llvm.base import UpstreamLlvmWriter
-from litcheck_update.shims.writer import ShimWriter
+from litcheck_update.writers.shim import ESCAPES, ShimWriter
 from litcheck_update.writers.task import Function, Run, Task
 
 _FORMATS = (
     (
         re.compile("Printing analysis "),
         re.compile(r"\s*'(?P<analysis>[\w\s-]+)' for function '(?P<name>[\w.$-]+)':\s*\n"),
+        "",
     ),
-    (re.compile("(?:LV|LDist|HashRecognize): Checking a loop in "), re.compile(r"\s*'(?P<name>[\w.$-]+)'.*\s*\n")),
+    (re.compile("(?:LV|LDist|HashRecognize): Checking a loop in "), re.compile(r"\s*'(?P<name>[\w.$-]+)'.*\s*\n"), ""),
+    (re.compile(f"{VPLAN} "), re.compile(r"[^']*'(?P<name>[\w.$-]+)'.*\n"), f"{VPLAN} "),
 )
 _KNOWN_ANALYSES = {
     *(f"{name} Analysis" for name in ("Branch Probability", "Cost Model", "Dependence", "Loop Access")),
-    *("Scalar Evolution Analysis", "Delinearization", "Scalar Evolution Division"),
+    *("Scalar Evolution Analysis", "Delinearization", "Scalar Evolution Division", "Loop Cache Analysis"),
 }
 
 
@@ -27,13 +30,18 @@ class UpstreamAnalysisWriter(UpstreamLlvmWriter, AnalysisWriter):
         self._groups: dict[str, int] = {}
 
     def functions(self, run: Run) -> list[Function] | None:
-        for marker, header in _FORMATS:
-            if marker.search(run.output):
-                found = list(filter(None, map(header.match, marker.split(run.output))))
-                for analysis in (piece.groupdict().get("analysis") for piece in found):
-                    if analysis and analysis not in _KNOWN_ANALYSES:
+        output = run.output
+        for marker, header, lead in _FORMATS:
+            if markers := list(marker.finditer(output)):
+                functions = []
+                for start, end in zip(markers, [*(later.start() for later in markers[1:]), len(output)], strict=True):
+                    if not (piece := header.match(output, start.end(), end)):
+                        continue
+                    if (analysis := piece.groupdict().get("analysis")) and analysis not in _KNOWN_ANALYSES:
                         self.script_says(f"Unsupported analysis mode: {analysis!r}!")
-                return [self.function(p["name"], f"'{p['name']}'", p.string[p.end() :]) for p in found]
+                    name = piece["name"]
+                    functions.append(self.function(name, f"{lead}'{name}'", output, (piece.end(), end)))
+                return functions
         self.script_says("Don't know how to deal with this output")
         return None
 
@@ -45,9 +53,12 @@ class UpstreamAnalysisWriter(UpstreamLlvmWriter, AnalysisWriter):
 
 
 class ShimAnalysisWriter(ShimWriter, UpstreamAnalysisWriter):
-    address = GROUP_ADDRESS
-    special = re.compile(r"\{\{+|\}\}+")
+    def is_address(self, number: re.Match[str]) -> bool:
+        return self.is_address_to_script(number)
 
-    def function(self, name: str, label: str, text: str) -> Function:
-        whole = super().function(name, label, text)
+    def escapes_brackets(self) -> bool:
+        return self.task.follows(ESCAPES)
+
+    def function(self, name: str, label: str, output: str, span: tuple[int, int]) -> Function:
+        whole = super().function(name, label, output, span)
         return replace(whole, body=whole.body[-1:], loose=whole.loose[-1:]) if name.startswith("stress") else whole

@@ -12,6 +12,7 @@ from litcheck_update.kinds.llvm.base import LlvmKind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS, TOOL
 from litcheck_update.testfile.flags import FUNCTION
 from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.script_commands import with_first_branches
 
 _SIGN_OF_ASSEMBLY = re.compile(r"^\t\.[a-z]|^\.version |OpFunctionEnd|^Selected selection DAG", re.MULTILINE)
 # On Arm, `#` starts a number. As a comment it is followed by a space.
@@ -35,6 +36,9 @@ class Assembly(LlvmKind):
 
     def instruction(self, line: str) -> str:
         return "" if line.lstrip().startswith(".") else _COMMENT.split(line, 1)[0]
+
+    def shim_command(self, written: str) -> str:
+        return with_first_branches(written)
 
     def tools(self, options: Options) -> list[str]:
         return [self.tool, options.tool or self.tool]

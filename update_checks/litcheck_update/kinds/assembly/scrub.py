@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from litcheck_update.testfile.flags import Switch
-from litcheck_update.testfile.options import Options
+from litcheck_update.writers.style import Change
+from litcheck_update.writers.task import Task
 
 _SP = Switch("--x86_scrub_sp", "x86_scrub_sp", "match any stack offset (the default)", default=True)
 _RIP = Switch("--x86_scrub_rip", "x86_scrub_rip", "match any symbol before (%%rip)")
@@ -20,6 +21,7 @@ SCRUB_FLAGS = (
     _MEMORY,
 )
 
+_LITERAL_SPILLS = Change("--no_x86_scrub_sp also keeps the offsets of spills", "Spill|Reload")
 _BLANKS = re.compile(r"(?<=.)(?:[ \t]{2,}|\t)")
 _TRAILING = re.compile(r"[ \t]+$", re.MULTILINE)
 _KILL = re.compile(r"\A *#+ kill:.*\n")
@@ -32,10 +34,10 @@ _LOOP_COMMENT = re.compile(r"# (?:=>This Inner Loop Header|in Loop):.*")
 _EMPTY_COMMENT = re.compile(r"(?<=\S)[ \t]*#$", re.MULTILINE)
 
 
-def scrub(text: str, family: str, options: Options) -> str:
+def scrub(text: str, family: str, task: Task) -> str:
     text = _BLANKS.sub(" ", text).expandtabs(2)
     if family == "x86":
-        text = _scrub_x86(text, options)
+        text = _scrub_x86(text, task)
     elif family == "powerpc":
         text = _EMPTY_COMMENT.sub("", _LOOP_COMMENT.sub("#", text))
     if family in ("x86", "arm", "csky"):
@@ -48,13 +50,15 @@ def any_return(lines: Sequence[str], pattern: re.Pattern[str]) -> tuple[str, ...
     return tuple(pattern.sub("ret{{[l|q]}}", line) if "ret" in line else line for line in lines)
 
 
-def _scrub_x86(text: str, options: Options) -> str:
+def _scrub_x86(text: str, task: Task) -> str:
+    options = task.source.options
+
     def shuffle(found: re.Match[str]) -> str:
         return found[1] + "{{.*#+}} " if options[_MEMORY] or "mem" not in found[2] else found[0]
 
     if " = " in text:
         text = _SHUFFLE.sub(shuffle, text)
-    if "Spill" in text or "Reload" in text:
+    if ("Spill" in text or "Reload" in text) and (options[_SP] or not task.follows(_LITERAL_SPILLS)):
         text = _SPILL.sub(r"{{[-0-9]+}}(%\1{{[sb]}}p)\2", text)
     if options[_SP] and "sp)" in text:
         text = _STACK_OFFSET.sub("{{[0-9]+}}", text)

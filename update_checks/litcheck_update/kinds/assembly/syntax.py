@@ -1,9 +1,9 @@
 """Where LLVM's script takes a function's assembly to start and end, target by target."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from litcheck_update.writers.text import split_lines
 
@@ -14,6 +14,12 @@ _BLOCK_COMMENT = r"(?=^##?[ \t][^:]+:)"
 _RISCV_RUN_UP = _LOCAL.replace(r"\.L", r"\s*\.?L") + _BEGIN + r"[^:]*?" + _BLOCK_COMMENT
 _FUNC_END = r"^\.Lfunc_end\d+:\n"
 _ANY_FUNC_END = r"^[ \t]*\.?Lfunc_end\d+:\n"
+
+
+class Body(NamedTuple):
+    name: str
+    lines: list[str]
+    span: tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -27,18 +33,23 @@ class Syntax:
     family: str = ""
     """Which scrubbing it gets."""
     label_end: str = ":"
+    takes_bare_labels: bool = False
 
-    def bodies(self, output: str) -> Iterator[tuple[str, list[str]]]:
+    def bodies(self, output: str, functions: Collection[str] = ()) -> Iterator[Body]:
+        """LLVM's script takes any bare label for a header, and so loses the next function. Here `functions` decides."""
         head = re.compile(self.head, re.MULTILINE)
         position = 0
         while start := head.search(output, position):
+            if self.takes_bare_labels and start[0].partition("\n")[0].endswith(":") and start["name"] not in functions:
+                position = start.end()
+                continue
             end = _end(self.end, start, output)
             if not end:
                 return
             text = output[start.end() : end[0]]
             if self.empty_lines_kept != "all":
                 text = text.rstrip() if self.empty_lines_kept == "none" else text.removesuffix("\n")
-            yield start["name"], split_lines(text)
+            yield Body(start["name"], split_lines(text), (start.end(), end[0]))
             position = end[1]
 
 
@@ -160,6 +171,38 @@ _BY_TRIPLE = {
 }
 
 
-def syntax_for(triple: str) -> Syntax | None:
-    starts = {start: syntax for listed, syntax in _BY_TRIPLE.items() for start in listed.split()}
+def _or_bare(syntax: Syntax, label: str, sign: str, run_up: str = "", ending: str = "") -> Syntax:
+    head = rf'^{label}:[ \t]*(?:{sign}[ \t]*@"?(?P=name)"?{ending})?\n{run_up}'
+    return replace(syntax, head=head, takes_bare_labels=True)
+
+
+_MACH_O_LABEL = r"_(?P<name>[^:\n]+)"
+_NEWER_BY_TRIPLE = {
+    "arm64-apple-darwin": _AARCH64_APPLE,
+    "aarch64 arm64 arm64ec": replace(
+        _or_bare(_AARCH64, r"(?P<name>_*[A-Za-z][^:\n]*)", "//", _START_PROC, "(?: Function| Tail Call)?"),
+        end=r"^[ \t]*(?:\.Lfunc_end\d+:|// -- End function)",
+    ),
+    "arm thumb": _or_bare(_ARM, r"(?P<name>[0-9A-Za-z_$]+)", "@+", _LOCAL + r"\s+\.fnstart\n"),
+    **{
+        triples: _or_bare(_BY_TRIPLE[triples], _MACH_O_LABEL, "@")
+        for triples in ("armv7-apple-ios thumbv7-apple-ios", "thumbv7-apple-darwin", "thumbv7s-apple-darwin")
+    },
+    "thumb-macho thumbv5-macho thumbv7em-apple-none-macho": _or_bare(
+        _BY_TRIPLE["thumb-macho thumbv5-macho"], _MACH_O_LABEL, "@", r"(?:[ \t]*\.cfi_startproc\n[ \t]*)?"
+    ),
+    "armv7-apple-darwin armv7k-apple-watchos thumbv7k-apple-watchos": replace(
+        _ARM_IOS, head=r"\.globl[ \t]+_(?P<name>\S+)[ \t]+@ -- Begin function (?P=name)\n[\s\S]*?^_(?P=name):.*\n"
+    ),
+    "amdgcn r600 amdgpu": replace(_AMDGPU, head=_AMDGPU.head.replace("<symbol>", r"<symbol>(?:\.L)?")),
+    "riscv32-apple-none-macho": Syntax(_header(";") + _START_PROC + r"(?=^;;?[ \t][^:]+:)", _AARCH64_APPLE.end),
+    "spirv": SPIRV,
+    "wasm32 wasm64": _or_bare(_BY_TRIPLE["wasm32 wasm64"], r"(?P<name>[^:\n]+)", "#+"),
+}
+
+
+def syntax_for(triple: str, *, newer: bool = False) -> Syntax | None:
+    """By the table of LLVM 21's script, or of the `newer` one."""
+    rows = [*_BY_TRIPLE.items(), *(_NEWER_BY_TRIPLE.items() if newer else ())]
+    starts = {start: syntax for listed, syntax in rows for start in listed.split()}
     return starts.get(max((start for start in starts if triple.startswith(start)), key=len, default=""))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from litcheck_update.kinds.assembly.syntax import SPIRV, Syntax, syntax_for
+from litcheck_update.kinds.assembly.syntax import SPIRV, Body, Syntax, syntax_for
 from litcheck_update.kinds.assembly.writer import AssemblyWriter
 from litcheck_update.kinds.llvm.base import UpstreamLlvmWriter
-from litcheck_update.shims.writer import ShimWriter
+from litcheck_update.writers.shim import ShimWriter
 from litcheck_update.writers.task import CannotWrite, Function, Run
 from litcheck_update.writers.text import split_lines
 
@@ -16,36 +16,56 @@ class UpstreamAssemblyWriter(UpstreamLlvmWriter, AssemblyWriter):
     x86_return = re.compile(r"ret[lq|]")
     default_architecture = "x86"
 
-    def functions(self, run: Run) -> list[Function]:
-        if not (syntax := self.syntax(run)):
-            return super().functions(run)
-        found = _first_spirv_body(run.output) if syntax is SPIRV else syntax.bodies(run.output)
-        return [
-            self.function(name, self.literals.escape(name + syntax.label_end), body, syntax) for name, body in found
-        ]
+    def assembly_functions(self, run: Run, syntax: Syntax | None) -> list[Function]:
+        if not syntax:
+            return super().assembly_functions(run, syntax)
+        found = _first_spirv_body(run.output) if syntax is SPIRV else self.usual_bodies(run, syntax)
+        return [self.function(body, self.literals.escape(body.name + syntax.label_end), syntax) for body in found]
 
-    def function(self, name: str, label: str, lines: Sequence[str], syntax: Syntax | None) -> Function:
-        whole = super().function(name, label, lines, syntax)
-        return replace(whole, body=whole.body[-1:]) if name.startswith("stress") else whole
+    def function(self, found: Body, label: str, syntax: Syntax | None) -> Function:
+        whole = super().function(found, label, syntax)
+        if not found.name.startswith("stress") or self.checks_whole_functions():
+            return whole
+        end = found.span[1]
+        return replace(whole, body=whole.body[-1:], span=(end - sum(len(line) + 1 for line in found.lines[-1:]), end))
 
     def checked_lines(self, body: Sequence[str]) -> Sequence[str]:
         return body
 
+    def unlabelled_prefixes(self) -> set[str]:
+        return super().unlabelled_prefixes() - self.machine.prefixes
+
 
 class ShimAssemblyWriter(ShimWriter, UpstreamAssemblyWriter):
+    learnt_to_escape = True
+
+    def write_checks(self) -> None:
+        others = {prefix for run in self.task.runs if run not in self.machine.runs for prefix in run.prefixes}
+        if both := ", ".join(sorted(others & self.machine.prefixes)):
+            clash = "are used for both ASM and MIR output, which will cause FileCheck failures"
+            self.script_says(f"The following prefixes {clash}: {both}: {self.task.source.path}")
+        super().write_checks()
+        if not all(found for run, found in self.found_in.items() if run not in self.machine.runs):
+            self.script_says("Couldn't match any function. Possibly the wrong target triple has been provided")
+
+    def checks_whole_functions(self) -> bool:
+        return False
+
     def dumps_selection(self, run: Run) -> bool:
-        return super().dumps_selection(self.task.runs[-1])
+        return super().dumps_selection([other for other in self.task.runs if other not in self.machine.runs][-1])
 
     def syntax(self, run: Run) -> Syntax | None:
         triple = self.triple(run)
-        if not self.dumps_selection(run) and not syntax_for(triple or ""):
+        known = syntax_for(triple or "", newer=True)
+        if not self.dumps_selection(run) and not known:
             raise CannotWrite(f"Triple '{triple}' is not supported" if triple else "no triple and no -march")
-        return super().syntax(run)
+        return super().syntax(run) or known
 
 
-def _first_spirv_body(output: str) -> Iterator[tuple[str, list[str]]]:
+def _first_spirv_body(output: str) -> Iterator[Body]:
     for named in re.finditer(r'OpName (%\d+) "([^"\n]+)"', output):
         start = output.rfind(f"{named[1]} = OpFunction", named.end())
         if start >= 0 and (end := output.find("OpFunctionEnd", start)) >= 0:
-            yield named[2], split_lines(output[start : end + len("OpFunctionEnd")])
+            end += len("OpFunctionEnd")
+            yield Body(named[2], split_lines(output[start:end]), (start, end))
             return

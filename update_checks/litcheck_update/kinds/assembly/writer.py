@@ -1,22 +1,28 @@
 """Writes the block of checks for a function's assembly."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from litcheck_harness.shell.checkers import option_values
 from litcheck_update.kinds.assembly import symbols
+from litcheck_update.kinds.assembly.machine import MachineChecks
 from litcheck_update.kinds.assembly.scrub import any_return, scrub
-from litcheck_update.kinds.assembly.syntax import INSTRUCTION_SELECTION, SPIRV, X86, Syntax, syntax_for
+from litcheck_update.kinds.assembly.syntax import INSTRUCTION_SELECTION, SPIRV, X86, Body, Syntax, syntax_for
 from litcheck_update.kinds.llvm.base import LlvmWriter
 from litcheck_update.testfile.flags import Flag
 from litcheck_update.writers.definitions import Scope
 from litcheck_update.writers.layout import Site
 from litcheck_update.writers.prefixes import Choice
+from litcheck_update.writers.style import Change
 from litcheck_update.writers.task import Function, Run, Task
-from litcheck_update.writers.text import filter_lines
+from litcheck_update.writers.text import filter_lines, split_lines
 
 DEFAULT_MARCH = Flag("--default-march", "default_march", "the target of RUN lines that name none")
+_WHOLE_FUNCTIONS = Change("a function is checked in all its sections and funclets")
+_MORE_TARGETS = Change("more triples are known, and more shapes of label")
+_LATER_SELECTION = re.compile(r"^Selected selection DAG: %bb\.[1-9].*", re.MULTILINE)
 _ARCHITECTURES = ("amdgcn", "r600", "mips", "nvptx64", "sparc", "hexagon", "ve")
 _DUMPED_NUMBER = re.compile(r"((?:#|//)\s*<MC(?:(Inst) #|Operand Reg:))(\d+)(?=[>\s]|\Z)")
 
@@ -33,33 +39,78 @@ class AssemblyWriter(LlvmWriter):
         self._indent = "  " if task.source.path.endswith(".mir") else ""
 
     def printed(self, run: Run) -> list[str]:
+        if run in self.machine.runs:
+            return self.machine.writer.printed(run)
         if self.dumps_selection(run):
-            return [name for name, _ in INSTRUCTION_SELECTION.bodies(run.output)]
+            return [body.name for body in INSTRUCTION_SELECTION.bodies(run.output)]
         return [symbol.name for symbol in self._symbols[run]]
 
-    def functions(self, run: Run) -> list[Function]:
-        syntax = self.syntax(run)
-        found = list(syntax.bodies(run.output)) if syntax and syntax is not SPIRV else []
-        if syntax is INSTRUCTION_SELECTION:
-            return [self.function(name, self.literals.escape(f"{name}:"), body, syntax) for name, body in found]
-        return list(self._every_function(run, syntax, dict(found)))
+    def code_in(self, run: Run) -> re.Pattern[str] | None:
+        if run in self.machine.runs:
+            return self.machine.writer.code
+        return _LATER_SELECTION if self.dumps_selection(run) else symbols.INSTRUCTION
 
-    def function(self, name: str, label: str, lines: Sequence[str], syntax: Syntax | None) -> Function:
+    def functions(self, run: Run) -> list[Function]:
+        if run in self.machine.runs:
+            return self.machine.writer.functions(run)
+        syntax = self.syntax(run)
+        if syntax is INSTRUCTION_SELECTION:
+            return [
+                self.function(body, self.literals.escape(f"{body.name}:"), syntax) for body in syntax.bodies(run.output)
+            ]
+        return self.assembly_functions(run, syntax)
+
+    def assembly_functions(self, run: Run, syntax: Syntax | None) -> list[Function]:
+        """What LLVM's script finds is kept as it finds it, unless it runs on into another function."""
+        usual = {body.name: body for body in self.usual_bodies(run, syntax)} if syntax and syntax is not SPIRV else {}
+        functions = []
+        for symbol in self._symbols[run]:
+            body = usual.get(symbol.name)
+            if syntax and body and symbol.header <= body.span[0] and body.span[1] <= symbol.limit:
+                label = symbol.name + syntax.label_end
+            else:
+                label, body = symbol.label, _body(run.output, symbol.name, *symbols.body_span(run.output, symbol))
+            functions.append(self.function(body, self.label(label, symbol), syntax))
+        return functions
+
+    def usual_bodies(self, run: Run, syntax: Syntax) -> Iterator[Body]:
+        """LLVM's script stops at the end of a function's first section, or before its funclets."""
+        by_name = {symbol.name: symbol for symbol in self._symbols[run]}
+        for body in syntax.bodies(run.output, by_name):
+            (start, end), symbol = body.span, by_name.get(body.name)
+            if symbol and symbols.INSTRUCTION.search(run.output, end, symbol.limit) and self.checks_whole_functions():
+                body = _body(run.output, body.name, start, symbols.body_span(run.output, symbol)[1])
+            yield body
+
+    def checks_whole_functions(self) -> bool:
+        task = self.task
+        return task.source.is_new or task.fill_gaps or task.style.has(_WHOLE_FUNCTIONS, usually=False)
+
+    def function(self, found: Body, label: str, syntax: Syntax | None) -> Function:
         family = syntax.family if syntax else ""
-        lines = filter_lines(lines, self.options)
-        text = scrub(self.literals.escape("\n".join(lines)), family, self.options)
+        lines = filter_lines(found.lines, self.options)
+        text = scrub(self.literals.escape("\n".join(lines)), family, self.task)
         body = tuple(text.split("\n") if lines else ())
-        return Function(name, body, (label,), any_return(body, self.x86_return) if family == "x86" else body)
+        loose = any_return(body, self.x86_return) if family == "x86" else body
+        return Function(found.name, body, (label,), loose, found.span)
 
     def label(self, usual: str, symbol: symbols.Symbol) -> str:
         return self.literals.escape(usual)
 
     def reconcile(self, held: Function, new: Function) -> Function | None:
-        if held.head == new.head and held.loose == new.loose:
-            return Function(new.name, held.loose, new.head, held.loose)
+        if held.head == new.head and held.loose and held.loose == new.loose:
+            return replace(new, body=held.loose)
         return None
 
+    def write(self, choices: Iterable[Choice], site: Site) -> None:
+        """Machine IR comes last, with no separator before it."""
+        chosen = list(choices)
+        super().write([choice for choice in chosen if choice.run not in self.machine.runs], site)
+        super().write([choice for choice in chosen if choice.run in self.machine.runs], site)
+
     def block(self, choice: Choice, site: Site) -> list[str]:
+        if choice.run in self.machine.runs:
+            return self.machine.writer.checks(choice, choice.function.body, margin=0)
         lead, body = f"{self._indent}{self.sign} {choice.prefix}", self.checked_lines(choice.function.body)
         filtered = self.options.filtered
         lines = [f"{lead}-LABEL: {choice.function.head[0]}"]
@@ -91,20 +142,29 @@ class AssemblyWriter(LlvmWriter):
             return INSTRUCTION_SELECTION
         if not (triple := self.triple(run)):
             self.warnings.append(f"RUN at line {run.line} names no target, so its checks hold only on this machine's")
-        return syntax_for(triple or "") or (X86 if re.search(r"%[re](?:ax|sp|di)\b|\bret[lq]\b", run.output) else None)
+        older, newer = syntax_for(triple or ""), syntax_for(triple or "", newer=True)
+        syntax = newer if newer and newer is not older and self._takes_newer_rules(run, older, newer) else older
+        return syntax or (X86 if re.search(r"%[re](?:ax|sp|di)\b|\bret[lq]\b", run.output) else None)
 
     @cached_property
     def _symbols(self) -> dict[Run, list[symbols.Symbol]]:
         return {run: symbols.symbols(run.output, self.defined) for run in self.task.runs}
 
-    def _every_function(self, run: Run, syntax: Syntax | None, usual: dict[str, list[str]]) -> Iterator[Function]:
-        """What LLVM's script finds is kept as it finds it, unless it runs on into another function."""
-        labels = {symbol.label for symbol in self._symbols[run]}
-        for symbol, body in symbols.bodies(run.output, self._symbols[run]):
-            label, found = symbol.label, usual.get(symbol.name)
-            if syntax and found is not None and not any(line.partition(":")[0] + ":" in labels for line in found):
-                label, body = symbol.name + syntax.label_end, found
-            yield self.function(symbol.name, self.label(label, symbol), body, syntax)
+    @cached_property
+    def machine(self) -> MachineChecks:
+        return MachineChecks(self)
+
+    def _takes_newer_rules(self, run: Run, older: Syntax | None, newer: Syntax) -> bool:
+        """They only find more. A function that was found by its symbol, and is labelled so, stays as it is."""
+        missed = {symbol.name: symbol.label for symbol in self._symbols[run]}
+        for body in older.bodies(run.output) if older and older is not SPIRV else ():
+            missed.pop(body.name, None)
+        if not missed or newer is SPIRV:
+            return bool(missed) and self.task.follows(_MORE_TARGETS)
+        gained = (body.name for body in newer.bodies(run.output, missed) if body.name in missed)
+        decorated = {missed[name] for name in gained if missed[name] != f"{name}:"}
+        labels = (line.partition("-LABEL: ")[2] for line in self.task.source.lines)
+        return decorated.isdisjoint(labels) and self.task.follows(_MORE_TARGETS)
 
     def _dump(self, line: str, scope: Scope) -> str:
         def variable(found: re.Match[str]) -> str:
@@ -122,3 +182,7 @@ class StrictAssemblyWriter(AssemblyWriter):
     def label(self, usual: str, symbol: symbols.Symbol) -> str:
         anchor = "{{^}}" if symbol.label.endswith(":") else "{{ }}" if usual.endswith("(") else ""
         return anchor + self.literals.escape(symbol.label)
+
+
+def _body(output: str, name: str, start: int, end: int) -> Body:
+    return Body(name, split_lines(output[start:end].rstrip()), (start, end))

@@ -40,7 +40,9 @@ ATTRIBUTES = Switch("--check-attributes", "check_attributes", "check the `Functi
 GLOBALS = _Globals(
     "--check-globals", "check_globals", "check globals, attribute groups and metadata", works_further_down=True
 )
-COMMENTS = Switch("--check-inst-comments", "check_inst_comments", "check the comments on instructions")
+COMMENTS = Switch(
+    "--check-inst-comments", "check_inst_comments", "check the comments on instructions", works_further_down=True
+)
 FLAGS = (
     *(_Tool(TOOL.name, TOOL.setting, TOOL.help), FUNCTION, PRESERVE_NAMES, SIGNATURE, SCRUB_ATTRIBUTES),
     *(ATTRIBUTES, GLOBALS, COMMENTS, RESET_NAMES, *COMMON_FLAGS),

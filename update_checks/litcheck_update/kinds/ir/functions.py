@@ -22,6 +22,7 @@ class Definition(NamedTuple):
     """As printed, with any quotes."""
     signature: str
     body: str
+    span: tuple[int, int] = (0, 0)
 
 
 def extents(text: str) -> Iterator[Extent]:
@@ -43,7 +44,8 @@ def definitions(output: str) -> Iterator[Definition]:
     for extent in extents(output):
         if header := _HEADER.search(output, extent.start, extent.body_start):
             body = output[extent.body_start : extent.body_end]
-            yield Definition(attributes_above(output, header.start()), header[1], header[2], header[3], body)
+            attributes, span = attributes_above(output, header.start()), (extent.start, extent.body_end)
+            yield Definition(attributes, header[1], header[2], header[3], body, span)
 
 
 def called_before_defined(output: str) -> set[str]:

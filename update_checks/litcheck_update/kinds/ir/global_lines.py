@@ -11,6 +11,7 @@ from litcheck_update.kinds.ir.variables import GlobalVariables, spell_global
 from litcheck_update.kinds.llvm.flags import GLOBAL_REGEX, HEX_REGEX
 from litcheck_update.testfile.options import Options
 from litcheck_update.writers.literals import Literals
+from litcheck_update.writers.task import Task
 
 ANY_GLOBAL = re.compile(r'^@(?:"[^"\n]*"|\S+) = .+', re.MULTILINE)
 ANY_ATTRIBUTE_GROUP = re.compile(r"^attributes #\d+ = \{.*\}$", re.MULTILINE)
@@ -19,7 +20,7 @@ NODE = re.compile(r"^!\d+ = (?:distinct )?!.*", re.MULTILINE)
 _MODULE_NAME = re.compile(r"; ModuleID = .*\n(?:source_filename = .*\n)?")
 _INTEGER = re.compile(r"\b(i\d+ )(\d+)")
 _PRODUCER = re.compile(r'(?<=")(?:.+ )?(?P<tool>\w+ version )[\d.]+[^" ]*(?: \([^)]+\))?')
-_FILE = re.compile(r'(?P<start>!DIFile\(filename: ")(?:.+/)?(?P<name>[^/]+", directory: )".+"')
+_FILE = r'(?P<start>!DIFile\(filename: ")(?:.+/)?(?P<name>[^/]+", directory: )'
 
 
 class GlobalLine(NamedTuple):
@@ -53,8 +54,8 @@ def _reachable(lines: Sequence[GlobalLine], known: Iterable[str]) -> list[Global
 
 
 class GlobalChecks:
-    def __init__(self, literals: Literals, bracket_ends_value: bool) -> None:
-        self._literals = literals
+    def __init__(self, task: Task, literals: Literals, bracket_ends_value: bool) -> None:
+        self.task, self._literals = task, literals
         self._value = re.compile(rf"((?<=attributes )#|[@!])(\d+)(?={terminator(bracket_ends_value)})")
 
     def pattern(self, line: str, options: Options, variables: GlobalVariables) -> str:
@@ -70,7 +71,13 @@ class GlobalChecks:
             text = self._value.sub(variable, text)
         if " version " in text:
             text = self.of_any_producer(text, _PRODUCER.sub(r"{{.*}}\g<tool>{{.*}}", text))
-        return _FILE.sub(r"\g<start>{{.*}}\g<name>{{.*}}", text) if "!DIFile(" in text else text
+        if "!DIFile(" in text:
+            text = re.sub(_FILE + self.directory(), r"\g<start>{{.*}}\g<name>{{.*}}", text)
+        return text
+
+    def directory(self) -> str:
+        """A regex for what goes unchecked after a file's name. A checksum would change with a test that is the file."""
+        return '".+"'
 
     def prepared(self, line: str) -> str:
         return without_comment(line)

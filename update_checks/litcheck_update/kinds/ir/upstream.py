@@ -11,28 +11,32 @@ from litcheck_update.kinds.ir.functions import Definition, attributes_above
 from litcheck_update.kinds.ir.placement import ShimIrWalk, UpstreamIrWalk
 from litcheck_update.kinds.ir.sections import LEADING, Part
 from litcheck_update.kinds.ir.upstream_sections import (
+    DOTS_STAY,
     UpstreamGlobalChecks,
     UpstreamSections,
     conflicts,
     prepared_as_upstream,
+    with_dots_renamed,
 )
 from litcheck_update.kinds.ir.value_regex import replace_in_name
-from litcheck_update.kinds.ir.variables import TO_UNDERSCORE, BlockVariables, IsFixed
+from litcheck_update.kinds.ir.variables import BlockVariables, IsFixed
 from litcheck_update.kinds.ir.writer import IrWriter
 from litcheck_update.kinds.llvm.base import UpstreamLlvmWriter
 from litcheck_update.kinds.llvm.flags import VALUE_REGEX
 from litcheck_update.kinds.llvm.names import unquote
-from litcheck_update.shims.writer import ShimWriter
 from litcheck_update.testfile.options import Options
 from litcheck_update.writers.prefixes import Choice
 from litcheck_update.writers.renaming import Shape, final_names, same_but_for_names, shape_of
-from litcheck_update.writers.task import Function, Run
+from litcheck_update.writers.shim import ShimWriter
+from litcheck_update.writers.style import NEWER_SCRIPTS
+from litcheck_update.writers.task import Function, Run, Task
 
 _LOOSE_START = re.compile(r"^[ \t]*define\s+([^@]*)@([\w.$-]+)\s*(?=\()", re.MULTILINE)
 _LOOSE_SIGNATURE_END = re.compile(r"[\w.-]\)[^{]*\{\n")
 _NO_ARGUMENTS = re.compile(r"\(\)[^{]*\{\n")
 _PLAIN_ATTRIBUTES = re.compile(r"[\w\s():,]+")
 _VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::[^]]+)?\]\]")
+_BLOCK_SIGNS = re.compile(r"label %(?=\[\[)|(?:^|(?<=\]\]))(\[\[[^]]+\]\]):")
 _LABEL = re.compile(r'(?:define\s[^@]*)?@"?([\w.$-]+)"?\s*\(')
 _FUNCTION = re.compile(r'@("[^"]*"|[\w.$-]+) *(?:\(|\{\{|$)')
 
@@ -40,10 +44,12 @@ _FUNCTION = re.compile(r'@("[^"]*"|[\w.$-]+) *(?:\(|\{\{|$)')
 class _ShimVariables(BlockVariables):
     def old_names(self, shapes: list[Shape], spelt: list[str], old: Sequence[str], is_fixed: IsFixed) -> dict[str, str]:
         """LLVM's script compares old checks with lines that are not yet checks, so some never equal themselves."""
+        if self._options.version >= NEWER_SCRIPTS:
+            old = [_BLOCK_SIGNS.sub(r"\1", check) for check in old]
         return final_names([shape_of(check, _VARIABLE) for check in old], shapes, is_fixed)
 
     def variable_for(self, local: str) -> str:
-        return local.translate(TO_UNDERSCORE).upper()
+        return self._globals.default_name(local)
 
     def unused(self, name: str) -> str:
         return name
@@ -69,6 +75,10 @@ class UpstreamIrWriter(UpstreamLlvmWriter, IrWriter):
     global_checks_type = UpstreamGlobalChecks
     replaces_named_globals = True
 
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self.leading_dot = "dot" if task.follows(DOTS_STAY) else "_"
+
     def functions(self, run: Run) -> list[Function]:
         return list(map(self.function, _definitions(run.output)))
 
@@ -85,14 +95,17 @@ class UpstreamIrWriter(UpstreamLlvmWriter, IrWriter):
         """LLVM's script deletes the names of arguments, and so cannot tell two apart."""
         signature = function.head[3]
         arguments = set(self.local.findall(signature))
-        lines = (signature, *map(prepared_as_upstream, function.loose))
+        lines = (signature, *(self._prepared(line, self.options) for line in function.loose))
         return [self.local.sub(lambda local: "" if local[1] in arguments else local[0], line) for line in lines]
 
-    def prepared(self, function: Function) -> tuple[str, list[str]]:
-        signature = prepared_as_upstream(function.head[3])
-        if self.options[COMMENTS]:
-            return signature, [line.replace("%.", "%dot").partition("; preds = ")[0].rstrip() for line in function.body]
-        return signature, list(map(prepared_as_upstream, function.body))
+    def prepared(self, function: Function, options: Options) -> tuple[str, list[str]]:
+        signature = prepared_as_upstream(function.head[3], self.task)
+        return signature, [self._prepared(line, options) for line in function.body]
+
+    def _prepared(self, line: str, options: Options) -> str:
+        if ";" in line and options[COMMENTS]:
+            return with_dots_renamed(line, self.task).partition("; preds = ")[0].rstrip()
+        return prepared_as_upstream(line, self.task)
 
     def old_checks(self, choice: Choice) -> list[str]:
         return self.old.of([choice.prefix], choice.function.name)
@@ -122,6 +135,7 @@ class UpstreamIrWriter(UpstreamLlvmWriter, IrWriter):
 class ShimIrWriter(ShimWriter, UpstreamIrWriter):
     walk = ShimIrWalk
     variables_type = _ShimVariables
+    learnt_to_escape = True
 
     def function(self, found: Definition) -> Function:
         whole = super().function(found)
@@ -152,5 +166,6 @@ def _definitions(output: str) -> Iterator[Definition]:
             start[2],
             output[start.end() : signature.end() - 1],
             output[signature.end() : end + 1],
+            (signature.end(), end + 1),
         )
         position = end + 2

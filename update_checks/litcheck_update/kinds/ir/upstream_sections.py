@@ -9,24 +9,35 @@ from litcheck_update.kinds.ir.sections import Part, Sections
 from litcheck_update.kinds.ir.values import NAMED_GLOBAL
 from litcheck_update.kinds.llvm.names import ATTRIBUTES, GLOBALS, METADATA
 from litcheck_update.testfile.options import Options
-from litcheck_update.writers.task import Run
+from litcheck_update.writers.style import Change
+from litcheck_update.writers.task import Run, Task
 
 _SHAPES = {
     GLOBALS: (re.compile(r"^@\d+ = .+", re.MULTILINE), re.compile(rf"^@{NAMED_GLOBAL} = .+", re.MULTILINE)),
     ATTRIBUTES: (re.compile(r"^attributes #\d+ = \{[^}\n]*\}$", re.MULTILINE),),
     METADATA: (global_lines.NODE,),
 }
+DOTS_STAY = Change("a name that starts with a dot keeps it where it stays literal", r"[%@]\.")
+_CHECKSUM_STAYS = Change("the checksum of a file is checked", "!DIFile")
 
 
-def prepared_as_upstream(line: str) -> str:
-    """LLVM's script renames `%.x` even where it stays literal, and cuts at a `;` inside a string."""
-    line = line.replace("%.", "%dot")
+def with_dots_renamed(line: str, task: Task) -> str:
+    """LLVM 21's script renames `%.x` even where it stays literal."""
+    return line.replace("%.", "%dot") if "%." in line and not task.follows(DOTS_STAY) else line
+
+
+def prepared_as_upstream(line: str, task: Task) -> str:
+    """LLVM's script cuts at a `;` inside a string."""
+    line = with_dots_renamed(line, task)
     return line.partition(";")[0].rstrip() if ";" in line else line
 
 
 class UpstreamGlobalChecks(GlobalChecks):
     def prepared(self, line: str) -> str:
-        return prepared_as_upstream(line)
+        return prepared_as_upstream(line, self.task)
+
+    def directory(self) -> str:
+        return '"[^"]*"' if self.task.follows(_CHECKSUM_STAYS) else super().directory()
 
     def of_any_producer(self, exact: str, general: str) -> str:
         return general

@@ -30,10 +30,11 @@ IsFixed = Callable[[str], bool]
 class GlobalVariables:
     """Attribute groups, globals and metadata, whose variables last for the whole file."""
 
-    def __init__(self, scope: Scope, access_types: Mapping[str, str], mark: str) -> None:
+    def __init__(self, scope: Scope, access_types: Mapping[str, str], mark: str, leading_dot: str = "_") -> None:
         self.scope = scope
         self._access_types = access_types
         self._mark = mark
+        self.leading_dot = leading_dot
 
     def name(self, value: Value) -> tuple[str, bool]:
         """Its variable, and whether this is the definition."""
@@ -41,9 +42,12 @@ class GlobalVariables:
         if known := self.scope.variable(key):
             return known, False
         if not value.identifier.isdigit():
-            return self.scope.define(key, value.identifier.translate(TO_UNDERSCORE).upper()), True
+            return self.scope.define(key, self.default_name(value.identifier)), True
         word = self._access_types.get(value.identifier) if value.stem == "TBAA" else None
         return self.scope.define(key, f"{self._mark}{f'{word}_' if word else ''}{value.stem}{value.identifier}"), True
+
+    def default_name(self, identifier: str) -> str:
+        return re.sub(r"\A\.", self.leading_dot, identifier).translate(TO_UNDERSCORE).upper()
 
 
 def spell_global(value: Value, name: str, defines: bool) -> str:

@@ -1,7 +1,7 @@
 """Writes the block of checks for a function of IR."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -25,12 +25,12 @@ from litcheck_update.testfile.flags import RESET_NAMES
 from litcheck_update.testfile.options import Options
 from litcheck_update.writers.layout import Site
 from litcheck_update.writers.prefixes import Choice
+from litcheck_update.writers.style import Change
 from litcheck_update.writers.task import Function, Run, Task
 from litcheck_update.writers.text import collapse_gaps, filter_lines, scrub_keeping_indent, split_lines
-from litcheck_update.writers.writer import Writer
 
 _ATTACHMENTS = re.compile(r"(?:!(?!dbg\b)[A-Za-z_]\w*(?:\s+!\d+)?\s*)+")
-_VALUE_BEFORE_BRACKET = re.compile(r"[%@!#][\w.$-]+\]")
+_BRACKET_ENDS_VALUE = Change("a value before `]` is a variable", r"[%@!#][\w.$-]+\]")
 _ANY_RESULT = "{{[^@]+}}"
 
 
@@ -43,19 +43,17 @@ class IrWriter(LlvmWriter):
     replaces_named_globals = False
     parenthesis_from_version = 3
     """From which on a label that is split keeps its `(`."""
+    code = re.compile(r"^ +(?:%\S+ = (?!type )|(?:store|(?:\w*tail )?call|invoke|br|switch|ret|unreachable)\b).*", re.M)
+    leading_dot = "_"
+    """What that of a global's name becomes in its variable."""
 
-    def __init__(self, task: Task, *, other_bracket_rule: bool = False) -> None:
-        """Whether `]` ends a value changed between revisions of LLVM's script, and no NOTE line tells which ran."""
+    def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self._bracket_ends_value = (self.options.version >= 6) != other_bracket_rule
+        self._bracket_ends_value = task.follows(_BRACKET_ENDS_VALUE)
         self.local = re.compile(rf"%([\w.$-]+)(?={terminator(self._bracket_ends_value)})")
         self.clashes: list[str] = []
         self._access_types = cache(access_types)
         self._called_early = cache(called_before_defined)
-
-    def rivals(self) -> Iterable[Writer]:
-        if any(_VALUE_BEFORE_BRACKET.search(run.output) for run in self.task.runs):
-            yield type(self)(self.task, other_bracket_rule=True)
 
     def printed(self, run: Run) -> list[str]:
         return [self.name(definition.name) for definition in definitions(run.output)]
@@ -84,7 +82,9 @@ class IrWriter(LlvmWriter):
     def function(self, found: Definition) -> Function:
         options, escape = self.options, self.literals.escape
         lines = filter_lines(split_lines(found.body), options)
-        body = scrub_keeping_indent(lines, drop_attributes=options[flags.SCRUB_ATTRIBUTES])
+        body = scrub_keeping_indent(
+            lines, as_script=self.follows_upstream, drop_attributes=options[flags.SCRUB_ATTRIBUTES]
+        )
         text = replace_values(escape("\n".join(body)), options[VALUE_REGEX])
         head = (
             replace_in_name(escape(found.name), options[VALUE_REGEX]),
@@ -92,7 +92,7 @@ class IrWriter(LlvmWriter):
             escape(found.result) if checks_signature(options) else "",
             escape(collapse_gaps(found.signature)) if checks_signature(options) else "(",
         )
-        return Function(self.name(found.name), tuple(text.split("\n") if body else ()), head, tuple(body))
+        return Function(self.name(found.name), tuple(text.split("\n") if body else ()), head, tuple(body), found.span)
 
     def reconcile(self, held: Function, new: Function) -> Function | None:
         if held.head[:3] == new.head[:3] and self.compared(held) == self.compared(new):
@@ -111,7 +111,7 @@ class IrWriter(LlvmWriter):
         function, prefix = choice.function, choice.prefix
         at_end = self.options.include_generated_funcs
         globals_ = self._global_variables(choice.run, prefix, alone=at_end, turn=None if function.body else site.name)
-        signature, body = self.prepared(function)
+        signature, body = self.prepared(function, site.options)
         if checked_globals(self.options) == "none":
             signature = _ATTACHMENTS.sub("{{.*}}", signature)
         if at_end or not site.options[flags.PRESERVE_NAMES]:
@@ -120,9 +120,9 @@ class IrWriter(LlvmWriter):
             body = variables.spell(list(map(self._scanner.scan, body)), self.old_checks(choice))
             self.clashes += variables.clashes
         head = list(self._head(choice, signature, site.options))
-        return [*head, *self._body(prefix, body), self.sign] if body else head
+        return [*head, *self._body(prefix, body, function.body), self.sign] if body else head
 
-    def prepared(self, function: Function) -> tuple[str, list[str]]:
+    def prepared(self, function: Function, options: Options) -> tuple[str, list[str]]:
         """Its signature and body. A variable at the end of a line would swallow a comment that its check left out."""
         return without_comment(function.head[3]), list(map(without_predecessors, function.body))
 
@@ -141,7 +141,7 @@ class IrWriter(LlvmWriter):
 
     @cached_property
     def global_sections(self) -> Sections:
-        checks = self.global_checks_type(self.literals, self._bracket_ends_value)
+        checks = self.global_checks_type(self.task, self.literals, self._bracket_ends_value)
         return self.sections_type(self.task, self.sign, checks, self.definitions, self._global_variables)
 
     @cached_property
@@ -164,14 +164,14 @@ class IrWriter(LlvmWriter):
             yield f"{lead}-LABEL: {start}@{name}{signature[:kept]}"
             yield f"{lead}-SAME: {signature[kept:]}"
 
-    def _body(self, prefix: str, lines: Sequence[str]) -> Iterator[str]:
+    def _body(self, prefix: str, lines: Sequence[str], printed: Sequence[str]) -> Iterator[str]:
         start = f"{self.sign} {prefix}"
         lead = usual = f"{start}:  " if self.options.filtered else f"{start}-NEXT:  "
-        for line in lines:
+        for line, as_printed in zip(lines, printed, strict=True):
             if line.strip():
                 yield lead + line
                 lead = usual
-            elif self.options.version >= 7 and self.checks_empty_lines():
+            elif self.options.version >= 7 and not as_printed and self.checks_empty_lines():
                 yield f"{start}-EMPTY:"
             else:
                 lead = f"{start}:       "
@@ -183,6 +183,7 @@ class IrWriter(LlvmWriter):
             self.definitions.scope(run, prefix, alone=alone, turn=turn),
             self._access_types(supplier.output) if self.options.version >= 6 else {},
             self.lasting_mark,
+            self.leading_dot,
         )
 
 

@@ -28,7 +28,7 @@ COMMON_FLAGS = (
     Number(
         "--version",
         "version",
-        "the format of the checks, 1 to 7 (5 for a new test)",
+        "the format of the checks, 1 to 7 (for a new test, 6; up to LLVM 21, 5)",
         default=1,
         works_further_down=True,
     ),

@@ -18,7 +18,8 @@ _SECTION_CHECKS = {
     METADATA: re.compile(r"(?:!\d+|\[\[\S+) = (?:distinct )?!"),
 }
 _NAME_IN_LABEL = re.compile(r"""@("[^"]*"|[\w.$-]+)|('[^']+')|name: *("[^"]*"|[^\s']\S*)|("[^"]*"|[\w.$#@-]+)""")
-_DECORATION = re.compile(r"\A(?:\.?L_?|l_|[_.#@$])|@\d+\Z")
+_DECORATION = re.compile(r"\A(?:\.?L(?:\.\.|[_#@])?|l_|[_.#@$])|@@?\d+\Z|(?<=@)\$\$h")
+"""What a target adds to a name: for private linkage, for the object format, for a calling convention, for Arm64EC."""
 
 
 def unquote(name: str) -> str:
@@ -34,7 +35,10 @@ def unquote(name: str) -> str:
 def spellings(symbol: str) -> tuple[str, ...]:
     """The names that may have given this label, before a target decorated them."""
     symbol = unquote(symbol)
-    return symbol, _DECORATION.sub("", symbol), f"\x01{symbol}"
+    plain = _DECORATION.sub("", symbol)
+    # PTX has no dots, and `.L_x` is as much the private `_x` of ELF as the private `x` of 32-bit Windows.
+    others = symbol.replace("_$_", "."), symbol.removeprefix(".L")
+    return symbol, plain, f"\x01{symbol}", *others
 
 
 def defined_name(line: str) -> str | None:

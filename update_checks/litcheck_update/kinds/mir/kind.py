@@ -10,8 +10,10 @@ from litcheck_update.kinds.mir.functions import documents, dumps
 from litcheck_update.kinds.mir.upstream import ShimMirWriter, UpstreamMirWriter
 from litcheck_update.kinds.mir.writer import FIXED_STACK, MirWriter, StrictMirWriter
 from litcheck_update.testfile.flags import FUNCTION, Flag
+from litcheck_update.writers.style import NEWER_SCRIPTS
 
 _DOCUMENT = re.compile(r"^---\nname: *\S", re.MULTILINE)
+_VERSION = re.compile(r"--version (\d+)$")
 _COMMENT = re.compile(r";|/\*")
 
 
@@ -38,7 +40,9 @@ class Mir(LlvmKind):
         return _COMMENT.split(line, 1)[0]
 
     def is_old_note(self, line: str, new_note: str) -> bool:
-        return line == new_note
+        """LLVM 21's script leaves a NOTE line with other flags below its own. Newer ones drop them all."""
+        version = _VERSION.search(new_note)
+        return line == new_note or bool(version and int(version[1]) >= NEWER_SCRIPTS)
 
     def shim_flags(self) -> Sequence[Flag]:
         return [flag for flag in self.flags if flag is not FUNCTION]

@@ -4,9 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
+from litcheck_update.writers.style import Change
+
 _RESULT = r"(?:dead |undef )*%\d+(?:\.[a-z0-9_]+)?(?::[a-z0-9_]+)?(?:\([a-z0-9 <>]+\))?"
 _FLAGS = "frame-setup|frame-destroy|nnan|ninf|nsz|arcp|contract|afn|reassoc|nuw|nsw|exact|nofpexcept|nomerge|disjoint"
-_DEFINITION = re.compile(rf" *(?P<results>{_RESULT}(?:, {_RESULT})*) = (?:(?:{_FLAGS}) )*(?P<opcode>[A-Zt]\w+)", re.A)
+_NEWER_FLAGS = "unpredictable|noconvergent|nneg|nusw|samesign|inbounds|lr-split|nonnull"
+MORE_FLAGS = Change("a register that is defined with one of the newer flags is a variable", f" (?:{_NEWER_FLAGS}) ")
+_DEFINITION, _NEWER_DEFINITION = (
+    re.compile(rf" *(?P<results>{_RESULT}(?:, {_RESULT})*) = (?:(?:{flags}) )*(?P<opcode>[A-Zt]\w+)", re.ASCII)
+    for flags in (_FLAGS, f"{_FLAGS}|{_NEWER_FLAGS}")
+)
 _REGISTER = re.compile(r"%\d+\b")
 _SHORT_STEMS = {
     "IMPLICIT_DEF": "DEF",
@@ -23,7 +30,7 @@ _SHORT_STEMS = {
 }
 
 
-def with_variables(lines: Sequence[str], safe_name: Callable[[str], str]) -> Iterator[str]:
+def with_variables(lines: Sequence[str], safe_name: Callable[[str], str], *, more_flags: bool) -> Iterator[str]:
     names: dict[str, str] = {}
     uses: Counter[str] = Counter()
 
@@ -38,7 +45,7 @@ def with_variables(lines: Sequence[str], safe_name: Callable[[str], str]) -> Ite
 
     for line in lines:
         results = ""
-        if definition := _DEFINITION.match(line):
+        if definition := (_NEWER_DEFINITION if more_flags else _DEFINITION).match(line):
             stem = _stem(definition["opcode"])
             results, line = _REGISTER.sub(define, line[: definition.end("results")]), line[definition.end("results") :]
         yield results + _REGISTER.sub(use, line)

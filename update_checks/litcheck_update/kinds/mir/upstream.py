@@ -7,9 +7,9 @@ from litcheck_harness.shell.checkers import option_values
 from litcheck_update.kinds.llvm.base import UpstreamLlvmWriter
 from litcheck_update.kinds.mir import placement
 from litcheck_update.kinds.mir.writer import FIXED_STACK, MirWriter
-from litcheck_update.shims.writer import ShimWriter, SkipsFile
 from litcheck_update.writers.layout import Site
 from litcheck_update.writers.prefixes import Choice
+from litcheck_update.writers.shim import ShimWriter, SkipsFile
 from litcheck_update.writers.task import Function, Run
 
 _PLAIN_NAME = re.compile(r"[\w.-]+", re.ASCII)
@@ -27,7 +27,7 @@ class UpstreamMirWriter(UpstreamLlvmWriter, MirWriter):
     def write_functions(self) -> None:
         held: dict[str, dict[str, Function | None]] = {prefix: {} for prefix in self.sharing}
         for run in self.task.runs:
-            for function in self.functions(run):
+            for function in self.found_in[run] or ():
                 for prefix in run.prefixes:
                     if held[prefix].setdefault(function.name, function) != function:
                         held[prefix][function.name] = None
@@ -50,8 +50,6 @@ class UpstreamMirWriter(UpstreamLlvmWriter, MirWriter):
             for prefix in sorted(run.prefixes, key=lambda prefix: -len(self.sharing[prefix])):
                 if prefix in chosen:
                     break
-                if name not in held[prefix]:
-                    self.script_stops(f"llc prints no function {name} under the prefix {prefix}")
                 if function := held[prefix].get(name):
                     chosen.add(prefix)
                     yield Choice(prefix, run, function)

@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from litcheck_update.writers.renaming import final_names, same_but_for_names, shape_of
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|(?P<sigil>[%^])(?P<name>\d+|[A-Za-z_$.][\w$.-]*)', re.ASCII)
-_VARIABLE = re.compile(r"\[\[(\w+)(?::(?:\.\*|\[\^ ,\]\+))?\]\]")
+_VARIABLE = re.compile(r"\[\[(\w+)(?::(?:\.\*|\[[^]]+\]\+))?\]\]")
 _RESULTS = re.compile(r"\s*(?:%[\w$.-]+(?::\d+)?(?:, )?)+ = ")
 
 
-def with_variables(lines: Sequence[str], wildcard: str, safe_name: Callable[[str], str]) -> Iterator[str]:
+def with_variables(
+    lines: Sequence[str], wildcard: Callable[[str], str], safe_name: Callable[[str], str]
+) -> Iterator[str]:
     """A name that a closed region used may come again, for another value, which gets another variable."""
     visible: ChainMap[str, str] = ChainMap()
     taken: set[str] = set()
@@ -28,7 +30,7 @@ def with_variables(lines: Sequence[str], wildcard: str, safe_name: Callable[[str
             name = f"{stem}_{clashes[stem]}"
         taken.add(name)
         visible.maps[opens and token.start() < results_end][token[0]] = name
-        return f"{token['sigil']}[[{name}:{wildcard}]]"
+        return f"{token['sigil']}[[{name}:{wildcard(token['name'])}]]"
 
     for line in lines:
         if line.lstrip().startswith("}") and len(visible.maps) > 1:
@@ -37,6 +39,11 @@ def with_variables(lines: Sequence[str], wildcard: str, safe_name: Callable[[str
         visible = visible.new_child() if opens else visible
         results_end = results.end() if (results := _RESULTS.match(line)) else 0
         yield _TOKEN.sub(variable, line)
+
+
+def one_name(name: str) -> str:
+    """A pattern for names like this one, which cannot reach into what stands beside it."""
+    return "[0-9a-z_]+" if re.fullmatch("[0-9a-z_]+", name) else "[0-9a-zA-Z_$.-]+"
 
 
 def with_old_names(checks: Sequence[str], old: Sequence[str], is_forbidden: Callable[[str], bool]) -> list[str]:

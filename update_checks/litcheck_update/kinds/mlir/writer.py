@@ -7,22 +7,24 @@ from functools import cached_property
 
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_update.kinds.mlir.units import SPLIT_MARK, function_in, read_checks, unit_name, units
-from litcheck_update.kinds.mlir.variables import with_old_names, with_variables
+from litcheck_update.kinds.mlir.variables import one_name, with_old_names, with_variables
 from litcheck_update.testfile.flags import RESET_NAMES
 from litcheck_update.writers.layout import Layout, Site
 from litcheck_update.writers.prefixes import Choice
+from litcheck_update.writers.style import Change
 from litcheck_update.writers.task import Function, Run
 from litcheck_update.writers.text import collapse_gaps, filter_lines, split_lines
 from litcheck_update.writers.writer import Coverage, Writer
 
+_ONE_NAME = Change("a variable matches one name, where litcheck 0.1 wrote `.*`", usual_from=1)
 _PREDECESSORS = re.compile(r"\s+// (?:\d+ preds|pred|no predecessors).*")
 _EXPECTS_BELOW = re.compile(r"\s*// *expected-[\w-]+ *@(?:\+|below)")
 _FIRST_VARIABLE = re.compile(r"[%^]\[\[")
 
 
 class MlirWriter(Writer):
-    wildcard = ".*"
     fills_gaps = True
+    former_wildcard = ".*"
 
     def printed(self, run: Run) -> list[str]:
         return [name for name, _ in units(split_lines(run.output))]
@@ -66,6 +68,9 @@ class MlirWriter(Writer):
         self._add_section(layout, section, first_site, first_check)
         layout.first_function = next(iter(layout.sites), None)
         return layout
+
+    def wildcard(self, name: str) -> str:
+        return one_name(name) if self.task.fill_gaps or self.task.follows(_ONE_NAME) else self.former_wildcard
 
     def block(self, choice: Choice, site: Site) -> list[str]:
         body = [self.literals.escape(line).replace(SPLIT_MARK, "// {{-----}}") for line in choice.function.body]
@@ -116,4 +121,4 @@ class MlirWriter(Writer):
 
 
 class StrictMlirWriter(MlirWriter):
-    wildcard = "[^ ,]+"
+    former_wildcard = "[^ ,]+"

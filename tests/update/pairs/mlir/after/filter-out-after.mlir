@@ -3,8 +3,8 @@
 
 // CHECK-LABEL: module {
 // CHECK-LABEL:   func.func @double(
-// CHECK-SAME:      %[[ARG0:.*]]: i32) -> i32 {
-// CHECK-NEXT:      %[[VAL0:.*]] = arith.addi %[[ARG0]], %[[ARG0]] : i32
+// CHECK-SAME:      %[[ARG0:[0-9a-z_]+]]: i32) -> i32 {
+// CHECK-NEXT:      %[[VAL0:[0-9a-z_]+]] = arith.addi %[[ARG0]], %[[ARG0]] : i32
 func.func @double(%a: i32) -> i32 {
   %sum = arith.addi %a, %a : i32
   %square = arith.muli %sum, %sum : i32

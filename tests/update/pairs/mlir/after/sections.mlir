@@ -3,9 +3,9 @@
 
 // CHECK-LABEL: module {
 // CHECK-LABEL:   func.func @pick(
-// CHECK-SAME:      %[[ARG0:.*]]: i1, %[[ARG1:.*]]: i32) -> i32 {
-// CHECK-NEXT:      %[[C0_I32:.*]] = arith.constant 0 : i32
-// CHECK-NEXT:      cf.cond_br %[[ARG0]], ^[[BB1:.*]], ^[[BB2:.*]]
+// CHECK-SAME:      %[[ARG0:[0-9a-z_]+]]: i1, %[[ARG1:[0-9a-z_]+]]: i32) -> i32 {
+// CHECK-NEXT:      %[[C0_I32:[0-9a-z_]+]] = arith.constant 0 : i32
+// CHECK-NEXT:      cf.cond_br %[[ARG0]], ^[[BB1:[0-9a-z_]+]], ^[[BB2:[0-9a-z_]+]]
 // CHECK-NEXT:    ^[[BB1]]:
 // CHECK-NEXT:      return %[[ARG1]] : i32
 // CHECK-NEXT:    ^[[BB2]]:

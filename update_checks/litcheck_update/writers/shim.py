@@ -1,8 +1,9 @@
-"""What a shim's writer adds to upstream's habits: no escapes, and the script's own warnings and failures."""
+"""What a shim's writer adds to upstream's habits: little escaping, and the script's own warnings and failures."""
 
 from collections.abc import Sequence
 
-from litcheck_update.writers.literals import Literals
+from litcheck_update.writers.literals import Literals, escape_openers
+from litcheck_update.writers.style import Change
 from litcheck_update.writers.task import CannotWrite, Task
 from litcheck_update.writers.upstream import UpstreamWriter
 
@@ -11,9 +12,16 @@ class SkipsFile(CannotWrite):
     """LLVM's script only warns, and leaves the file alone."""
 
 
-class _Unescaped(Literals):
+ESCAPES = Change("`{{` and `[[` are escaped", r"\{\{|\[\[")
+
+
+class _Careless(Literals):
+    def __init__(self, task: Task, *, escapes: bool) -> None:
+        super().__init__(task)
+        self._escapes = escapes
+
     def escape(self, text: str) -> str:
-        return text
+        return escape_openers(text) if self._escapes else text
 
     def defuse(self, checks: list[str]) -> list[str]:
         return checks
@@ -25,9 +33,12 @@ class _Unescaped(Literals):
 class ShimWriter(UpstreamWriter):
     """To be mixed in before a kind's upstream writer."""
 
+    learnt_to_escape = False
+    """Whether newer revisions of its script do."""
+
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self.literals = _Unescaped(())
+        self.literals = _Careless(task, escapes=self.learnt_to_escape and task.follows(ESCAPES))
 
     def script_says(self, warning: str) -> None:
         self.warnings.append(warning)
