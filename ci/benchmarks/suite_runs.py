@@ -36,11 +36,14 @@ def run_suite(command: Sequence[str | Path]) -> SuiteRun:
     return SuiteRun(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), verdicts)
 
 
-def seconds(command: str, *arguments: str | Path) -> float:
+def seconds(command: str, *arguments: str | Path, status: int | None = None) -> float:
     start = time.perf_counter()
     done = subprocess.run([sys.executable, "-m", "litcheck", command, *arguments], capture_output=True, text=True)
     elapsed = time.perf_counter() - start
     # Status 1 means findings, or a failing or refused test, after all the work was done.
-    if done.returncode not in (0, 1) or "Traceback (most recent call last)" in done.stderr:
+    if (
+        done.returncode not in ((0, 1) if status is None else (status,))
+        or "Traceback (most recent call last)" in done.stderr
+    ):
         sys.exit(f"litcheck {command} exited with status {done.returncode}:\n{done.stderr}")
     return elapsed

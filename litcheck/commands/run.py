@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from litcheck.arguments import Parser, existing_path, page_file
@@ -12,12 +12,14 @@ from litcheck.cli import INTERRUPTED
 from litcheck.console import FAILED, annotate, banner, command_session, refuse, warn
 from litcheck.explanation import explain
 from litcheck_harness.execution.session import Session
+from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.lit_adapter.patches import parse_lit_arguments
 from litcheck_harness.lit_adapter.report_files import RenderedReport
 from litcheck_harness.problem import Problem
-from litcheck_harness.reports.annotations import commands_suspended
+from litcheck_harness.reports.annotations import commands_suspended, under_github_actions
 from litcheck_harness.reports.by_target import unknown_targets
 from litcheck_harness.reports.failure import Advisor, deciding_flags
+from litcheck_harness.reports.findings import Explanation
 from litcheck_harness.reports.live import Finished, LiveReport
 from litcheck_harness.reports.screen import is_terminal
 from litcheck_harness.runner import lit_output
@@ -83,8 +85,8 @@ def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest
         elapsed = time.time() - start
         finished = lit_output.FinishedRun(discovered, selected, flags, lit_config)
         finished.print_summary(elapsed)
-        live.print_table()
-        notes = list(_closing_notes(live.finished, flags))
+        live.print_tables()
+        notes = [*_closing_notes(live.finished, flags), *([live.updates_note()] if flags.update_tests else [])]
         for note in notes:
             print(note)
     annotate(live.annotations())
@@ -112,7 +114,7 @@ def _run_and_show(
 ) -> bool:
     """Says whether the user interrupted."""
     workers = min(len(selected), flags.workers)
-    plan = Plan(frozenset(flags.targets), explain, _update_checks)
+    plan = Plan(frozenset(flags.targets), _explainer(live, flags), _update_checks)
     interrupted, stopped_by = False, "warning: reached timeout"
     work = partial(judge, lit_config=session.finder.lit_config, plan=plan)
     try:
@@ -128,6 +130,13 @@ def _run_and_show(
     if len(live.finished) < len(selected):
         print(f"{stopped_by}, skipping remaining tests", file=sys.stderr)
     return interrupted
+
+
+def _explainer(live: LiveReport, flags: argparse.Namespace) -> Callable[[SuiteTest, Transcript], Explanation] | None:
+    """No more is explained than will be shown."""
+    if live.explains_all:
+        return partial(explain, most=None)
+    return explain if live.explains or flags.html or under_github_actions(os.environ) else None
 
 
 def _update_checks(test: SuiteTest, toolbox: Toolbox) -> str | None:

@@ -32,7 +32,7 @@ def _findings(text: bytes, check_text: bytes, name: str, flags: tuple[str, ...])
         return refusal_findings(name, Refusal(tuple(checks.complaints)))
     if not text and not arguments.options.allow_empty:
         return (Finding(name, None, "the text is empty, and --allow-empty is not given"),)
-    return check_findings(name, match(checks, text))
+    return tuple(check_findings(name, match(checks, text)))
 
 
 def _bytes(text: str | bytes) -> bytes:

@@ -39,7 +39,7 @@ def explain(litcheck, suite):
     """The headlines and the changed lines, without their numbers."""
 
     def run(checks, output):
-        shown = litcheck("run", suite({"a.ll": HEAD + "\n".join(lines(checks)), "output": output})).stdout
+        shown = litcheck("run", "-v", suite({"a.ll": HEAD + "\n".join(lines(checks)), "output": output})).stdout
         assert "FAIL: suite :: a.ll" in shown
         return [
             headline or row for headline, row in re.findall(r"^  suite/a.ll:\d+: (.*)|^ +\d* ([-+] .*)", shown, re.M)
@@ -214,7 +214,8 @@ def test_assembly_shows_no_line_that_its_checks_skip(explain):
         ; CHECK-NEXT:    movl {{\\.?LCPI[0-9]+_[0-9]+}}(%rip), %eax
         ; CHECK-NEXT:    retq
     """
-    output = "f: # @f\n\t.cfi_startproc\n# %bb.0:\n\tmovl\t.LCPI3_0(%rip), %eax\n\tnop\n\tjmp\tg\n.Lfunc_end0:\n.size"
+    output = "\t.type f,@function\nf: # @f\n\t.cfi_startproc\n# %bb.0:\n"
+    output += "\tmovl\t.LCPI3_0(%rip), %eax\n\tnop\n\tjmp\tg\n.Lfunc_end0:\n.size"
     assert explain(checks, output) == ["f differs", "- retq", "+ nop", "+ jmp g"]
 
 
@@ -235,7 +236,7 @@ def test_machine_ir_and_a_check_added_by_hand(explain):
         "- $w0 = COPY %7(s32)",
         "+ %8:_(s32) = G_FREEZE %7",
         "+ $w0 = COPY %8(s32)",
-        "CHECK-NOT: excluded string found in input",
+        "CHECK-NOT: excluded string found in input, in g",
         "- G_MUL",
         "+ G_MUL",
     ]
@@ -250,9 +251,9 @@ def test_a_variable_is_called_undefined_only_if_no_function_defines_it(explain):
         ; CHECK-LABEL: @h(
         ; CHECK-NEXT: call #[[ATTR9]]
     """
-    assert explain(checks, "@f(\n}\n@g(\ncall #1\n}\n@h(\ncall #2\n}\n") == [
+    assert explain(checks, "define void @f(\n}\ndefine void @g(\ncall #1\n}\ndefine void @h(\ncall #2\n}\n") == [
         "@f differs",
         "- call #[[ATTR0]]",
-        "CHECK-NEXT: undefined variable: ATTR9",
+        "CHECK-NEXT: undefined variable: ATTR9, in @h",
         "- call #[[ATTR9]]",
     ]

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 EVERY_RESULT = {
-    "pass.test": "RUN: true",
+    "pass.test": "RUN: opt --version",
     "fail.test": "RUN: false",
     "unsupported.test": "REQUIRES: away\nRUN: true",
     "xfail.test": "XFAIL: *\nRUN: false",

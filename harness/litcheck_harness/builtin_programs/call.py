@@ -11,6 +11,8 @@ class Call(NamedTuple):
     cwd: str
     env: Mapping[str, str]
     read_stdin: Callable[[], bytes]
+    log_limit: int | None = None
+    """If its errors go to the log alone, the number of characters after which that cuts them."""
 
 
 class Reply(NamedTuple):

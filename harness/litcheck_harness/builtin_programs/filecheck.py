@@ -82,4 +82,4 @@ def _check_input(call: Call, arguments: Arguments, checks: CheckFile, color: boo
         return Reply(0)
     from litcheck_harness.filecheck.render.report import render_report
 
-    return Reply(0 if result.passed else 1, stderr=render_report(checks, result, arguments, color))
+    return Reply(0 if result.passed else 1, stderr=render_report(checks, result, arguments, color, call.log_limit))

@@ -20,7 +20,7 @@ class Cause(NamedTuple):
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(ascii(self.parts).encode()).hexdigest()
+        return hashlib.sha256(ascii(tuple(self)).encode()).hexdigest()
 
     def summary(self, frequency: Mapping[str, int]) -> str:
         """The rarest part first, since a long summary is cut."""

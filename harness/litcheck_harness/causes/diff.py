@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+# rapidfuzz is imported where it is used: that takes longer than to explain most failures, which need no diff of words.
 
 
 class Hunk(NamedTuple):
@@ -13,6 +13,8 @@ class Hunk(NamedTuple):
 
 def hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
     """Those of a shortest edit. Between two of them, the sequences are equal."""
+    from rapidfuzz.distance import Indel
+
     found: list[Hunk] = []
     old_at = new_at = 0
     for old_start, new_start, size in Indel.editops(old, new).as_matching_blocks():
@@ -23,4 +25,6 @@ def hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
 
 
 def distance(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
+    from rapidfuzz.distance import Indel
+
     return Indel.distance(old, new)

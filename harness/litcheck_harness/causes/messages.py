@@ -2,7 +2,7 @@
 
 import re
 
-_TELLING = re.compile(r"error|assertion|unreachable|unknown|cannot|not found", re.IGNORECASE)
+_TELLING = re.compile(r"(?i:\berror\b)|^\w+Error: |Assertion|UNREACHABLE|: [Uu]nknown |[Cc]annot |not found")
 _PLACE = re.compile(r"[^\s:]+:\d+(?::\d+)?: ")
 _FOLDERS = re.compile(r"(?<![\w.])(?:/[^\s/:'\"]+)+/")
 _PARTICULARS = re.compile(r"\b0x[0-9a-f]+\b|\bt\d+\b|(?<=in function:) \S+|(?<=in function) \S+", re.IGNORECASE)
@@ -17,3 +17,9 @@ def gist_of(message: str, test_name: str = "") -> str:
     line = _FOLDERS.sub("", _PLACE.sub("", _ADVICE.sub("", line)))
     line = line.replace(test_name, "...") if test_name else line
     return _PARTICULARS.sub(lambda found: " ..." if found[0][0] == " " else "...", line)[:_LONGEST]
+
+
+def from_first_error(log: str) -> str:
+    """All of it, if no line tells of one."""
+    found = _TELLING.search(log)
+    return log[log.rfind("\n", 0, found.start()) + 1 :] if found else log

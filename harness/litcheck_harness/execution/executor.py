@@ -39,6 +39,8 @@ class Mode:
     """After a line with a FileCheck has failed, run the later lines too, if one of them has a target."""
     cold: bool = False
     per_test_coverage: bool = False
+    log_limit: int | None = None
+    """How many characters of a command's errors will be shown."""
 
 
 class _Step(NamedTuple):
@@ -75,7 +77,8 @@ def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Tr
     _make_folders(test, script)
     stand_ins = toolbox.stand_ins(test.suite.toolchain)
     stand_ins.take_refusal()  # That of a test that was cut short.
-    tools = Tools(toolbox, test.suite.toolchain, WarmPolicy(enabled=False) if mode.cold else test.suite.warm, stand_ins)
+    warm = WarmPolicy(enabled=False) if mode.cold else test.suite.warm
+    tools = Tools(toolbox, test.suite.toolchain, warm, stand_ins, mode.log_limit)
     env = {**stand_ins.added_to(test.lit.config.environment), "LIT_CURRENT_TESTCASE": test.name}
     if test.runs_in_bash and (script.needs_bash or not test.suite.bash or not leaves_bash_as_it_is(env)):
         records = _run_in_bash(test, script, steps, tools, env)

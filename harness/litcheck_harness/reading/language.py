@@ -8,6 +8,10 @@ from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.note import Note
 
 WHOLE_OUTPUT = "the output"
+VARIABLE = r"\[\[\$?\w+(?::(?:\[[^\]]*\]|[^\]])*)?\]\]"
+"""FileCheck's, where it is defined or used."""
+LOCAL_NAME = rf"%?(?:{VARIABLE}|\{{\{{%.*?\}}\}})|(?<![\w.])%[-\w.$]+"
+_OPERATION = re.compile(r"[A-Za-z.][\w.]*")
 
 
 class Extent(NamedTuple):
@@ -31,6 +35,8 @@ class Language:
     """What is shown before a function's name."""
     value = re.compile(r"(?P<sort>label %|(?<![\w.])[%$])[-\w.]+")
     """An operand. Another of the same `sort` could take its place."""
+    local_name = re.compile(VARIABLE)
+    """What could be spelt otherwise with no change of meaning, in checks and in output."""
     has_loose_bodies = False
     """Whether generated checks let a new block into a function."""
     names_function_in_body = False
@@ -46,6 +52,16 @@ class Language:
     def instruction(self, line: str) -> str:
         """A line of a body without its comment. Empty if it is no code."""
         return line
+
+    def without_names(self, lines: Sequence[str]) -> list[str]:
+        """The lines of a function, or of its checks, as they are whatever its values are called."""
+        return [self.local_name.sub("%_", line) for line in lines]
+
+    def operation(self, code: str) -> str:
+        """What an instruction without names does, in a word or two. Empty if it has no word."""
+        result, equals, rest = code.partition(" = ")
+        found = _OPERATION.search(rest if equals and "%_" in result else code)
+        return found[0] if found else ""
 
     def is_constant(self, code: str, at: int) -> bool:
         """Whether the number there means something by itself."""

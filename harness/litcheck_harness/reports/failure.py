@@ -1,12 +1,10 @@
 """Completes the explanation of a failed test with the commands that its reader will want next."""
 
 import argparse
-import os
-import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from litcheck_harness.printable import one_line
+from litcheck_harness.reports.commands import as_argument, command_line
 from litcheck_harness.reports.findings import Explanation, FailureReport, Finding, quoted
 from litcheck_harness.reports.layout import short_path
 from litcheck_harness.runner.outcome import Outcome
@@ -28,13 +26,19 @@ class Advisor(NamedTuple):
         address = self.finder.address(test)
         # A build system starts litcheck in a folder of its own, which is not where the reader is.
         path = short_path(address) if address == test.path else address
-        arguments = [*_suite_flags(self.options), os.path.join(os.curdir, path) if path[0] in "-@" else path]
+        arguments = [*_suite_flags(self.options), as_argument(path)]
         was_updated = any(outcome.result.test_updater_outputs)
         return FailureReport(
             explanation.findings,
-            reproduce=_command("run", "-v", *self.run_flags, *arguments),
-            accept=_command("update", *arguments) if explanation.can_be_accepted and not was_updated else None,
+            reproduce=command_line("run", "-v", *self.run_flags, *arguments),
+            accept=command_line("update", *arguments) if explanation.can_be_accepted and not was_updated else None,
+            is_cut=explanation.is_cut,
         )
+
+    def review_command(self, flags: argparse.Namespace) -> str:
+        is_recorded = not flags.skip_test_time_recording and not flags.targets
+        chosen = [*(["--filter-failed"] if is_recorded else []), *map(as_argument, flags.test_paths)]
+        return command_line("review", *_suite_flags(self.options), *chosen)
 
 
 def deciding_flags(flags: argparse.Namespace) -> tuple[str, ...]:
@@ -68,15 +72,3 @@ def _suite_flags(options: SuiteOptions) -> Iterator[str]:
         yield "--no-warm"
     if options.warm_imports:
         yield "--warm-imports"
-
-
-def _command(*words: str) -> str:
-    return " ".join(map(_quote, ("litcheck", *words)))
-
-
-def _quote(word: str) -> str:
-    if one_line(word) == word:
-        return shlex.quote(word)
-    # The shell's $'...' is the only way to write a control character without showing one.
-    spelt = (chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\x{byte:02x}" for byte in os.fsencode(word))
-    return f"$'{''.join(spelt)}'"

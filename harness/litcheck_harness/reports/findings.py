@@ -12,6 +12,8 @@ Span = tuple[int, int]
 MAX_ROWS = 400
 """For one finding. A function that differs in more lines than this is read in the diff that `update` leaves."""
 MAX_COLUMNS = 1000
+FINDINGS_OF_A_CHECK = 10
+"""How many failures of one FileCheck command are explained, unless the user asks for all."""
 
 
 class Row(NamedTuple):
@@ -37,12 +39,15 @@ class Explanation(NamedTuple):
     findings: tuple[Finding, ...]
     can_be_accepted: bool = False
     """Whether regenerating the test's checks would cure it."""
+    is_cut: bool = False
+    """Whether a FileCheck failed in more places than it was asked to explain."""
 
 
 class FailureReport(NamedTuple):
     findings: tuple[Finding, ...]
     reproduce: str
     accept: str | None
+    is_cut: bool = False
 
     @property
     def causes(self) -> list[Cause]:

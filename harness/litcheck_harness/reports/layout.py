@@ -10,12 +10,15 @@ from litcheck_harness.reports.findings import MAX_COLUMNS, FailureReport, Findin
 Style = Literal["plain", "headline", "faint", "expected", "actual", "expected-mark", "actual-mark", "command", "passed"]
 Line = list[tuple[Style, str]]
 
+CUT_NOTE = "... and more failures, which the command to reproduce them shows"
 _SIGNS = {"expected": "-", "actual": "+"}
 _LONGEST_GIST = 160
 
 
 def failure_lines(failure: FailureReport) -> Iterator[Line]:
     yield from finding_lines(failure.findings)
+    if failure.is_cut:
+        yield [("faint", CUT_NOTE)]
     yield from command_lines(failure)
 
 

@@ -7,15 +7,18 @@ from typing import Any, NamedTuple
 
 from litcheck_harness.printable import one_line
 from litcheck_harness.reports.annotations import Annotation
+from litcheck_harness.reports.by_cause import cause_lines, group_failures
 from litcheck_harness.reports.by_target import count_by_target, table_lines
 from litcheck_harness.reports.failure import Advisor
 from litcheck_harness.reports.findings import FailureReport
-from litcheck_harness.reports.layout import command_lines, failure_lines, headline, plain, row_lines
+from litcheck_harness.reports.layout import Line, command_lines, counted, failure_lines, headline, plain, row_lines
 from litcheck_harness.reports.screen import open_screen
 from litcheck_harness.runner.lit_output import ResultLines
 from litcheck_harness.runner.outcome import Outcome
 from litcheck_harness.suite.test import SuiteTest
 
+FAILURES_IN_FULL = 5
+"""The rest are only counted by cause, unless the user asks for all."""
 _ROWS_IN_ANNOTATION = 40
 
 
@@ -30,7 +33,9 @@ class LiveReport:
         self.finished: list[Finished] = []
         self._advisor = advisor
         self._quiet = bool(flags.terse_summary)
-        self._explains = flags.test_output != "off" or not self._quiet
+        self._flags = flags
+        self.explains_all = flags.test_output != "off"
+        self.explains = self.explains_all or not self._quiet
         self._result_lines = ResultLines(tests, flags)
         self.screen = open_screen(len(tests), flags.useProgressBar, flags.minOutputInterval)
 
@@ -47,14 +52,36 @@ class LiveReport:
                 self.screen.print_result(text, outcome.is_failure)
             for warning in outcome.warnings:
                 print(one_line(f"{test.path}: warning: {warning}"))
-            if text and failure and self._explains:
+            if text and failure and (self.explains_all or (self.explains and self.screen.failed < FAILURES_IN_FULL)):
                 self.screen.print_lines(failure_lines(failure), indent="  ")
             sys.stdout.flush()
         self.screen.advance(test.name, outcome.is_failure)
 
-    def print_table(self) -> None:
+    def print_tables(self) -> None:
         if not self._quiet:
             self.screen.print_lines(table_lines(count_by_target([item.outcome for item in self.finished])))
+            self.screen.print_lines(self._by_cause())
+
+    def _by_cause(self) -> Iterator[Line]:
+        failures = {item.test: item.failure for item in self.finished if item.failure}
+        if len(failures) <= FAILURES_IN_FULL:
+            return
+        yield from cause_lines(group_failures(failures))
+        yield []
+        if not self.explains_all:
+            yield [("faint", f"{FAILURES_IN_FULL} of {len(failures):,} failures are shown in full; -v shows all.")]
+        if cut := sum(failure.is_cut for failure in failures.values()):
+            yield [("faint", f"In {counted(cut, 'test')}, only the first failures have their causes counted.")]
+        if any(failure.accept for failure in failures.values()):
+            yield [("faint", "to review and accept by cause: "), ("command", self._advisor.review_command(self._flags))]
+
+    def updates_note(self) -> str:
+        """What --update-tests did."""
+        mended = sum(item.outcome.was_updated for item in self.finished)
+        left = sum(item.outcome.is_failure and not item.outcome.was_updated for item in self.finished)
+        return f"--update-tests mended {counted(mended, 'test')}" + (
+            f", and left {counted(left, 'failure')}" if left else ""
+        )
 
     def results_of(self, lit_tests: Sequence[Any]) -> list[Finished]:
         """lit's list has more than was shown here: the tests never started, and each case of a GoogleTest shard."""

@@ -41,6 +41,10 @@ class Outcome:
         return bool(self.result.code.isFailure)
 
     @property
+    def was_updated(self) -> bool:
+        return any(said and not said.startswith("not updated") for said in self.result.test_updater_outputs or ())
+
+    @property
     def elapsed(self) -> float:
         return float(self.result.elapsed or 0)
 

@@ -86,10 +86,11 @@ def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, pla
     allowed = test.lit.allowed_retries + 1
     updates: list[str | None] = []
     explanation = None
+    limit = int(lit_config.params.get("output_limit", DEFAULT_OUTPUT_LIMIT))
     while len(updates) < allowed:
         # lit never runs the lines after a failure, so they must not prepare the ground for another attempt.
         go_on = not expected_to_fail and len(updates) + 1 == allowed
-        mode = Mode(targets=plan.targets, go_on=go_on, per_test_coverage=lit_config.per_test_coverage)
+        mode = Mode(targets=plan.targets, go_on=go_on, per_test_coverage=lit_config.per_test_coverage, log_limit=limit)
         transcript = execute(test, script, toolbox, mode)
         code = _code(transcript)
         unexpected = code.isFailure and not (expected_to_fail and code is lit.FAIL)
@@ -104,7 +105,7 @@ def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, pla
         # The line that is expected to fail may be one that --target left out.
         test.lit.xfail_not |= len(transcript.lines) < len(script.lines)
     warnings = tuple(dict.fromkeys(_warnings(test, transcript)))
-    output = render_log(transcript, int(lit_config.params.get("output_limit", DEFAULT_OUTPUT_LIMIT)))
+    output = render_log(transcript, limit)
     output += "".join(f"warning: {warning}\n" for warning in warnings)
     result = Result(code, output, None, len(updates), allowed, updates)
     return Outcome(

@@ -106,7 +106,8 @@ class PipelineRun:
         with ExitStack() as restore:
             if invocation.umask is not None:
                 restore.callback(os.umask, os.umask(invocation.umask))
-            reply = builtin(Call(invocation.argv, invocation.cwd, invocation.env, lambda: bytes(given.data)))
+            limit = None if streams.stderr or streams.stderr_to_pipe else self.tools.log_limit
+            reply = builtin(Call(invocation.argv, invocation.cwd, invocation.env, lambda: bytes(given.data), limit))
         stage.raw_status = reply.status
         stage.stdout = b"" if streams.stdout else reply.stdout
         if streams.stderr_to_pipe:

@@ -27,6 +27,7 @@ class Tools(NamedTuple):
     toolchain: Toolchain
     warm: WarmPolicy
     stand_ins: StandIns
+    log_limit: int | None = None
 
 
 class Program(NamedTuple):

@@ -9,20 +9,27 @@ from litcheck_harness.filecheck.result import FAILURES, Result
 from litcheck_harness.filecheck.source import as_bytes
 
 
-def render_report(checks: CheckFile, result: Result, arguments: Arguments, color: bool = False) -> bytes:
-    """`result` must have been traced as far as the arguments' verbosity."""
-    shown = [(event, result.intended_match(event)) for event in result.events if is_shown(event, arguments.verbosity)]
-    # Unless dumps are off, remarks appear only there.
-    messages = b"".join(
-        render_event(result, event, intended, color)
-        for event, intended in shown
-        if event.outcome in FAILURES or arguments.dump_input == "never"
-    )
+def render_report(
+    checks: CheckFile, result: Result, arguments: Arguments, color: bool = False, limit: int | None = None
+) -> bytes:
+    """`result` must have been traced as far as the arguments' verbosity.
+
+    The report may end once it has more than `limit` characters: each error takes milliseconds to write.
+    """
+    shown = []
+    messages = bytearray()
+    for event in (event for event in result.events if is_shown(event, arguments.verbosity)):
+        shown.append((event, result.intended_match(event)))
+        # Unless dumps are off, remarks appear only there.
+        if event.outcome in FAILURES or arguments.dump_input == "never":
+            messages += render_event(result, *shown[-1], color)
+            if limit is not None and len(messages) > limit >= 0 and len(messages.decode(errors="replace")) > limit:
+                return bytes(messages)
     if arguments.dump_input == "never" or (arguments.dump_input == "fail" and result.passed):
-        return messages
+        return bytes(messages)
     heading = (
         f"\nInput file: {result.input.name}\nCheck file: {arguments.check_file}\n\n"
         "-dump-input=help explains the following input dump.\n\n"
     )
     dump = render_dump(result.input, annotate(checks, shown, arguments.verbosity), arguments, color)
-    return messages + as_bytes(heading) + dump
+    return bytes(messages) + as_bytes(heading) + dump

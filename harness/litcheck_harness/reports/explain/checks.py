@@ -1,22 +1,27 @@
 """Explains a FileCheck that failed, by matching its input again."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from litcheck_harness.filecheck import CheckFile, Refusal, Result, match, parse_arguments, parse_checks
+from litcheck_harness.filecheck import CheckFile, Options, Refusal, Result, match, parse_arguments, parse_checks
 from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.reading.language import Language
 from litcheck_harness.reading.note import find_note
 from litcheck_harness.reports.explain.generated import explain_functions
 from litcheck_harness.reports.explain.handwritten import explain_failure
+from litcheck_harness.reports.explain.subjects import Subjects, read_subjects
 from litcheck_harness.reports.findings import Explanation, Finding
 from litcheck_harness.shell.records import CheckCall
 from litcheck_harness.system.deadline import Deadline, TimeIsUp
 
 SECONDS_FOR_DIFFS = 20
+_BYTES_AT_FIRST, _GROWTH = 1 << 15, 4
 
 
-def explain_call(test_path: str, call: CheckCall, languages: Sequence[Language]) -> Explanation | None:
+def explain_call(
+    test_path: str, call: CheckCall, languages: Sequence[Language], most: int | None
+) -> Explanation | None:
     """None where the program's own message is all that there is to say."""
     arguments = parse_arguments(call.argv, call.env)
     # The Python package called `filecheck` has rules of its own.
@@ -30,15 +35,22 @@ def explain_call(test_path: str, call: CheckCall, languages: Sequence[Language])
     note = find_note([as_text(line) for line in text.split(b"\n", 2)[:2]])
     writer = next((language for language in languages if note and language.wrote(note)), None)
     can_be_accepted = writer is not None and os.path.samefile(path, test_path)
+    # Some RUN lines of a test may print another language than its NOTE line stands for.
+    languages = [*filter(None, [writer]), *languages]
+    if note and most and call.status == 1:
+        findings = _first_diffs(path, text, arguments.options, call.input, languages, most + 1)
+        if findings:
+            return Explanation(findings[:most], can_be_accepted, is_cut=True)
     checks = parse_checks(text, arguments.options, path)
     if isinstance(checks, Refusal):
         return Explanation(refusal_findings(path, checks), can_be_accepted)
     result = match(checks, call.input)
     if result.passed:
         return None
-    # Some RUN lines of a test may print another language than its NOTE line stands for.
-    diffs = _diffs(checks, result, [*filter(None, [writer]), *languages]) if note else ()
-    return Explanation(diffs or check_findings(path, result), can_be_accepted)
+    subjects, wanted = read_subjects(checks, call.input, languages), most and most + 1
+    findings = _diffs(checks, result, subjects, wanted) if note else ()
+    findings = findings or tuple(islice(check_findings(path, result, subjects), wanted))
+    return Explanation(findings[:most], can_be_accepted, is_cut=len(findings) == wanted)
 
 
 def refusal_findings(path: str, refusal: Refusal) -> tuple[Finding, ...]:
@@ -50,17 +62,37 @@ def refusal_findings(path: str, refusal: Refusal) -> tuple[Finding, ...]:
     )
 
 
-def check_findings(path: str, result: Result) -> tuple[Finding, ...]:
-    return tuple(explain_failure(path, result, event) for event in result.failures)
+def check_findings(path: str, result: Result, subjects: Subjects | None = None) -> Iterator[Finding]:
+    for event in result.failures:
+        function = subjects and subjects.function_for(event.directive.line, result.input.line(event.start))
+        yield explain_failure(path, result, event, function)
 
 
-def _diffs(checks: CheckFile, result: Result, languages: Sequence[Language]) -> tuple[Finding, ...]:
+def _first_diffs(
+    path: str, text: bytes, options: Options, output: bytes, languages: Sequence[Language], count: int
+) -> tuple[Finding, ...]:
+    """So many, if the start of a long test has them. Reading all its checks again would take longer than the test."""
+    size = _BYTES_AT_FIRST
+    while size * _GROWTH <= len(text):
+        checks = parse_checks(text[: text.rfind(b"\n", 0, size) + 1], options, path)
+        size *= _GROWTH
+        if isinstance(checks, CheckFile) and len((result := match(checks, output)).failures) > count:
+            # Every label before that failure was found in its order, so no function that is wanted lies beyond it.
+            lines = result.input.text.count(b"\n", 0, result.failures[count].start) + 1
+            start = b"\n".join(output.split(b"\n", lines)[:lines])
+            findings = _diffs(checks, match(checks, start), read_subjects(checks, start, languages), count)
+            return findings if len(findings) == count else ()
+    return ()
+
+
+def _diffs(checks: CheckFile, result: Result, subjects: Subjects, count: int | None) -> tuple[Finding, ...]:
     findings: list[Finding] = []
     try:
         with Deadline(SECONDS_FOR_DIFFS):
-            findings.extend(explain_functions(checks, result.input, languages))
+            findings.extend(islice(explain_functions(checks, result.input, subjects), count))
     except TimeIsUp:
         path, reached = checks.source.name, max((finding.line or 0 for finding in findings), default=0)
         findings.append(Finding(path, None, f"the diffs took over {SECONDS_FOR_DIFFS} s; the rest is FileCheck's view"))
-        findings += (finding for finding in check_findings(path, result) if (finding.line or 0) > reached)
-    return tuple(findings)
+        rest = result._replace(events=[event for event in result.events if event.directive.line > reached])
+        findings += islice(check_findings(path, rest, subjects), count)
+    return tuple(findings[:count])

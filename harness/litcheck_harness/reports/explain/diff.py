@@ -31,7 +31,7 @@ class _Change(NamedTuple):
 
 
 def diff_rows(expected: Sequence[Template], actual: Sequence[str], alignment: Alignment, end: CodeEnd) -> list[Row]:
-    """Empty if nothing differs."""
+    """With all the lines that are the same."""
     actual = [line.strip() for line in actual]
     bindings = Bindings.of(alignment.values)
     texts = [line.spell(bindings.values) for line in expected]
@@ -41,7 +41,7 @@ def diff_rows(expected: Sequence[Template], actual: Sequence[str], alignment: Al
             rows += _changed_rows([expected[n] for n in change.gone], [actual[n] for n in change.come], bindings)
         if after[0] < len(expected):
             rows.append(Row("context", actual[after[1]], expected[after[0]].line))
-    return _near_changes(rows)
+    return rows
 
 
 def _changes(
@@ -110,7 +110,8 @@ def _changed_rows(gone: Sequence[Template], come: Sequence[str], bindings: Bindi
     ]
 
 
-def _near_changes(rows: Sequence[Row]) -> list[Row]:
+def near_changes(rows: Sequence[Row]) -> list[Row]:
+    """Empty if nothing differs."""
     changed = [index for index, row in enumerate(rows) if row.kind != "context"]
     near = {n for index in changed for n in range(max(index - _CONTEXT, 0), min(index + _CONTEXT + 1, len(rows)))}
     kept: list[Row] = []

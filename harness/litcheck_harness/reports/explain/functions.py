@@ -13,9 +13,9 @@ from litcheck_harness.filecheck.check_file import Step
 from litcheck_harness.filecheck.pattern_reader import NEVER
 from litcheck_harness.filecheck.searcher import Searcher
 from litcheck_harness.filecheck.source import as_text
-from litcheck_harness.reading.checks import CheckReader
 from litcheck_harness.reading.functions import Outline
-from litcheck_harness.reading.language import WHOLE_OUTPUT, Language
+from litcheck_harness.reading.language import WHOLE_OUTPUT
+from litcheck_harness.reports.explain.subjects import Subjects
 
 OUTSIDE_FUNCTIONS = "the text outside functions"
 
@@ -34,12 +34,9 @@ class CheckedPart(NamedTuple):
     """The function that the checks expect first, if the output has them the other way round."""
 
 
-def split_functions(checks: CheckFile, output: Source, languages: Sequence[Language]) -> Iterator[CheckedPart]:
-    steps, test, total = checks.steps, as_text(checks.source.text), output.line(len(output.text))
-    outline = Outline(as_text(output.text), languages, Outline(test, languages).names)
-    language = outline.all[0].language if outline.all else languages[0]
-    reader = CheckReader(checks.options.prefixes, test.partition("RUN:")[0].rpartition("\n")[2].strip())
-    by_line = {at + 1: subject for at, _, subject in language.subjects(test.split("\n"), reader, outline.names)}
+def split_functions(checks: CheckFile, output: Source, about: Subjects) -> Iterator[CheckedPart]:
+    steps, total = checks.steps, output.line(len(output.text))
+    outline, language, by_line = about
     subjects = [by_line.get(step[0].line) for step in steps]
     labels = [index for index, step in enumerate(steps) if step[0].kind is DirectiveKind.LABEL]
     # A line of a function's heading may be printed, and checked, before its label.

@@ -2,20 +2,25 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 
+from litcheck_harness.causes.cause import Cause, cause_of
+from litcheck_harness.causes.comparison import Comparison
 from litcheck_harness.filecheck import CheckFile, DirectiveKind, Event, Outcome, Source, Trace, match
 from litcheck_harness.filecheck.check_file import Step
 from litcheck_harness.filecheck.source import as_bytes, as_text
 from litcheck_harness.reading.language import Language
 from litcheck_harness.reports.explain.alignment import align
 from litcheck_harness.reports.explain.bindings import written_name
-from litcheck_harness.reports.explain.diff import CodeEnd, diff_rows
+from litcheck_harness.reports.explain.diff import CodeEnd, diff_rows, near_changes
 from litcheck_harness.reports.explain.functions import CheckedPart, split_functions
 from litcheck_harness.reports.explain.handwritten import explain_failure
+from litcheck_harness.reports.explain.subjects import Subjects
 from litcheck_harness.reports.explain.templates import find_fits, templates_of
 from litcheck_harness.reports.findings import Finding, Row, at_most
 
+_MISSING, _MOVED = Cause(("a function is missing",)), Cause(("functions come in another order",))
 
-def explain_functions(checks: CheckFile, output: Source, languages: Sequence[Language]) -> Iterator[Finding]:
+
+def explain_functions(checks: CheckFile, output: Source, subjects: Subjects) -> Iterator[Finding]:
     """FileCheck says whether a function fails. The diff, which is laxer about variables, only says how."""
     path = checks.source.name
     regexes = {
@@ -23,27 +28,29 @@ def explain_functions(checks: CheckFile, output: Source, languages: Sequence[Lan
     }
     values = dict(checks.strings)
     lines = output.text.removesuffix(b"\n").split(b"\n")
-    for function in split_functions(checks, output, languages):
+    for function in split_functions(checks, output, subjects):
         line = function.label.line
         if function.lines is None:
             label = Row("expected", as_text(function.label.text), line)
-            yield Finding(path, line, f"{function.name} is missing from the output", (label,))
+            yield Finding(path, line, f"{function.name} is missing from the output", (label,), cause=_MISSING)
             continue
         if function.comes_before:
-            yield Finding(path, line, f"{function.name} now comes before {function.comes_before} in the output")
+            headline = f"{function.name} now comes before {function.comes_before} in the output"
+            yield Finding(path, line, headline, cause=_MOVED)
         text = b"".join(each + b"\n" for each in lines[function.lines.start : function.lines.stop])
         known = {name: values[name] for name in _inherited(function.steps) if name in values}
         result = match(checks._replace(steps=function.steps, strings=known), text, Trace.MATCHES)
         values |= {name: text[start:end] for event in result.events for name, start, end in event.captures}
         if result.passed:
             continue
-        rows, found = diff_function(checks, function, text, regexes, known)
+        every_row, found = diff_function(checks, function, text, regexes, known)
         values |= found
-        if rows:
-            yield Finding(path, _first_change(rows) or line, f"{function.name} differs", at_most(rows))
+        if rows := near_changes(every_row):
+            cause = _cause(every_row, subjects.language)
+            yield Finding(path, _first_change(rows) or line, f"{function.name} differs", at_most(rows), cause=cause)
         for event in result.failures:
             if _needs_telling(event, bool(rows), regexes.keys() | checks.strings.keys()):
-                yield explain_failure(path, result, event, lines_before=function.lines.start)
+                yield explain_failure(path, result, event, function.name, function.lines.start)
 
 
 def diff_function(
@@ -59,6 +66,11 @@ def diff_function(
     actual = as_text(text).removesuffix("\n").split("\n")
     end = function.code_end - function.lines.start if function.code_end and function.lines else len(actual)
     return diff_rows(templates, actual, alignment, CodeEnd(end, function.has_loose_body)), values
+
+
+def _cause(rows: Sequence[Row], language: Language) -> Cause:
+    old, new = ([row.text for row in rows if row.kind != other] for other in ("actual", "expected"))
+    return cause_of(Comparison(old, new, language).differences)
 
 
 def _inherited(steps: Sequence[Step]) -> Iterator[bytes]:

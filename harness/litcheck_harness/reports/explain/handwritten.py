@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from litcheck_harness.causes.cause import Cause
 from litcheck_harness.filecheck import DirectiveKind, Event, Outcome, Result
 from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.reports.explain.likeness import differences, nearest
@@ -13,7 +14,7 @@ _MAX_ROWS = 20
 _MAX_LINES_COMPARED = 5000
 
 
-def explain_failure(path: str, result: Result, event: Event, lines_before: int = 0) -> Finding:
+def explain_failure(path: str, result: Result, event: Event, function: str | None, lines_before: int = 0) -> Finding:
     """`lines_before` counts the lines of output before the part that was matched."""
     directive, source = event.directive, result.input
     check = _with_values(event)
@@ -43,7 +44,11 @@ def explain_failure(path: str, result: Result, event: Event, lines_before: int =
     rows = [Row("expected", check, directive.line, marks)]
     if blamed:
         rows += [Row("note", caption), *_excerpt(_lines(source.text), blamed, lines_before)]
-    return Finding(path, directive.line, f"{directive.name}: {headline}", at_most(rows, _MAX_ROWS))
+    cause = Cause(
+        (f"a check written by hand: {'a variable has no value' if event.faults else headline.partition(' (')[0]}",)
+    )
+    place = f", in {function}" if function and " " not in function else ""
+    return Finding(path, directive.line, f"{directive.name}: {headline}{place}", at_most(rows, _MAX_ROWS), cause=cause)
 
 
 def _with_values(event: Event) -> str:

@@ -5,6 +5,8 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 
+from litcheck_harness.causes.cause import Cause
+from litcheck_harness.causes.messages import from_first_error, gist_of
 from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.reading.language import Language
 from litcheck_harness.reports.explain.checks import explain_call
@@ -17,13 +19,18 @@ _LINES_OF_STDERR = 20
 _OUTER_FRAMES = re.compile(r"^Traceback \(most recent call last\):\n(?:  .*\n)*(?=  File )", re.MULTILINE)
 
 
-def explain_transcript(path: str, transcript: Transcript, languages: Sequence[Language]) -> Explanation:
-    parts = [(record, _explain_line(path, record, languages)) for record in transcript.lines if record.failed]
+def explain_transcript(
+    path: str, transcript: Transcript, languages: Sequence[Language], most: int | None
+) -> Explanation:
+    """`most` is the number of failures to explain for each RUN line."""
+    parts = [(record, _explain_line(path, record, languages, most)) for record in transcript.lines if record.failed]
     findings = (finding._replace(targets=record.targets) for record, part in parts for finding in part.findings)
-    return Explanation(_merged(findings), all(part.can_be_accepted for _, part in parts))
+    return Explanation(
+        _merged(findings), all(part.can_be_accepted for _, part in parts), any(part.is_cut for _, part in parts)
+    )
 
 
-def _explain_line(path: str, record: LineRecord, languages: Sequence[Language]) -> Explanation:
+def _explain_line(path: str, record: LineRecord, languages: Sequence[Language], most: int | None) -> Explanation:
     line = record.line.line
     if record.error:
         return Explanation((Finding(path, line, record.error, quoted(record.line.text, 1)),))
@@ -31,14 +38,15 @@ def _explain_line(path: str, record: LineRecord, languages: Sequence[Language]) 
     call = next((call for call in reversed(record.checks) if call.argv == last.argv), None)
     # When a tool fails, what FileCheck makes of its output is beside the point.
     broken = next((command for command in call.producers if command.status), None) if call else None
-    if call and not broken and not call.negated and (explanation := explain_call(path, call, languages)):
+    if call and not broken and not call.negated and (explanation := explain_call(path, call, languages, most)):
         # `--implicit-check-not` has no line of its own.
         placed = (each if each.line else each._replace(path=path, line=line) for each in explanation.findings)
         return explanation._replace(findings=tuple(placed))
-    return Explanation((_failed_command(path, line, broken or last),))
+    return Explanation((_failed_command(path, line, broken or last, call.input if call and broken else b""),))
 
 
-def _failed_command(path: str, line: int, command: CommandRecord) -> Finding:
+def _failed_command(path: str, line: int, command: CommandRecord, piped: bytes) -> Finding:
+    """After `2>&1`, what the command had to say is in what was `piped` to FileCheck."""
     program = os.path.basename((command.argv or command.words)[0])
     wrappers = (
         command.words[: command.words.index(command.argv[0])] if set(command.argv[:1]) & set(command.words) else ()
@@ -50,9 +58,11 @@ def _failed_command(path: str, line: int, command: CommandRecord) -> Finding:
         how = f"was killed by signal {-status} ({describe_signal(-status)})"
     else:
         how = f"exited with status {status}"
-    said = (command.stderr or command.stdout).decode(errors="replace")
-    rows = (Row("note", f"$ {shlex.join(command.argv)}"), *quoted(_OUTER_FRAMES.sub("", said), _LINES_OF_STDERR))
-    return Finding(path, line, f"{program} {how}", rows)
+    said = _OUTER_FRAMES.sub("", (command.stderr or command.stdout or piped).decode(errors="replace"))
+    said = from_first_error(said) if said.count("\n") > _LINES_OF_STDERR else said
+    rows = (Row("note", f"$ {shlex.join(command.argv)}"), *quoted(said, _LINES_OF_STDERR))
+    cause = Cause((gist_of(said, os.path.basename(path)) or f"{program} {how}",))
+    return Finding(path, line, f"{program} {how}", rows, cause=cause)
 
 
 def _merged(findings: Iterable[Finding]) -> tuple[Finding, ...]:

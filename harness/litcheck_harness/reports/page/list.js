@@ -1,10 +1,10 @@
 // The list of results, in sections of rows that open, and the controls that filter it. A page gives:
-//   select()       the sections for the view, each { heading, items }, and the text that counts them
+//   select()       the sections for the view, each { heading(), items, size }, and the text that counts them
 //   summary(item)  the parts of an item's row; an item has a `key` that names it in the address
 //   body(item)     what the row holds when it is open
 //   opens(items)   which of all the listed items are open unless the address says otherwise
 
-const ROWS_OF_A_SECTION = 25, ROWS_OF_A_LIST = 200, EVERY_ROW = "*";
+const ROWS_OF_A_SECTION = 25, ROWS_OF_A_LIST = 200, SECTIONS = 50, EVERY_ROW = "*";
 const CONTROLS = [...document.querySelectorAll("[data-view]")];
 let page, opened;
 
@@ -85,11 +85,13 @@ function draw() {
   opened = new Set(view.current.has("open") ? view.current.getAll("open") : page.opens(items).map((item) => item.key));
   byId("count").textContent = count;
   byId("clear").hidden = [...view.current.keys()].every((name) => name === "open" || name === "order");
-  const size = filled.length > 1 ? ROWS_OF_A_SECTION : ROWS_OF_A_LIST;
-  byId("list").replaceChildren();
-  for (const { heading, items } of filled) {
-    byId("list").append(element("section", "", heading, inBatches(items, size, row, (item) => opened.has(item.key))));
-  }
+  const batch = filled.length > 1 ? (page.rowsOfASection ?? ROWS_OF_A_SECTION) : ROWS_OF_A_LIST;
+  const isLinked = (item) => view.current.has("open") && opened.has(item.key);
+  const section = ({ heading, items, size = batch }) =>
+    element("section", "", heading?.(), inBatches(items, size, Math.max(batch, ROWS_OF_A_SECTION), row, isLinked));
+  // What ends the list, such as the errors, is never behind a button.
+  const isWanted = (each) => each === filled.at(-1) || each.items.some(isLinked);
+  byId("list").replaceChildren(inBatches(filled, SECTIONS, SECTIONS, section, isWanted, "Show more groups"));
 }
 
 function row(item) {

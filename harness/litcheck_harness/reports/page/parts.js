@@ -55,19 +55,22 @@ function bar(className, share) {
 }
 
 // The first items, and a button for the next. One that `isWanted` is there from the start, however far down it is.
-function inBatches(items, size, draw, isWanted = () => false) {
+function inBatches(items, first, next, draw, isWanted, label = "Show more") {
   const drawn = new Map();
   const box = element("div", "");
-  let reached = 0;
-  const show = () => {
+  let reached = first;
+  const showMore = () => {
     const start = reached;
-    reached += size;
+    reached += next;
+    show();
+    focusOn(drawn.get(items[start]));
+  };
+  const show = () => {
     const shown = items.filter((item, at) => at < reached || drawn.has(item) || isWanted(item));
     for (const item of shown) if (!drawn.has(item)) drawn.set(item, draw(item));
     const left = items.length - shown.length;
     box.replaceChildren(...shown.map((item) => drawn.get(item)));
-    if (left) box.append(button("more", show, `Show more (${number(left)} left)`));
-    if (start) focusOn(drawn.get(items[start]));
+    if (left) box.append(button("more", showMore, `${label} (${number(left)} left)`));
   };
   show();
   return box;

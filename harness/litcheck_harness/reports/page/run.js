@@ -48,7 +48,7 @@ function select() {
   const failing = listed.filter((test) => tone(codeOf(test)) === "failed");
   const others = listed.filter((test) => tone(codeOf(test)) !== "failed");
   if (order === "name") return { sections: [{ items: [...failing, ...others] }], count };
-  const rest = { heading: failing.length ? heading("Did not fail", counted(others.length, "test")) : null, items: others };
+  const rest = { heading: () => failing.length && heading("Did not fail", counted(others.length, "test")), items: others };
   return { sections: [...byCause(failing, cause), rest], count };
 }
 
@@ -59,7 +59,7 @@ function byCause(failing, chosen) {
   return causes.map((cause, at) => {
     const items = members[at];
     const share = items.length < cause.tests ? `${number(items.length)} of its ` : "";
-    return { heading: heading(cause.title, share + counted(cause.tests, "test")), items };
+    return { heading: () => heading(cause.title, share + counted(cause.tests, "test")), items };
   });
 }
 

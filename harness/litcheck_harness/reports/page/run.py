@@ -9,7 +9,7 @@ from litcheck_harness.printable import one_line, visible
 from litcheck_harness.reports.by_cause import FailureGroup, group_failures
 from litcheck_harness.reports.by_target import NO_TARGET, count_by_target, target_results
 from litcheck_harness.reports.findings import FailureReport, Finding
-from litcheck_harness.reports.layout import finding_lines, gist
+from litcheck_harness.reports.layout import CUT_NOTE, finding_lines, gist
 from litcheck_harness.reports.live import Finished
 from litcheck_harness.reports.page.template import fill_page
 from litcheck_harness.suite.test import SuiteTest
@@ -87,7 +87,7 @@ def _test(item: Finished, targets: Mapping[str, str], log_limit: int) -> dict[st
     details = {
         "failed": outcome.is_failure,
         "headline": failure and one_line(gist(failure.findings)),
-        "lines": failure and list(finding_lines(failure.findings)),
+        "lines": failure and [*finding_lines(failure.findings), *([[("faint", CUT_NOTE)]] if failure.is_cut else [])],
         "commands": failure and failure.commands,
         "warnings": [one_line(warning) for warning in outcome.warnings],
         "log": visible(log if len(log) <= log_limit else f"...\n{log[-log_limit:]}"),

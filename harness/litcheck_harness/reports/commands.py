@@ -1,0 +1,22 @@
+"""Commands for the reader to paste into a shell."""
+
+import os
+import shlex
+
+from litcheck_harness.printable import one_line
+
+
+def command_line(*words: str) -> str:
+    return " ".join(map(_quote, ("litcheck", *words)))
+
+
+def as_argument(path: str) -> str:
+    return os.path.join(os.curdir, path) if path.startswith(("-", "@")) else path
+
+
+def _quote(word: str) -> str:
+    if one_line(word) == word:
+        return shlex.quote(word)
+    # The shell's $'...' is the only way to write a control character without showing one.
+    spelt = (chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\x{byte:02x}" for byte in os.fsencode(word))
+    return f"$'{''.join(spelt)}'"
