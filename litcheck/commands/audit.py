@@ -5,14 +5,15 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from litcheck.arguments import page_file, parser_of_tests
+from litcheck.baseline import add_baseline_flags, open_baseline
 from litcheck.console import FAILED, annotate, banner, command_session, refuse, warn
 from litcheck_harness.audit.as_json import render_json
-from litcheck_harness.audit.as_text import closing_lines, lines_for_test
+from litcheck_harness.audit.as_text import report_lines
 from litcheck_harness.audit.auditor import Plan, audit_test
 from litcheck_harness.audit.results import Audit
 from litcheck_harness.audit.summary import Summary
@@ -33,6 +34,8 @@ from litcheck_update.kinds.registry import KINDS
 
 def main(arguments: Sequence[str]) -> int:
     flags = _parser().parse_intermixed_args(arguments)
+    if isinstance(baseline := open_baseline("audit", flags), Problem):
+        return refuse(baseline)
     with command_session(suite_options(flags)) as session:
         selection = select(session.finder, flags, "read")
         warn(*selection.warnings)
@@ -40,23 +43,30 @@ def main(arguments: Sequence[str]) -> int:
             return refuse(*selection.problems)
         tools = banner(selection.tests)
         _show([tools], flags)
-        summary = Summary(tools, list(_audit(session, selection.tests, flags)))
-    _show(list(closing_lines(summary)), flags)
+        audits = list(_audit(session, selection.tests, flags))
+    note = baseline.conclude({path: audit.findings for path, audit in audits if not audit.skipped})
+    new = [(path, replace(audit, findings=tuple(baseline.new_among(path, audit.findings)))) for path, audit in audits]
+    summary = Summary(tools, new)
+    lines = report_lines(summary, flags.verbose, flags.all or flags.verbose or flags.fail_under is not None)
+    _show([*lines, note] if isinstance(note, str) else list(lines), flags)
     if not flags.json:
         annotate(_annotations(summary))
-    return refuse(*selection.problems, *_write_reports(summary, flags)) or _verdict(summary, flags.fail_under)
+    problems = [*selection.problems, *([note] if isinstance(note, Problem) else [])]
+    return refuse(*problems, *_write_reports(summary, flags)) or _verdict(summary, flags.fail_under)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = parser_of_tests("audit", "Find output that the checks of passing tests would let change unnoticed.")
     add = parser.add_argument
+    add("--all", action="store_true", help="also report what may be meant, such as output that a test leaves unchecked")
+    add_baseline_flags(parser)
     add("--fail-under", metavar="PERCENT", type=_percent, help="fail if a smaller share of the mutations is caught")
     add("--generated-only", action="store_true", help="pass over the tests whose checks are written by hand")
     add("--mutations", metavar="N", type=positive, default=20, help="how many for each output (default: %(default)s)")
     add("--seed", default="0", help="draws other mutations")
     add("--json", action="store_true", help="print the data, instead of the text")
     add("--html", metavar="FILE", type=page_file, help="write a page with each output's guarded lines coloured")
-    add("-v", "--verbose", action="store_true", help="show every output, survivor and skipped test")
+    add("-v", "--verbose", action="store_true", help="as --all, with every output, survivor and skipped test")
     return parser
 
 
@@ -67,15 +77,13 @@ def _percent(text: str) -> float:
 
 
 def _audit(session: Session, tests: Sequence[SuiteTest], flags: argparse.Namespace) -> Iterator[tuple[str, Audit]]:
-    plan = Plan(flags.mutations, flags.seed, flags.generated_only, bool(flags.html), list(KINDS.values()))
+    with_notes = flags.all or flags.verbose
+    plan = Plan(flags.mutations, flags.seed, flags.generated_only, bool(flags.html), with_notes, list(KINDS.values()))
     screen = open_screen(len(tests), with_progress=False if flags.json else None)
     with screen, Scheduler(session, partial(audit_test, plan=plan), tests, flags.workers) as scheduler:
         for test, result in scheduler.results_in_order():
             path = short_path(test.path)
             audit = Audit(skipped=result.reason, is_broken=True) if isinstance(result, Lost) else result
-            if lines := list(lines_for_test(path, audit, flags.verbose)):
-                screen.hide_progress()
-                _show(lines, flags)
             screen.advance(path, failed=audit.is_broken)
             yield path, audit
 
@@ -88,10 +96,9 @@ def _show(lines: Sequence[str], flags: argparse.Namespace) -> None:
 
 def _annotations(summary: Summary) -> Iterator[Annotation]:
     for path, audit in summary.tests:
-        for finding in (finding for finding in audit.findings if finding.kind.level != "note"):
-            level: Literal["error", "warning"] = "error" if finding.kind.level == "error" else "warning"
-            title = f"litcheck audit: {finding.kind}"
-            yield Annotation(path, finding.line, title, finding.message, level)
+        for finding in audit.findings:
+            if finding.level != "note":
+                yield Annotation(path, finding.line, f"litcheck audit: {finding.kind}", finding.message, finding.level)
 
 
 def _write_reports(summary: Summary, flags: argparse.Namespace) -> Iterator[Problem]:
@@ -107,7 +114,7 @@ def _write_reports(summary: Summary, flags: argparse.Namespace) -> Iterator[Prob
 
 
 def _verdict(summary: Summary, fail_under: float | None) -> int:
-    if not summary.audited and any(audit.is_broken for _, audit in summary.tests):
+    if not summary.audited and summary.broken:
         return refuse(Problem("no test passes, so there is nothing to audit; `litcheck run` shows why"))
     if not summary.audited and not all(audit.is_passed_over for _, audit in summary.tests):
         return refuse(Problem("every test was skipped, so nothing was audited; -v says why"))
@@ -115,4 +122,4 @@ def _verdict(summary: Summary, fail_under: float | None) -> int:
     if fail_under is not None and (not score.mutations or 100 * score.caught < fail_under * score.mutations):
         refuse(Problem(f"mutations caught: {score}; --fail-under asks for {fail_under:g}%"))
         return FAILED
-    return FAILED if any(count for kind, count in summary.counts.items() if kind.level == "error") else 0
+    return FAILED if any(each.level == "error" for _, audit in summary.tests for each in audit.findings) else 0

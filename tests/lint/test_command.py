@@ -72,7 +72,8 @@ def test_only_tests_follows_the_suite(lint):
         "data.ll": "; CHECK: no RUN line\n",
     }
     done = lint(files, "--only-tests", *files)
-    assert {name for name, _, _ in done.found} == {"s/a.ll", "lone.ll"}
+    assert {name for name, _, rule in done.found if rule != "uncollected-test"} == {"s/a.ll", "lone.ll"}
+    assert [name for name, _, rule in done.found if rule == "uncollected-test"] == ["s/d.mir"]
     assert lint({}, "--only-tests", "README.md").returncode == 0
 
 

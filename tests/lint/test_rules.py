@@ -226,3 +226,44 @@ def test_a_short_feature_is_a_slip_only_where_the_suite_uses_long_ones(lint):
         "short",
     )
     assert done.found == [("long/a.ll", 2, "misspelt-feature")]
+
+
+def test_a_prefix_may_start_a_line_of_prose(lint):
+    run = "// RUN: echo a | FileCheck %s --check-prefix=many\n// many: a\n"
+    prose = "// This holds for a unit that has\n// many Blocks of i32 values.\n"
+    files = {"prose.test": run + prose, "check.test": run + prose.replace("Blocks of i32 values.", "%x = add")}
+    assert lint(files).found == [("check.test", 4, "missing-colon")]
+
+
+def test_a_prefix_that_is_a_directive(lint):
+    files = {
+        "one.ll": "; RUN: opt %s | FileCheck %s --check-prefixes=A,A-NOT\n; A: x\n; A-NOT: y\n",
+        "two.ll": "; RUN: true\n; RUN: opt %s | FileCheck %s --check-prefix=CHECK-NEXT\n; CHECK-NEXT: y\n",
+        "fine.ll": "; RUN: opt %s | FileCheck %s --check-prefixes=S-DAG,GISEL\n; S-DAG: y\n; GISEL: x\n",
+    }
+    assert lint(files).found == [("one.ll", 1, "prefix-is-directive"), ("two.ll", 2, "prefix-is-directive")]
+
+
+def test_checks_that_no_filecheck_reads(lint):
+    split = "; RUN: split-file %s %t\n; RUN: opt %t/a | FileCheck %t/a\n; CHECK: lost\n;--- a\n; CHECK: read\n"
+    files = {
+        "other.txt": "CHECK: x\n",
+        "elsewhere.ll": "; RUN: opt %s | FileCheck %S/other.txt\n; CHECK: x\n; CHECK: y\n",
+        "both.ll": "; RUN: opt %s | FileCheck %S/other.txt\n; RUN: opt %s | FileCheck %s\n; CHECK: x\n",
+        "derived.ll": "; RUN: sed s/a/b/ %s > %t\n; RUN: opt %s | FileCheck %t\n; CHECK: x\n",
+        "parts.ll": split,
+        "whole.ll": split.replace("FileCheck %t/a", "FileCheck %s"),
+    }
+    assert lint(files).found == [("elsewhere.ll", 2, "unread-checks"), ("parts.ll", 3, "unread-checks")]
+
+
+def test_a_file_that_its_suite_does_not_collect(lint):
+    test = "; RUN: opt %s\n"
+    files = {
+        "litcheck.yaml": "suffixes: [.ll]\nexcludes: [parked]\n",
+        "a.ll": "; RUN: opt %S/helper.ir %s.in\n",
+        **dict.fromkeys(["lost.l", "helper.ir", "a.ll.in", "a.ll.orig", "Inputs/b.l", "parked/c.l"], test),
+        "notes.txt": "RUN: is how a test starts\n",
+    }
+    assert lint(files).found == lint({}, "--only-tests", *files).found == [("lost.l", 1, "uncollected-test")]
+    assert lint({}, "--ignore=uncollected-test", ".").returncode == 0

@@ -37,7 +37,7 @@ def _test(path: str, audit: Audit) -> dict[str, object]:
 def _finding(finding: Finding) -> dict[str, object]:
     return {
         "kind": finding.kind,
-        "level": finding.kind.level,
+        "level": finding.level,
         "line": finding.line,
         "run_line": finding.run_line,
         "targets": finding.targets,

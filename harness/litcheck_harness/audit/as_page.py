@@ -1,53 +1,78 @@
 """An audit as one self-contained page, with each output coloured as a coverage report is."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 
-import jinja2
-
-from litcheck_harness.audit.results import Audit, OutputAudit, Score
+from litcheck_harness.audit.results import LEVELS, Audit, OutputAudit, Score
 from litcheck_harness.audit.summary import Summary
-from litcheck_harness.printable import visible
-
-
-@dataclass(frozen=True)
-class _Stretch:
-    """Lines of one colour. An element for each line would make a large suite's page too slow to open."""
-
-    style: str
-    numbers: str
-    text: str
+from litcheck_harness.printable import one_line, visible
+from litcheck_harness.reports.page.template import fill_page
 
 
 def render_page(summary: Summary) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("litcheck_harness.audit", "."),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
+    faults = sum(finding.level != "note" for _, audit in summary.tests for finding in audit.findings)
+    failing = f"{summary.broken:,} of {len(summary.tests):,} tests fail, and so were not audited."
+    return fill_page(
+        __name__,
+        f"{faults or 'No'} fault{'s' * (faults != 1)} in {len(summary.audited):,} audited tests",
+        is_good=not faults and not summary.broken,
+        facts=[summary.banner, f"Mutations caught: {summary.score()}"],
+        notes=[failing] if summary.broken else [],
+        data={
+            "targets": [(one_line(name), _score(score)) for name, score in summary.by_target.items()],
+            "tests": [_test(path, audit) for path, audit in sorted(summary.tests, key=lambda test: _urgency(test[1]))],
+        },
     )
-    tests = sorted(summary.audited, key=lambda test: _urgency(test[1]))
-    page = templates.get_template("page.html").render(
-        summary=summary, tests=tests, score=Score.of, stretches=_stretches
-    )
-    return visible(page)
 
 
-def _urgency(audit: Audit) -> tuple[bool, float]:
+def _urgency(audit: Audit) -> tuple[object, ...]:
     percent = Score.of(audit.outputs).percent
-    return not any(finding.kind.level == "error" for finding in audit.findings), 100 if percent is None else percent
+    counts = (-sum(finding.level == level for finding in audit.findings) for level in LEVELS)
+    return *counts, not audit.generated, 100 if percent is None else percent
 
 
-def _stretches(output: OutputAudit) -> Iterator[_Stretch]:
-    for style, group in groupby(_rows(output), key=lambda row: row[0]):
-        _, numbers, texts = zip(*group, strict=True)
-        yield _Stretch(style, "\n".join(numbers), "\n".join(texts))
+def _score(score: Score) -> tuple[int, int]:
+    return score.caught, score.mutations
 
 
-def _rows(output: OutputAudit) -> Iterator[tuple[str, str, str]]:
+def _test(path: str, audit: Audit) -> dict[str, object]:
+    return {
+        "key": one_line(path),
+        "generated": audit.generated,
+        "skipped": audit.skipped and one_line(audit.skipped),
+        "failing": audit.is_broken,
+        "findings": [
+            {
+                "kind": finding.kind,
+                "level": finding.level,
+                "line": finding.line,
+                "message": one_line(finding.message),
+                "targets": list(map(one_line, finding.targets)),
+            }
+            for finding in audit.findings
+        ],
+        "outputs": [
+            {
+                "label": one_line(output.label),
+                "targets": list(map(one_line, output.targets)),
+                "score": _score(Score.of([output])),
+                "matched": (output.matched_lines, output.code_lines),
+                "stretches": list(_stretches(output)),
+            }
+            for output in audit.outputs
+        ],
+    }
+
+
+def _stretches(output: OutputAudit) -> Iterator[tuple[str, str]]:
+    """Lines of one colour. An element for each line would make a large output too slow to open."""
+    for style, rows in groupby(_rows(output), key=lambda row: row[0]):
+        yield style, visible("\n".join(text for _, text in rows))
+
+
+def _rows(output: OutputAudit) -> Iterator[tuple[str, str]]:
     survivors = {survivor.mutation.line: survivor.mutation for survivor in output.survivors}
     for at, (guard, text) in enumerate(output.listing):
-        yield guard, str(at + 1), text.rstrip("\r")
+        yield guard, text.rstrip("\r")
         if mutation := survivors.get(at):
-            yield "survivor", "unnoticed", "  (the line above, dropped)" if mutation.after is None else mutation.after
+            yield "survivor", "  (the line above, dropped)" if mutation.after is None else mutation.after

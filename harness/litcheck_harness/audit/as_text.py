@@ -2,16 +2,28 @@
 
 from collections.abc import Iterator
 
-from litcheck_harness.audit.results import Audit, Score, Survivor
+from litcheck_harness.audit.results import LEVELS, Audit, Score, Survivor
 from litcheck_harness.audit.summary import Summary
 
 _FEW_SURVIVORS = 3
 _FEW_TARGETS = 12
 
 
-def lines_for_test(path: str, audit: Audit, verbose: bool) -> Iterator[str]:
-    if audit.skipped and (audit.is_broken or verbose):
-        yield f"{path}: {'warning' if audit.is_broken else 'note'}: not audited: {audit.skipped}"
+def report_lines(summary: Summary, verbose: bool, with_survivors: bool) -> Iterator[str]:
+    """The surest faults first."""
+    findings = [(path, finding) for path, audit in summary.tests for finding in audit.findings]
+    for path, finding in sorted(findings, key=lambda entry: LEVELS.index(entry[1].level)):
+        yield f"{path}:{finding.line}: {finding.level}: {finding.message} [{finding.kind}]"
+    for path, audit in summary.skipped:
+        if audit.is_broken or verbose:
+            yield f"{path}: {'warning' if audit.is_broken else 'note'}: not audited: {audit.skipped}"
+    for path, audit in summary.audited if with_survivors else ():
+        yield from _survivors(path, audit, verbose)
+    yield ""
+    yield from _totals(summary)
+
+
+def _survivors(path: str, audit: Audit, verbose: bool) -> Iterator[str]:
     for output in audit.outputs:
         if output.survivors or verbose:
             yield f"{path}:{output.run_line}: note: mutations caught by {output.label}: {Score.of([output])}"
@@ -31,13 +43,8 @@ def _survivor(survivor: Survivor) -> Iterator[str]:
         yield f"    + {mutation.after.strip()}"
 
 
-def closing_lines(summary: Summary) -> Iterator[str]:
-    """The findings come last, where the survivors of a large suite do not bury them."""
-    for path, audit in summary.tests:
-        for finding in audit.findings:
-            yield f"{path}:{finding.line}: {finding.kind.level}: {finding.message} [{finding.kind}]"
-    yield ""
-    broken = sum(audit.is_broken for _, audit in summary.tests)
+def _totals(summary: Summary) -> Iterator[str]:
+    broken = summary.broken
     others = len(summary.skipped) - broken
     remarks = [f"{broken} failing" if broken else "", f"{others} skipped (-v says why)" if others else ""]
     yield "; ".join(filter(None, [f"Tests audited: {len(summary.audited)} of {len(summary.tests)}", *remarks]))

@@ -10,7 +10,7 @@ from litcheck_harness.audit.misplaced import misplaced_checks
 from litcheck_harness.audit.mutations import Mutation, code_lines, draw_mutations
 from litcheck_harness.audit.outputs import CheckedOutput, checked_outputs
 from litcheck_harness.audit.pinned_nots import pinned_nots
-from litcheck_harness.audit.results import Audit, Finding, Guard, OutputAudit, Survivor, Weakness
+from litcheck_harness.audit.results import LEVELS, Audit, Finding, Guard, OutputAudit, Survivor, Weakness
 from litcheck_harness.audit.unchecked import unchecked_functions
 from litcheck_harness.audit.without_passes import without_passes
 from litcheck_harness.execution.executor import Mode, execute
@@ -29,6 +29,8 @@ class Plan:
     seed: str
     generated_only: bool
     with_listing: bool
+    with_notes: bool
+    """Whether to report also what the author of a test may have meant."""
     languages: Sequence[Language]
 
 
@@ -56,12 +58,15 @@ def audit_test(test: SuiteTest, toolbox: Toolbox, plan: Plan) -> Audit:
     for output in outputs:
         findings += _misplaced(output, test, source, plan)
     audits = tuple(_mutate(output, plan) for output in outputs)
-    bare = without_passes(script)
+    bare = without_passes(script) if plan.with_notes else None
     if bare and not isinstance(_outputs(test, bare, toolbox, source, plan), str):
         line = next(new.line for new, old in zip(bare.lines, script.lines, strict=True) if new != old)
         findings.append(Finding(Weakness.PASSES_NOT_NEEDED, line, "the test also passes with its passes taken out"))
-    is_generated = find_note(text.split("\n", 2)) is not None
-    return Audit(is_generated, tuple(sorted(findings, key=lambda finding: finding.line)), audits)
+    lines = text.split("\n")
+    findings.sort(key=lambda finding: (LEVELS.index(finding.level), finding.line))
+    wanted = (finding for finding in findings if finding.is_sure or plan.with_notes)
+    quoted = (replace(finding, subject=" ".join(lines[finding.line - 1].split())) for finding in wanted)
+    return Audit(find_note(lines) is not None, tuple(quoted), audits)
 
 
 def _read(path: str) -> str:

@@ -32,21 +32,22 @@ class CheckedOutput:
 
     @cached_property
     def matched(self) -> set[int]:
-        return {line for hit in self._hits() if not hit.forbids for line in hit.lines}
+        return {line for hit in self.hits if not hit.forbids for line in hit.lines}
 
     @cached_property
     def searched(self) -> set[int]:
         """The lines that a -NOT looks at."""
-        return {line for lines in {hit.lines for hit in self._hits() if hit.forbids} for line in lines}
+        return {line for lines in {hit.lines for hit in self.hits if hit.forbids} for line in lines}
 
     @property
     def label(self) -> str:
         return run_label(self.run_line, self.targets)
 
-    def finding(self, kind: Weakness, line: int, message: str, function: str | None) -> Finding:
-        return Finding(kind, line, message, self.run_line, self.targets, function)
+    def finding(self, kind: Weakness, line: int, message: str, function: str | None, is_sure: bool) -> Finding:
+        return Finding(kind, line, message, self.run_line, self.targets, function, is_sure)
 
-    def _hits(self) -> Iterator[Hit]:
+    @property
+    def hits(self) -> Iterator[Hit]:
         return (hit for _, hits in self.checks for hit in hits)
 
 
@@ -63,7 +64,9 @@ def checked_outputs(
         if (hits is None) != call.negated:
             return f"it fails at line {record.line.line}"
         if hits is not None:
-            key = (call.input, tuple(producer.words for producer in call.producers))
+            # Two targets may give the same output, and each has findings of its own.
+            targets = tuple(target for target in record.targets if target in transcript.processors)
+            key = (call.input, tuple(producer.words for producer in call.producers), targets)
             output = CheckedOutput(record.line.line, record.targets, call.input, languages, source_names)
             outputs.setdefault(key, output).checks.append((checker, hits))
     return list(outputs.values())

@@ -23,7 +23,8 @@ def pinned_nots(output: CheckedOutput, hits: Sequence[Hit]) -> Iterator[Finding]
         if hit.forbids and hit.is_blank and is_pinned and forbids_a_line(hit.pattern):
             function = output.functions.at(hit.lines.start)
             message = f"this -NOT searches an empty range under {output.label}: the next check must match the next line"
-            yield output.finding(Weakness.IDLE_NOT, hit.check_line, message, function.name if function else None)
+            name = function.name if function else None
+            yield output.finding(Weakness.IDLE_NOT, hit.check_line, message, name, is_sure=False)
 
 
 def _forbids_a_line(pattern: bytes, output: CheckedOutput) -> bool:

@@ -3,8 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
 from litcheck_harness.audit.mutations import Mutation
+
+Level = Literal["error", "warning", "note"]
+LEVELS: tuple[Level, ...] = ("error", "warning", "note")
 
 
 class Weakness(StrEnum):
@@ -12,11 +16,6 @@ class Weakness(StrEnum):
     STRAY_MATCH = "stray-match"
     IDLE_NOT = "idle-not"
     PASSES_NOT_NEEDED = "passes-not-needed"
-
-    @property
-    def level(self) -> str:
-        """Only an error fails the audit."""
-        return {Weakness.IDLE_NOT: "warning", Weakness.PASSES_NOT_NEEDED: "note"}.get(self, "error")
 
 
 class Guard(StrEnum):
@@ -36,6 +35,19 @@ class Finding:
     run_line: int | None = None
     targets: tuple[str, ...] = ()
     function: str | None = None
+    is_sure: bool = False
+    """Whether it is a fault, as opposed to something that the test's author may have meant."""
+    subject: str = ""
+    """The text of its line."""
+
+    @property
+    def level(self) -> Level:
+        """Only an error fails the audit."""
+        return "note" if not self.is_sure else "warning" if self.kind is Weakness.IDLE_NOT else "error"
+
+    @property
+    def identity(self) -> str:
+        return f"{self.kind} in {self.function or 'the test'} for {', '.join(self.targets) or 'any'}: {self.subject}"
 
 
 @dataclass(frozen=True)

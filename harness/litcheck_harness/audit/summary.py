@@ -22,6 +22,10 @@ class Summary:
         return [(path, audit) for path, audit in self.tests if audit.skipped]
 
     @property
+    def broken(self) -> int:
+        return sum(audit.is_broken for _, audit in self.tests)
+
+    @property
     def counts(self) -> dict[Weakness, int]:
         found = Counter(finding.kind for _, audit in self.tests for finding in audit.findings)
         return {kind: found[kind] for kind in Weakness}

@@ -53,6 +53,17 @@ def run(call: Call) -> Reply:
     return Reply(0)
 
 
+def part_lines(text: bytes) -> dict[str, range]:
+    """The lines of each part, counted from 1."""
+    before, *pieces = _SEPARATOR.split(text)
+    lines, separator = {}, before.count(b"\n") + 1
+    for name, content in zip(pieces[::2], pieces[1::2], strict=True):
+        size = content.count(b"\n")
+        lines[os.fsdecode(name)] = range(separator + 1, separator + size + 2)
+        separator += size + 1
+    return lines
+
+
 def _failed(message: str) -> Reply:
     return Reply(1, stderr=os.fsencode(f"split-file: error: {message}\n"))
 

@@ -21,12 +21,15 @@ def keyword_slip(remark: Remark) -> Finding | None:
     meant = _keyword_like(upper)
     if meant is None or not _could_follow(meant, remark.argument):
         return None
+    # A revived XFAIL or REQUIRES could hide a failure, so only RUN lines are repaired.
     if word == meant and not remark.has_colon:
-        return Finding(remark.line, Rule.MISSING_COLON, f"lit skips this line: a colon must follow '{word}' directly")
+        message = f"lit skips this line: a colon must follow '{word}' directly"
+        return Finding(remark.line, Rule.MISSING_COLON, message, remark.with_colon(word) if word == "RUN" else None)
     if word == meant or not remark.has_colon:
         return None
     rule = Rule.WRONG_CASE if upper == meant else Rule.MISSPELT_DIRECTIVE
-    return Finding(remark.line, rule, f"lit skips this line: '{word}:' should be '{meant}:'")
+    repair = (f"{word}:", "RUN:") if upper == "RUN" else None
+    return Finding(remark.line, rule, f"lit skips this line: '{word}:' should be '{meant}:'", repair)
 
 
 def run_lines_past_the_end(text: str) -> Iterator[Finding]:

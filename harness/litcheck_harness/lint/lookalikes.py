@@ -28,4 +28,5 @@ def lookalikes(source: Source) -> Iterator[Finding]:
         if stranger and not found[1].endswith(meant) and (meant in KEYWORDS or source.is_directive(meant)):
             character = f"U+{ord(stranger[0]):04X} {unicodedata.name(stranger[0])}"
             message = f"this line is skipped: its directive holds {character}; type '{meant}:' afresh"
-            yield Finding(line, Rule.MISSPELT_DIRECTIVE, message)
+            repair = (f"{found[1]}:", f"{meant}:") if meant == "RUN" or meant not in KEYWORDS else None
+            yield Finding(line, Rule.MISSPELT_DIRECTIVE, message, repair)

@@ -1,7 +1,7 @@
 """Lines that were meant as a directive of one of the test's own prefixes, and that FileCheck takes for comments."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from litcheck_harness.lint.finding import Finding, Rule
@@ -12,6 +12,7 @@ _SWITCHED_OFF = re.compile(r"(?i)(?:^|[-_])(?:FIXME|TODO|XXX|DISABLED|COM)(?:[-_
 _DETACHED_SUFFIX = re.compile(rf"[ \t.-]+({'|'.join(SUFFIXES)}|COUNT-\d+):", re.IGNORECASE)
 _MODIFIER = re.compile(r"(?:\{[A-Za-z, ]*\}+|[(\[{]+(?i:LITERAL)[)\]}]+)(-[A-Z]+)?(?=:)")
 _INSTEAD_OF_COLON = re.compile(r"\{LITERAL\}(?=\s)|[.,=](?=\s)|(?=[%@]|\[\[|\{\{)")
+_SURE_CODE = re.compile(r"[%@$=]|\[\[|\{\{|\w_\w|^\s*[:;]")
 _MENTION = re.compile(r"(?:is|are|was|would|should|does|doesn't|can|can't|cannot|will|lines?|directives?|here)\b")
 
 
@@ -26,30 +27,43 @@ def near_miss(remark: Remark, source: Source) -> Finding | None:
     word = remark.word
     suffix = split_suffix(word)[1]
     if word.rstrip("-") in source.prefixes and (detached := _DETACHED_SUFFIX.match(remark.rest)):
-        return _misspelt(remark, word + detached[0][:-1], f"{word.rstrip('-')}-{detached[1].upper()}")
+        return _misspelt(remark, word + detached[0][:-1], [f"{word.rstrip('-')}-{detached[1].upper()}"])
     if word.endswith("-") and split_suffix(word[:-1])[1] and source.is_directive(word[:-1]) and not remark.has_colon:
-        return _missing_colon(replace(remark, word=word[:-1]), bare=False)
+        return _missing_colon(replace(remark, word=word[:-1]), bare=False, written=word)
     if source.is_directive(word):
         if modifier := _MODIFIER.match(remark.rest):
-            return _misspelt(remark, word + modifier[0], word + (modifier[1] or "") + "{LITERAL}")
-        return _missing_colon(remark, bare=not suffix)
+            return _misspelt(remark, word + modifier[0], [word + (modifier[1] or "") + "{LITERAL}"])
+        is_prose = not suffix and word != "CHECK" and not _SURE_CODE.search(remark.rest)
+        return None if is_prose and source.continues_prose(remark.line) else _missing_colon(remark, not suffix, word)
     if not remark.has_colon or is_switched_off(word, source.prefixes):
         return None
-    if meant := _in_right_case(word, source):
+    if choices := _in_right_case(word, source):
+        meant = choices[0]
         # `Check: the loop is gone` is how a sentence may start.
         if meant in source.prefixes and (word.istitle() or word.islower()) and not is_code(remark.argument):
             return None
-        return Finding(remark.line, Rule.WRONG_CASE, f"FileCheck skips this line: '{word}:' should be '{meant}:'")
-    meant = _with_right_suffix(word, source) or _with_right_prefix(remark, source)
-    return _misspelt(remark, word, meant) if meant else None
+        message = f"FileCheck skips this line: '{word}:' should be '{meant}:'"
+        return Finding(remark.line, Rule.WRONG_CASE, message, _repair(remark, word, choices))
+    if choices := _with_right_suffix(word, source):
+        return _misspelt(remark, word, choices)
+    # It may as well belong to a RUN line that is lost, so it is not repaired.
+    nearest = _with_right_prefix(remark, source)
+    return replace(_misspelt(remark, word, [nearest]), repair=None) if nearest else None
 
 
-def _misspelt(remark: Remark, written: str, meant: str) -> Finding:
-    message = f"FileCheck skips this line: '{written}:' is no directive; did you mean '{meant}:'?"
-    return Finding(remark.line, Rule.MISSPELT_DIRECTIVE, message)
+def _misspelt(remark: Remark, written: str, choices: Sequence[str]) -> Finding:
+    meant = " or ".join(f"'{choice}:'" for choice in choices)
+    message = f"FileCheck skips this line: '{written}:' is no directive; did you mean {meant}?"
+    return Finding(remark.line, Rule.MISSPELT_DIRECTIVE, message, _repair(remark, written, choices))
 
 
-def _missing_colon(remark: Remark, bare: bool) -> Finding | None:
+def _repair(remark: Remark, written: str, choices: Sequence[str]) -> tuple[str, str] | None:
+    rest = (remark.word + remark.rest).removeprefix(written)
+    colon = rest[: rest.find(":") + 1]
+    return (written + colon, choices[0] + colon) if len(choices) == 1 else None
+
+
+def _missing_colon(remark: Remark, bare: bool, written: str) -> Finding | None:
     text = remark.argument
     if remark.has_misplaced_colon:
         meant = not (bare and is_sentence(text))
@@ -63,32 +77,32 @@ def _missing_colon(remark: Remark, bare: bool) -> Finding | None:
         # A prefix is often the name of a processor or a mode, and so the first word of a heading.
         meant = is_code(text) or (remark.word == "CHECK" and len(text.split()) == 1 and text.islower())
     message = f"FileCheck skips this line: a colon must follow '{remark.word}' directly"
-    return Finding(remark.line, Rule.MISSING_COLON, message) if meant else None
+    return Finding(remark.line, Rule.MISSING_COLON, message, remark.with_colon(written)) if meant else None
 
 
-def _in_right_case(word: str, source: Source) -> str | None:
+def _in_right_case(word: str, source: Source) -> list[str]:
     prefix, suffix = split_suffix(word.upper())
-    return next((known + suffix for known in sorted(source.prefixes) if known.upper() == prefix), None)
+    return [known + suffix for known in sorted(source.prefixes) if known.upper() == prefix]
 
 
-def _with_right_suffix(word: str, source: Source) -> str | None:
+def _with_right_suffix(word: str, source: Source) -> list[str]:
     if word in source.suffixed_prefixes:
-        return None  # CHECK-SDAG is near CHECK-DAG, but a CHECK-SDAG-NEXT shows it to be a prefix.
+        return []  # CHECK-SDAG is near CHECK-DAG, but a CHECK-SDAG-NEXT shows it to be a prefix.
     for prefix in sorted(source.prefixes, key=lambda prefix: (-len(prefix), prefix)):
         if not word.startswith(prefix):
             continue
         tail = word[len(prefix) :].upper()
         if count := re.fullmatch(r"[-_]*(?:COUNT|CONUT|COUT|CNT)[-_]*(\d+)", tail):
-            return f"{prefix}-COUNT-{count[1]}"
+            return [f"{prefix}-COUNT-{count[1]}"]
         first, _, others = tail.strip("-_").replace("_", "-").partition("-")
         if first in SUFFIXES and f"{prefix}-{others}" in source.prefixes:
-            return f"{prefix}-{others}-{first}"
-        if first in SUFFIXES and others in ("", *SUFFIXES):
-            return f"{prefix}-{first}"
+            return [f"{prefix}-{others}-{first}"]
+        if first in SUFFIXES and (others in ("", *SUFFIXES) or re.fullmatch(r"COUNT-\d+", others)):
+            return [f"{prefix}-{suffix}" for suffix in dict.fromkeys([first, others]) if suffix]
         near = [suffix for suffix in SUFFIXES if one_slip_apart(first, suffix) or sorted(first) == sorted(suffix)]
         if near and not others and tail[0] in "-_":
-            return f"{prefix}-{near[0]}"
-    return None
+            return [f"{prefix}-{suffix}" for suffix in near]
+    return []
 
 
 def _with_right_prefix(remark: Remark, source: Source) -> str | None:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Set
+from dataclasses import replace
 from pathlib import Path
 
+from litcheck_harness.lint.check_files import prefixes_that_are_directives, unread_checks
 from litcheck_harness.lint.features import misspelt_features
 from litcheck_harness.lint.finding import Finding, Rule
 from litcheck_harness.lint.keywords import keyword_slip, run_lines_past_the_end
@@ -33,7 +35,9 @@ def lint_test(test: SuiteTest, lent: Set[str] = frozenset()) -> list[Finding] | 
         text = Path(test.path).read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
         return Problem(error.strerror or str(error), test.path)
-    return sorted(set(_findings(test, text, lent)))
+    findings = sorted(set(_findings(test, text, lent)))
+    lines = dict(enumerate(text.split("\n"), 1)) if findings else {}
+    return [replace(finding, subject=" ".join(lines.get(finding.line, "").split())) for finding in findings]
 
 
 def _findings(test: SuiteTest, text: str, lent: Set[str]) -> Iterator[Finding]:
@@ -54,6 +58,8 @@ def _findings(test: SuiteTest, text: str, lent: Set[str]) -> Iterator[Finding]:
     # An opaque command may hide either FileCheck.
     is_unknown = may_use_any_prefix(script) and not any(line.prefixes for line in script.lines)
     yield from pattern_slips(source, source.prefixes if is_unknown else python_regex_prefixes(script))
+    yield from unread_checks(script, source, frozenset(lent))
+    yield from prefixes_that_are_directives(script, source)
     yield from skipped_checkers(script)
     yield from unportable_lines(test, script)
     yield from implicit_not_slips(script)

@@ -18,7 +18,7 @@ def prefixes_in_use(script: Script, text: str) -> frozenset[str]:
     """Errs towards too many: a prefix is in use if it may be so on any machine."""
     prefixes = {prefix for line in script.lines for prefix in line.prefixes}
     for line in script.lines:
-        if _may_hide_a_checker(line):
+        if may_hide_a_checker(line):
             prefixes.update(["CHECK"], prefixes_named_in(line.text))
     if "%if " in text or "RUN:" in text.partition("END.\n")[2]:
         # The script holds only the branches that this machine takes, and none of the tests within a test.
@@ -34,7 +34,7 @@ def comment_prefixes(script: Script) -> frozenset[str]:
     return frozenset(["COM", "RUN", *(prefix for call in calls for prefix in call.options.comments if prefix)])
 
 
-def _may_hide_a_checker(line: RunLine) -> bool:
+def may_hide_a_checker(line: RunLine) -> bool:
     """In `sh -c`, behind a wrapper, or inside another command."""
     calls = sum(is_checker(word) and " " not in word for command in line.commands for word in command.words)
     words = [word for command in line.commands for word in command.words]

@@ -14,6 +14,8 @@ _SUFFIXED = re.compile(rf"(.+?)(-(?:{'|'.join(SUFFIXES)}|COUNT-\d+))")
 _COMMENT = r"(?:[;#]|/[/*])[;#/*! \t\u00a0]{0,200}+"
 _WORD_AND_REST = r"([A-Za-z][\w-]*+)(.*)"
 _OWN_LEADER = re.compile(r"^[ \t]*([^\w\s]{0,4})[ \t]*RUN:", re.MULTILINE)
+_UNFINISHED = re.compile(rf"(?:{_COMMENT}|\*\s)(?:\S++ ++){{2,}}+\S*[a-z,]")
+_FOR_A_COLON = re.compile(r"(\{LITERAL\})?(?:[ \t]+:|[ \t]*\uff1a|[;.,](?=\s)|(?=\s+[^\s;]|\s*$|[%@]|\[\[|\{\{))")
 _COLON = re.compile(r"(?:\{LITERAL\})?:")
 _MISPLACED_COLON = re.compile(r"[ \t]+:(?!:)|[ \t]*[;\uff1a]")
 
@@ -47,6 +49,14 @@ class Remark:
     def argument(self) -> str:
         colon = _COLON.match(self.rest) or _MISPLACED_COLON.match(self.rest)
         return self.rest[colon.end() if colon else 0 :].strip()
+
+    def with_colon(self, written: str) -> tuple[str, str] | None:
+        """The repair of a missing colon. None where a mark in its place could as well start the pattern."""
+        mark = _FOR_A_COLON.match(self.rest)
+        if mark is None or (not self.argument and not self.word.endswith("-EMPTY")):
+            return None
+        start = self.rest[mark.end() :].partition("\ufffd")[0]
+        return written + mark[0] + start, f"{self.word}{mark[1] or ''}:{start}"
 
 
 class Source:
@@ -84,6 +94,14 @@ class Source:
 
     def has_check_near(self, line: int) -> bool:
         return any(self._check_on(near) for near in range(max(line - 3, 1), min(line + 3, len(self._lines)) + 1))
+
+    def starts_comment(self, line: int, word: str) -> bool:
+        return re.match(rf"\W*{re.escape(word)}", self._lines[line - 1]) is not None
+
+    def continues_prose(self, line: int) -> bool:
+        """Whether the line before it is a comment that stops in the middle of a sentence."""
+        before = self._lines[line - 2].strip() if line > 1 else ""
+        return _UNFINISHED.fullmatch(before) is not None and not self._reader.directive_on(before)
 
     def directives_with(self, mark: str) -> Iterator[tuple[int, Directive]]:
         """Those on the lines that contain the mark, each with its line."""

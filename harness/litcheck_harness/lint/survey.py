@@ -15,7 +15,7 @@ from litcheck_harness.suite.settings import Settings
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.workers.pool import Lost
 
-_ABOUT_PREFIXES = (Rule.UNUSED_PREFIX, Rule.DISABLED_RUN_LINE, Rule.MISSPELT_DIRECTIVE)
+_ABOUT_PREFIXES = (Rule.UNUSED_PREFIX, Rule.DISABLED_RUN_LINE, Rule.UNREAD_CHECKS, Rule.MISSPELT_DIRECTIVE)
 Linted = list[Finding] | Problem
 
 
@@ -44,8 +44,8 @@ def lint_tests(
                 path = os.path.realpath(test.path)
                 if lent := lent_in(os.path.dirname(path)).get(path):
                     found = lint_test(test, lent)
-            off = {*ignored, *test.suite.settings.lint_ignore}
-            yield (
-                test,
-                found if isinstance(found, Problem) else [finding for finding in found if finding.rule not in off],
-            )
+            yield test, found if isinstance(found, Problem) else wanted(found, test, ignored)
+
+
+def wanted(findings: Sequence[Finding], test: SuiteTest, ignored: Set[str]) -> list[Finding]:
+    return [finding for finding in findings if finding.rule not in (*ignored, *test.suite.settings.lint_ignore)]

@@ -6,12 +6,12 @@ from litcheck_harness.problem import Problem
 from litcheck_harness.suite.discovery import Finder, is_lone_test
 
 
-def is_test(path: str, finder: Finder) -> bool | Problem:
+def is_test(path: str, finder: Finder, whatever_suffix: bool = False) -> bool | Problem:
     """Whether a run of the file's whole suite would pick it."""
     test = finder.test_for(path)
     if isinstance(test, Problem):
         return test
-    if not test.suite.configured_in_python and test.suite.settings.path is None:
+    if not test.suite.is_configured:
         return "Inputs" not in os.path.normpath(path).split(os.sep) and is_lone_test(path)
     parts = test.lit.path_in_suite
     for depth in range(1, len(parts) + 1):
@@ -22,4 +22,5 @@ def is_test(path: str, finder: Finder) -> bool | Problem:
         if parts[depth - 1] in {"Output", ".svn", ".git", *entry.lit.config.excludes}:
             return False
     name = parts[-1]
-    return test.has_run_lines and not name.startswith(".") and name.endswith(tuple(test.lit.config.suffixes))
+    has_suffix = whatever_suffix or name.endswith(tuple(test.lit.config.suffixes))
+    return test.has_run_lines and not name.startswith(".") and has_suffix

@@ -21,6 +21,11 @@ class Suite:
     has_percent_t: bool = False
     """Whether `%T` is the folder of `%t`, as in lit before version 22."""
 
+    @property
+    def is_configured(self) -> bool:
+        """False for the folder of a file that is in no suite."""
+        return self.configured_in_python or self.settings.path is not None
+
     def __deepcopy__(self, memo: dict[int, Any]) -> "Suite":
         # lit copies a configuration for each folder that has a local one; they all belong to this suite.
         return self
