@@ -21,7 +21,7 @@ class SuiteRun(NamedTuple):
     verdicts: dict[str, str]
 
 
-def run_suite(command: Sequence[str | Path]) -> SuiteRun:
+def run_suite(command: Sequence[str | Path], may_fail: bool = False) -> SuiteRun:
     """Exits unless the run succeeds, since the time of a broken run says nothing."""
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+") as log:
         report = Path(scratch, "report.json")
@@ -29,7 +29,7 @@ def run_suite(command: Sequence[str | Path]) -> SuiteRun:
         with subprocess.Popen([*command, "-q", "-o", report], stdout=log, stderr=log) as process:
             _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
-        if status:
+        if status and not (may_fail and report.exists()):
             log.seek(0)
             sys.exit(f"{log.read()[-4000:]}\n{' '.join(map(str, command))} failed")
         verdicts = {test["name"]: test["code"] for test in json.loads(report.read_text())["tests"]}
