@@ -36,8 +36,8 @@ def test_a_folder_gets_only_its_generated_tests_updated(folder, litcheck):
         "generated.ll": BLANK,
         "broken.ll": BLANK.replace("mul", "frobnicate"),
         "by-hand.ll": RUN + FUNCTION,
-        "clang.ll": NOTE.format("update_cc_test_checks.py") + RUN,
-        "mca.ll": NOTE.format("update_mca_test_checks.py") + RUN,
+        "other.ll": NOTE.format("update_other_test_checks.py") + RUN,
+        "llubi.ll": NOTE.format("update_llubi_test_checks.py") + RUN,
         "needs.ll": BLANK + "; REQUIRES: unheard-of\n",
         "opted-out.ll": "; NOTE: Do not autogenerate\n" + RUN + FUNCTION,
     }

@@ -61,6 +61,7 @@ def test_every_result_passes_under_stock_lit_and_filecheck(llvm_bin, tmp_path):
     shutil.copytree(PAIRS, tmp_path / "pairs")
     suffixes = sorted({path.suffix for path in results})
     config = f"import lit.formats\nconfig.name = 'pairs'\nconfig.suffixes = {suffixes}\nconfig.excludes = ['before']\n"
+    config += "config.substitutions.append(('%clang_cc1', 'clang -cc1'))\n"
     (tmp_path / "pairs/lit.cfg.py").write_text(f"{config}config.test_format = lit.formats.ShTest()\n")
     lit = [sys.executable, "-c", "from lit.main import main; main()", "-sv", f"--path={llvm_bin}", tmp_path / "pairs"]
     done = subprocess.run(lit, capture_output=True, text=True)

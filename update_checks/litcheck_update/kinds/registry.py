@@ -8,10 +8,14 @@ from litcheck_update.writers.task import Run
 
 # Each module has a `KIND`. In order of precedence: machine IR holds IR, and an analysis may be followed by it.
 _MODULES = (
+    "known_bits.kind",
     "mir.kind",
     "analysis.kind",
     "ir.kind",
+    "clang.kind",
     "mlir.kind",
+    "mca.kind",
+    "mc.kind",
     "assembly.kind",
     "text",
 )

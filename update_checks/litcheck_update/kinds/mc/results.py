@@ -1,0 +1,123 @@
+"""Tells which line of a test gave each line of llvm-mc's output.
+
+LLVM's script starts the tool once for every line. Here it runs on all of them at once, with a marker between each two
+whose output is known. So a directive has its effect on the lines below it, as it has when the test is run.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from litcheck_update.writers.task import CannotWrite, Reply
+
+_DIAGNOSTIC = re.compile(r":(\d+)(:\d+: (error|warning|note): .*)\n(?:.*\n[ \t~]*\^[ \t~]*\n)?")
+_SECTION_OF_CODE = re.compile(r"\s+\.\S*text.*|\s+\.section\s.*text.*")
+_SYMBOL = "litcheck_marker"
+_NO_BYTES = "[]"
+"""The disassembler reads no instruction across this."""
+_OPENER = re.compile(
+    r"\s*\.(?:macro|rept|irpc?|if\w*|amdhsa_kernel|amd_kernel_code_t|amdgpu_\w*metadata)\b|\s*\{[^}]*$"
+)
+_CLOSER = re.compile(r"\s*\.end(?:m|macro|r|if|_\w+)\b|[^{]*\}")
+_MOST_TRIES = 8
+
+
+class Result(NamedTuple):
+    printed: tuple[str, ...] = ()
+    diagnostics: tuple[str, ...] = ()
+    """Each from the colon after its line number."""
+
+
+class _Output(NamedTuple):
+    printed: list[str]
+    diagnostics: dict[int, list[str]]
+    """Those that FileCheck is given, by line from 0."""
+    rejected: set[int]
+
+
+class Attribution:
+    def __init__(self, run_on: Callable[[Sequence[str]], Reply], disassembles: bool) -> None:
+        self._run_on, self._disassembles = run_on, disassembles
+
+    def results(self, lines: Sequence[str]) -> list[Result]:
+        """Raises CannotWrite."""
+        for marker in self._markers(lines):
+            if (found := self._marked(lines, marker)) is not None:
+                return found
+        if self._output([]).printed:
+            raise CannotWrite("a RUN line prints text that comes from no line of the test; --kind=text checks any")
+        alone = {line: self._output([line]) for line in dict.fromkeys(lines)}
+        return [Result(tuple(alone[line].printed), tuple(alone[line].diagnostics.get(0, ()))) for line in lines]
+
+    def _markers(self, lines: Sequence[str]) -> Iterator[list[str]]:
+        """An assignment if the output shows it, or else instructions of the test in an order that no line prints."""
+        if not self._disassembles:
+            yield [f"{_SYMBOL} = 1"]
+        rejected = self._output(lines).rejected
+        valid = dict.fromkeys(line for at, line in enumerate(lines) if at not in rejected)
+        first: tuple[str, list[str]] | None = None
+        for line in islice(valid, _MOST_TRIES):
+            if len(printed := self._output([line]).printed) == 1:
+                first = first or (line, printed)
+                if printed != first[1]:
+                    yield [first[0], first[0], line]
+                    return
+        yield []
+
+    def _marked(self, lines: Sequence[str], marker: Sequence[str]) -> list[Result] | None:
+        """With no marker this works only if all output is diagnostics."""
+        ends = set(range(len(lines))) if self._disassembles else set(_ends_of_statements(lines))
+        text, positions = list(marker), []
+        for at, line in enumerate(lines):
+            positions.append(len(text))
+            text += [line, *(marker if at in ends else ())]
+        output = self._output(text)
+        if len(marker) == 1:
+            echo = [line for line in output.printed if _SYMBOL in line][:1]
+        else:
+            echo = self._output(marker).printed if marker else []
+        pieces = _split(output.printed, echo)
+        if output.printed and (len(pieces) != len(ends) + 2 or pieces[0]):
+            return None
+        printed = dict(zip(sorted(ends), pieces[1:], strict=False))
+        return [
+            Result(tuple(printed.get(at, ())), tuple(output.diagnostics.get(n, ()))) for at, n in enumerate(positions)
+        ]
+
+    def _output(self, lines: Sequence[str]) -> _Output:
+        reply = self._run_on(
+            [f"{line.partition('#')[0]} {_NO_BYTES}" for line in lines] if self._disassembles else lines
+        )
+        diagnostic = re.compile(f"(?:{re.escape(reply.test_path)}|<stdin>){_DIAGNOSTIC.pattern}")
+        diagnostics = defaultdict[int, list[str]](list)
+        for number, text, severity in diagnostic.findall(reply.output):
+            diagnostics[int(number) - 1] += [text] if severity != "note" else []
+        rejected = {int(number) - 1 for number, *_ in diagnostic.findall(reply.log)}
+        # Standard output is buffered, so a diagnostic may stand in the middle of one of its lines.
+        printed = diagnostic.sub("", reply.output).split("\n")
+        printed = [line.strip() for line in printed if line.strip() and not _SECTION_OF_CODE.fullmatch(line)]
+        return _Output(printed, diagnostics, rejected.union(diagnostics))
+
+
+def _ends_of_statements(lines: Sequence[str]) -> Iterator[int]:
+    """A macro, a repetition, a bundle or a comment of several lines is one statement."""
+    depth, in_comment = 0, False
+    for at, line in enumerate(lines):
+        if not in_comment:
+            depth = max(depth + bool(_OPENER.match(line)) - bool(_CLOSER.match(line)), 0)
+        if "/*" in line or "*/" in line:
+            in_comment = line.rfind("/*") > line.rfind("*/")
+        if not depth and not in_comment:
+            yield at
+
+
+def _split(lines: Sequence[str], separator: list[str]) -> list[list[str]]:
+    pieces: list[list[str]] = [[]]
+    for line in lines:
+        pieces[-1].append(line)
+        if separator and pieces[-1][-len(separator) :] == separator:
+            del pieces[-1][-len(separator) :]
+            pieces.append([])
+    return pieces
