@@ -1,6 +1,5 @@
 """What `litcheck update` prints: a line or a diff for each test as it is done, and a closing count."""
 
-import difflib
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -10,8 +9,8 @@ from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import Annotation
 from litcheck_harness.reports.layout import Line, Style
 from litcheck_harness.reports.plain_screen import Screen
-from litcheck_update.testfile.saved import SavedTest
-from litcheck_update.update import Edit, Regenerated, Skipped
+from litcheck_update.edits.edit import Edit
+from litcheck_update.update import Regenerated, Skipped
 
 _UPDATED, _CURRENT, _REFUSED = "updated", "up to date", "refused"
 _FAILING, _STALE = "failing", "passing but out of date"
@@ -63,13 +62,13 @@ class UpdateReport:
                 self._say(f"{path}: {_CURRENT}")
             return
         if self._only_checking:
-            fails = result.edit.old_checks_fail
+            fails = result.old_checks_fail
             self._counts[_FAILING if fails else _STALE] += 1
             verdict = "fails, and `litcheck update` would mend it" if fails else "passes, but would be rewritten"
             self._say(f"{path}: {verdict}")
-            self._screen.print_lines(_diff(path, result.edit))
+            self._screen.print_lines(_diff(result.edit))
             self.annotations.append(
-                Annotation(path, _first_change(result.edit), "litcheck update", f"This test {verdict}.")
+                Annotation(path, result.edit.first_line, "litcheck update", f"This test {verdict}.")
             )
         else:
             self._counts[_UPDATED] += 1
@@ -87,16 +86,6 @@ class UpdateReport:
         print(visible(text), file=sys.stderr)
 
 
-def _new_lines(edit: Edit) -> list[str]:
-    return SavedTest(edit.saved.path, edit.content).lines
-
-
-def _diff(path: str, edit: Edit) -> Iterator[Line]:
-    lines = list(difflib.unified_diff(edit.saved.lines, _new_lines(edit), path, path, lineterm=""))
-    for line in lines or ["(only line ends change)"]:
+def _diff(edit: Edit) -> Iterator[Line]:
+    for line in list(edit.diff()) or ["(only line ends change)"]:
         yield [(_DIFF_STYLES.get(line[:1], "plain"), one_line(line))]
-
-
-def _first_change(edit: Edit) -> int:
-    pairs = enumerate(zip(edit.saved.lines, _new_lines(edit), strict=False), 1)
-    return next((number for number, (old, new) in pairs if old != new), len(edit.saved.lines))

@@ -18,11 +18,11 @@ from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
+from litcheck_update.edits.edit import Edit
 from litcheck_update.kinds.kind import ScriptKind
 from litcheck_update.kinds.registry import SCRIPTS
 from litcheck_update.shims.script import Answer, ScriptCall, update_as_upstream
 from litcheck_update.testfile.flags import add_flags, settings_in
-from litcheck_update.update import Edit
 from litcheck_update.writers.task import CannotWrite
 
 

@@ -1,25 +1,29 @@
 """Regenerates one test, up to the point of writing it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from litcheck_harness.problem import Problem
 from litcheck_harness.reading import note
 from litcheck_harness.suite.script import NotRunnable, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_update.edits.edit import Edit
 from litcheck_update.kinds.registry import KINDS, kind_named_in
 from litcheck_update.recordings.bench import Bench, BenchTools, Observation
 from litcheck_update.recordings.state import State
 from litcheck_update.recordings.verification import failures
 from litcheck_update.revisions import roles
-from litcheck_update.revisions.conversion import first_update
-from litcheck_update.revisions.hand_written import orphans
-from litcheck_update.revisions.rounds import Settler
+from litcheck_update.revisions.outcome import edit_between, narrowed
+from litcheck_update.revisions.revision import Job, Revision
+from litcheck_update.revisions.rounds import settle
 from litcheck_update.targets.adding import add_target
 from litcheck_update.targets.merging import merge_prefixes
 from litcheck_update.testfile.options import Settings
 from litcheck_update.testfile.saved import SavedTest, read_test
+
+_Step = Callable[[Job, Revision], Revision | Problem]
 
 
 @dataclass(frozen=True)
@@ -27,22 +31,13 @@ class Request:
     given: Settings = field(default_factory=dict)
     kind: str | None = None
     take_over: bool = False
-    """Whether a test of another generator may be regenerated."""
+    """Whether a test of another generator may be regenerated, and a hand-written check dropped."""
     fill_gaps: bool = False
     merge_prefixes: bool = False
     add_targets: Sequence[str] = ()
     judge_old_checks: bool = False
-
-
-@dataclass(frozen=True)
-class Edit:
-    saved: SavedTest
-    content: bytes
-    old_checks_fail: bool | None = None
-    """None unless asked for."""
-
-    def apply(self) -> Problem | None:
-        return self.saved.replace(self.content)
+    accepts: Callable[[Edit], Collection[str]] | None = None
+    """Given the whole edit, names the functions whose changes are wanted."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +46,8 @@ class Regenerated:
     """None if the test is up to date."""
     notices: Sequence[str] = ()
     warnings: Sequence[str] = ()
+    old_checks_fail: bool | None = None
+    """None unless asked for."""
 
 
 @dataclass(frozen=True)
@@ -73,25 +70,29 @@ def regenerate(
     seen = bench.observe(saved.content)
     if isinstance(seen, Problem):
         return seen
-    planner = _settler(bench, seen, request)
-    if isinstance(planner, Problem):
-        return planner
+    job, before = _job(bench, seen, request), State(saved.lines, seen)
+    if isinstance(job, Problem):
+        return job
     function = request.given.get("function")
-    if function and function not in planner.kind.defined_in(saved.lines):
+    if function and function not in job.kind.defined_in(saved.lines):
         return Problem(f"there is no function {function}", path) if named else Skipped("without that function")
-    before = State(saved.lines, seen)
-    result = _settle(planner, before, request)
-    if isinstance(result, Problem):
-        return result
-    settler, after = result
-    content, edit = saved.render(after.lines), None
-    if content != saved.content:
-        edit = Edit(saved, content, _old_checks_fail(bench, seen) if request.judge_old_checks else None)
-        if removed := dict.fromkeys([*settler.removed, *orphans(before, after)]):
-            settler.warnings.append("".join(["hand-written checks were removed:", *(f"\n    {x}" for x in removed)]))
-        if not isinstance(read_script(test), NotRunnable) and test.lit.isExpectedToFail():
-            settler.warnings.append("the test now passes, and its XFAIL line expects it to fail")
-    return Regenerated(edit, list(dict.fromkeys(settler.notices)), list(dict.fromkeys(settler.warnings)))
+    revision = _revise(job, before, request)
+    return revision if isinstance(revision, Problem) else _conclude(job, before, revision, request)
+
+
+def _conclude(job: Job, before: State, revision: Revision, request: Request) -> Regenerated | Problem:
+    edit: Edit | Problem | None = edit_between(job, before, revision.state)
+    if isinstance(edit, Edit) and request.accepts:
+        edit = narrowed(job, edit, revision.state, request.accepts(edit))
+    if isinstance(edit, Problem):
+        return edit
+    test, warnings = job.bench.test, list(revision.warnings)
+    if edit and revision.dropped:
+        warnings.append("".join(["hand-written checks were removed:", *(f"\n    {line}" for line in revision.dropped)]))
+    if edit and not isinstance(read_script(test), NotRunnable) and test.lit.isExpectedToFail():
+        warnings.append("the test now passes, and its XFAIL line expects it to fail")
+    fail = _old_checks_fail(job.bench, before.seen) if edit and request.judge_old_checks else None
+    return Regenerated(edit, list(dict.fromkeys(revision.notices)), list(dict.fromkeys(warnings)), fail)
 
 
 def _reason_to_skip(test: SuiteTest, saved: SavedTest, request: Request, named: bool) -> Skipped | None:
@@ -127,7 +128,7 @@ def _failure_of_skipped(bench: Bench, skipped: Skipped) -> Problem | None:
     return replace(failure, message=f"fails, and is not updated, since {reason}\n    {failure.message}")
 
 
-def _settler(bench: Bench, seen: Observation, request: Request) -> Settler | Problem:
+def _job(bench: Bench, seen: Observation, request: Request) -> Job | Problem:
     lines, path = bench.saved.lines, bench.saved.path
     old_note = note.find_note(lines)
     if not seen.checked and not kind_named_in(old_note):
@@ -146,30 +147,25 @@ def _settler(bench: Bench, seen: Observation, request: Request) -> Settler | Pro
     start = (
         {} if old_note or "version" in request.given else kind.new_test_settings(runs, BenchTools(bench, lines, seen))
     )
-    return Settler(bench, kind, {**start, **request.given}, request.fill_gaps)
+    return Job(bench, kind, {**start, **request.given}, request.fill_gaps, request.take_over)
 
 
-def _settle(planner: Settler, before: State, request: Request) -> tuple[Settler, State] | Problem:
-    old_note = note.find_note(before.lines)
-    is_first = kind_named_in(old_note) is not planner.kind
-
-    def attempt(start: State, fill_gaps: bool = planner.fill_gaps) -> tuple[Settler, State] | Problem:
-        is_blank = is_first and not roles.checks_under(start.seen.prefixes, start.lines)
-        settler = Settler(planner.bench, planner.kind, planner.given, fill_gaps or is_blank)
-        state: State | Problem = start
-        for target in request.add_targets:
-            state = state if isinstance(state, Problem) else add_target(settler, state, target)
-        if request.merge_prefixes and not isinstance(state, Problem):
-            state = merge_prefixes(settler, state)
-        state = state if isinstance(state, Problem) else settler.settle(state)
-        if is_first and not isinstance(state, Problem) and not settler.wrote_checks:
-            if not settler.fill_gaps:
-                return attempt(start, fill_gaps=True)
-            message = f"no RUN line prints a function to write {planner.kind.name} checks for; --kind=text checks any"
-            return Problem(f"{message} output", planner.bench.saved.path)
-        return state if isinstance(state, Problem) else (settler, state)
-
-    return first_update(planner, before, attempt, force=request.take_over) if is_first else attempt(before)
+def _revise(job: Job, before: State, request: Request) -> Revision | Problem:
+    is_first = not job.has_generated(before)
+    if is_first and not roles.checks_under(before.seen.prefixes, before.lines):
+        job = replace(job, fill_gaps=True)
+    revision: Revision | Problem = Revision(before)
+    steps: list[_Step] = [partial(add_target, name=name) for name in request.add_targets]
+    steps += [merge_prefixes, settle] if request.merge_prefixes else [settle]
+    for step in steps:
+        revision = revision if isinstance(revision, Problem) else step(job, revision)
+    if isinstance(revision, Problem) or revision.wrote_checks or not is_first:
+        return revision
+    if not job.fill_gaps:
+        return _revise(replace(job, fill_gaps=True), before, request)
+    return job.refusal(
+        f"no RUN line prints a function to write {job.kind.name} checks for; --kind=text checks any output"
+    )
 
 
 def _old_checks_fail(bench: Bench, seen: Observation) -> bool:

@@ -4,7 +4,8 @@ import codecs
 import copy
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from litcheck_harness.lit_adapter import shell_internals as lit
@@ -15,6 +16,7 @@ from litcheck_harness.shell.syntax import Command, Pipeline, parse, shield, unsh
 from litcheck_harness.suite.conditions import conditions_of, misplaced_star
 from litcheck_harness.suite.test import SuiteTest
 
+CONDITION = re.compile(r"%if +(.+?) *%\{")
 _LONGEST_FIRST_LINE = 1 << 16
 _PLACE = re.compile(lit.kPdbgRegex)
 
@@ -81,18 +83,29 @@ def read_script(test: SuiteTest, *, whatever_features: bool = False) -> Script |
         return NotRunnable("UNRESOLVED", f"{test.path}: {error.strerror}")
 
 
-def read_stand_in(test: SuiteTest, path: str) -> Script | NotRunnable:
-    """The script that the test would have if it held the text at `path`, which is then what `%s` names."""
+def read_stand_in(test: SuiteTest, path: str, turned: Mapping[str, bool] | None = None) -> Script | NotRunnable:
+    """The script that the test would have if it held the text at `path`, which is then what `%s` names.
+
+    `turned` says whether some conditions of `%if`, as they are written, are to hold.
+    """
+
+    def turn(found: re.Match[str]) -> str:
+        return f"%if {'' if turned[found[1]] else '!'}true %{{" if turned and found[1] in turned else found[0]
+
     try:
-        return _script(test, _all_directives(test, path), path)
+        directives = _all_directives(test, path)
+        script = _script(test, [_rewritten(each, turn) for each in directives], path, may_lack_tools=True)
+        written = {each.start_line_number: _without_place(each).command.strip() for each in directives if _runs(each)}
+        lines = tuple(replace(line, written=written[line.line]) if line.line else line for line in script.lines)
+        return replace(script, lines=lines)
     except ValueError as error:
         return NotRunnable("UNRESOLVED", f"{test.path}: {error}")
 
 
-def script_of(test: SuiteTest, command: str, stand_in: str | None = None) -> Script | NotRunnable:
+def script_of(test: SuiteTest, command: str) -> Script | NotRunnable:
     """One command, read as if it were the test's only RUN line."""
     try:
-        return _script(test, [lit.CommandDirective(0, 0, "RUN:", command)], stand_in)
+        return _script(test, [lit.CommandDirective(0, 0, "RUN:", command)])
     except ValueError as error:
         return NotRunnable("UNRESOLVED", str(error))
 
@@ -146,9 +159,13 @@ def _script(
     defaults = lit.getDefaultSubstitutions(test.lit, temp_folder, temp_base)[len(config.substitutions) :]
     if test.suite.has_percent_t:
         defaults += [("%T", temp_folder), ("%/T", temp_folder), ("%{/T:regex_replacement}", temp_folder)]
+    cwd = test.cwd
     if stand_in:
-        source = (test.path, os.path.realpath(test.path))
-        defaults = [(name, stand_in if path in source else path) for name, path in defaults]
+        moved = dict.fromkeys((test.path, os.path.realpath(test.path)), stand_in)
+        if any(os.path.basename(test.path) in each.command for each in directives if _runs(each)):
+            # It names itself, and must find the new text by way of its folder too.
+            moved[os.path.dirname(test.path)] = os.path.dirname(stand_in)
+        defaults, cwd = [(name, moved.get(path, path)) for name, path in defaults], moved.get(cwd, cwd)
     substitutions = [
         *getattr(config.test_format, "extra_substitutions", ()),
         *config.substitutions,
@@ -180,7 +197,18 @@ def _script(
             span = (directive.start_line_number, directive.end_line_number)
             needs_bash = test.runs_in_bash and not is_in_subset(text, pipelines or ())
             lines.append(RunLine(*span, written, unshield(text), pipelines or (), needs_bash))
-    return Script(tuple(lines), test.cwd, f"{temp_base}.tmp", stand_in or test.path)
+    return Script(tuple(lines), cwd, f"{temp_base}.tmp", stand_in or test.path)
+
+
+def _runs(directive: Any) -> bool:
+    return isinstance(directive, lit.CommandDirective)
+
+
+def _rewritten(directive: Any, turn: Callable[[re.Match[str]], str]) -> Any:
+    if _runs(directive):
+        directive = copy.copy(directive)
+        directive.command = CONDITION.sub(turn, directive.command)
+    return directive
 
 
 def _without_place(directive: Any) -> Any:

@@ -1,1 +1,1 @@
-"""The difference between two texts of a test, as a list of changes by function."""
+"""An update as a value: what it changes in each function, and the guard that lets it change nothing but checks."""

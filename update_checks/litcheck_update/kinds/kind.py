@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from litcheck_update.testfile.flags import Flag
 from litcheck_update.testfile.options import NEW_FILE_VERSION, Options, Settings
-from litcheck_update.testfile.source import Generator
+from litcheck_update.testfile.source import Generator, Source
 from litcheck_update.writers.style import NEWER_SCRIPTS
 from litcheck_update.writers.task import CannotWrite, Run, Tools
 from litcheck_update.writers.writer import Writer
@@ -28,7 +28,8 @@ class Kind(Generator, ABC):
     shares_output = False
     """Whether it can also check what it recognises when a kind before it does too."""
     inert_signs: Sequence[str] = ()
-    """Comments that start with these never change what its tools print, so new checks need no new run."""
+    inert_tools: Sequence[str] = ()
+    """Comments with those signs never change what these tools print, so new checks need no new run."""
 
     @abstractmethod
     def recognises(self, output: str) -> bool: ...
@@ -43,6 +44,10 @@ class Kind(Generator, ABC):
 
     def claims(self, run: Run) -> bool:
         """Whether the command says that its output is of this kind, though that may look like another's."""
+        return False
+
+    def rearranges(self, source: Source) -> bool:
+        """Whether the test's flags ask for its code to be sorted, thinned out or added to."""
         return False
 
     def defined_in(self, lines: Sequence[str]) -> Collection[str]:

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import WHOLE_OUTPUT
 from litcheck_update.kinds.kind import Kind
+from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.saved import PART_OF_SPLIT_FILE
 from litcheck_update.writers.layout import Layout, Site
 from litcheck_update.writers.prefixes import Choice
 from litcheck_update.writers.task import Function, Run
@@ -14,7 +16,6 @@ from litcheck_update.writers.writer import Writer
 
 _ANY_TEXT = "{{[!-~]}}"
 _CRASH_REPORT = re.compile(r"^(?:PLEASE submit a bug report|Stack dump)", re.MULTILINE)
-_PART_OF_SPLIT_FILE = re.compile(r"(?:.|//)--- \S")
 _TEMPORARY_FILE = re.compile(r"/[\w./-]*/litcheck-\w+/tmp\b(?!/stand-in-)[\w./-]*")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 
@@ -39,7 +40,7 @@ class TextWriter(Writer):
         at = None
         for line, options in zip(source.lines, source.options_at, strict=True):
             check = self.own.read(line) if options.enabled else None
-            if at is None and (check or _PART_OF_SPLIT_FILE.match(line)):
+            if at is None and (check or PART_OF_SPLIT_FILE.match(line)):
                 at = len(layout.lines)
             if not check:
                 layout.lines.append(line)
@@ -85,6 +86,11 @@ class Text(Kind):
 
     def recognises(self, output: str) -> bool:
         return True
+
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
+        if check.suffix:
+            return check.suffix in ("NEXT", "EMPTY") or (check.suffix, check.text) == ("NOT", _ANY_TEXT)
+        return previous is None or previous.suffix == "NOT" or options.filtered
 
     def subjects(
         self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]

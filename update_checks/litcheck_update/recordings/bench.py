@@ -1,7 +1,6 @@
 """Runs a test's RUN lines, and keeps what each FileCheck of the test's own checks is given."""
 
 import os
-import re
 import shlex
 import tempfile
 from collections.abc import Hashable, Iterator, Sequence
@@ -31,10 +30,11 @@ from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.toolchain import EMBEDDED
 from litcheck_update.recordings.addresses import with_addresses
+from litcheck_update.recordings.branches import other_branches, written_ordinal
+from litcheck_update.recordings.stand_in import stand_in
 from litcheck_update.testfile.saved import SavedTest, decode, encode
 from litcheck_update.writers.task import CannotWrite, Reply, Run
 
-_BRANCH = re.compile(r"%\{((?:(?!%if\b).)*?)%\}")
 _COMPLAINT_LINES = 20
 
 
@@ -49,9 +49,8 @@ class Checked:
     """Among the FileCheck commands of its RUN line."""
     arguments: Arguments | Refusal
     producer: CommandRecord | None
-
-    def moved(self, places: int) -> "Checked":
-        return replace(self, ordinal=self.ordinal + places)
+    branch: int = 0
+    """Tells apart the forms that `%if` gives a RUN line. 0 is this machine's."""
 
     @property
     def target_warnings(self) -> list[str]:
@@ -136,11 +135,8 @@ class Bench:
         if content == self.saved.content:
             yield self.test.path
             return
-        temp_folder = self.test.lit.config.environment.get("TMPDIR")
-        with tempfile.TemporaryDirectory(prefix="stand-in-", dir=temp_folder) as folder:
-            stand_in = Path(folder, os.path.basename(self.test.path))
-            stand_in.write_bytes(content)
-            yield str(stand_in)
+        with stand_in(self.test.path, content, self.test.lit.config.environment.get("TMPDIR")) as path:
+            yield path
 
     def observe_script(self, script: Script | NotRunnable, path: str, judged: bool = False) -> Observation | Problem:
         if isinstance(script, NotRunnable):
@@ -150,27 +146,18 @@ class Bench:
             return self._problem(failure, path)
         checked = list(_checked(transcript, path))
         warnings = []
-        for line in script.lines:
-            for ordinal, branch in self._other_branches(line, path):
-                if branch.first_failure:
-                    warnings.append(
-                        f"a branch of RUN at line {line.line} cannot run here; its checks were not verified"
-                    )
-                else:
-                    checked = [c.moved(1) if c.run.line == line.line and c.ordinal >= ordinal else c for c in checked]
-                    checked += [entry.moved(ordinal) for entry in _checked(branch, path)]
+        # What `%if` switches off here still has checks, which other machines will match.
+        for number, line in enumerate(other_branches(self.test, script, path), 1):
+            branch = execute(self.test, replace(script, lines=(line,)), self._toolbox, Mode(capture=True))
+            if branch.first_failure:
+                warnings.append(f"a branch of RUN at line {line.line} cannot run here; its checks were not verified")
+                continue
+            known = {(c.run.line, c.run.flags, c.run.output) for c in checked}
+            found = (c for c in _checked(branch, path) if (c.run.line, c.run.flags, c.run.output) not in known)
+            checked += [replace(entry, branch=number) for entry in found]
         warnings += [f"RUN at line {c.run.line}: {warning}" for c in checked for warning in c.target_warnings]
         checked.sort(key=lambda entry: (entry.run.line, entry.ordinal))
         return Observation(checked, script, self._local_paths(script, path, checked), warnings)
-
-    def _other_branches(self, line: RunLine, path: str) -> Iterator[tuple[int, Transcript]]:
-        """What `%if` switches off here still has checks, which other machines will match."""
-        for branch in _BRANCH.finditer(line.written) if line.written.startswith("%if") else ():
-            script = script_of(self.test, branch[1], stand_in=path) if "FileCheck" in branch[1] else None
-            if isinstance(script, Script) and script.lines[0].text.strip() not in line.text:
-                lines = (replace(script.lines[0], line=line.line, last_line=line.last_line, written=line.written),)
-                transcript = execute(self.test, replace(script, lines=lines), self._toolbox, Mode(capture=True))
-                yield line.written.count("FileCheck", 0, branch.start()), transcript
 
     def _problem(self, failure: LineRecord, path: str) -> Problem:
         failed = [command for command in failure.commands if command.status]
@@ -235,7 +222,9 @@ def _checked(transcript: Transcript, path: str) -> Iterator[Checked]:
             piped_from = tuple(os.path.basename(command.words[0]) for command in call.producers)
             pipeline = tuple(command.argv for command in call.producers)
             run = Run(record.line.line, flags, output, tool, call.argv, words, piped_from, call.negated, path, pipeline)
-            yield Checked(run, call, record.line, ordinal, arguments, producer)
+            yield Checked(
+                run, call, record.line, written_ordinal(record.line, run.prefixes, ordinal), arguments, producer
+            )
 
 
 def _producer(call: CheckCall, line: RunLine, earlier: Sequence[CommandRecord]) -> CommandRecord | None:

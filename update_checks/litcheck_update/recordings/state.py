@@ -7,8 +7,8 @@ from functools import cached_property
 from litcheck_harness.problem import Problem
 from litcheck_update.recordings.bench import Bench, Checked, Observation
 
-Place = tuple[int, int]
-"""A FileCheck command, however the text moves: its RUN line's position among the test's, and its own in that line."""
+Place = tuple[int, int, int]
+"""A FileCheck command, however the text moves: its RUN line's position, its own in that line, and its branch."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class State:
     seen: Observation
 
     def place(self, checked: Checked) -> Place:
-        return [line.line for line in self.seen.script.lines].index(checked.run.line), checked.ordinal
+        return [line.line for line in self.seen.script.lines].index(checked.run.line), checked.ordinal, checked.branch
 
     @cached_property
     def commands(self) -> dict[Place, Checked]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from litcheck_harness.filecheck import CheckFile, Options, Refusal, match, parse_checks
+from litcheck_harness.filecheck import CheckFile, Event, Options, Refusal, match, parse_checks
 from litcheck_update.recordings.bench import Checked
 
 
@@ -21,7 +21,7 @@ def failures(content: bytes, commands: Sequence[Checked]) -> list[Failure]:
     found: list[Failure] = []
     for checked in commands:
         if isinstance(checked.arguments, Refusal):
-            found += [] if checked.run.has_foreign_checker else _refused(checked, checked.arguments)
+            found += [] if checked.run.has_foreign_checker else refusals(checked, checked.arguments)
             continue
         options = checked.arguments.options
         if (case := (options, checked.call.input, checked.call.negated)) in passed:
@@ -39,13 +39,16 @@ def failures(content: bytes, commands: Sequence[Checked]) -> list[Failure]:
 
 def _faults(checked: Checked, checks: CheckFile | Refusal, options: Options) -> Iterator[Failure]:
     if isinstance(checks, Refusal):
-        yield from _refused(checked, checks)
+        yield from refusals(checked, checks)
     elif not checked.call.input and not options.allow_empty:
         yield Failure(checked, None, "FileCheck is given no input; the tool may print to standard error, or need -S")
     else:
-        for event in match(checks, checked.call.input).failures:
-            reason = "; ".join(fault.message for fault in event.faults) or _REASONS.get(event.outcome.name, "")
-            yield Failure(checked, event.directive.line or None, f"{event.directive.name} {reason}")
+        yield from (failure_in(checked, event) for event in match(checks, checked.call.input).failures)
+
+
+def failure_in(checked: Checked, event: Event) -> Failure:
+    reason = "; ".join(fault.message for fault in event.faults) or _REASONS.get(event.outcome.name, "")
+    return Failure(checked, event.directive.line or None, f"{event.directive.name} {reason}")
 
 
 _REASONS = {
@@ -55,6 +58,6 @@ _REASONS = {
 }
 
 
-def _refused(checked: Checked, refusal: Refusal) -> list[Failure]:
+def refusals(checked: Checked, refusal: Refusal) -> list[Failure]:
     complaint = refusal.complaints[0]
     return [Failure(checked, complaint.line or None, complaint.message.removeprefix("error: "))]

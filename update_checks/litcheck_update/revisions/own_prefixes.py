@@ -1,10 +1,15 @@
 """Gives RUN lines prefixes of their own, when those that they share no longer hold."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from litcheck_harness.problem import Problem
 from litcheck_harness.targets.lines import assign_targets
 from litcheck_update.recordings.bench import Observation
+from litcheck_update.recordings.state import observe
+from litcheck_update.revisions.revision import Job, Revision
 from litcheck_update.testfile.run_lines import as_prefix, free_prefix, set_prefixes
+from litcheck_update.writers.draft import Draft
 from litcheck_update.writers.prefixes import runs_by_prefix
 from litcheck_update.writers.task import Run
 from litcheck_update.writers.writer import Writer
@@ -12,7 +17,19 @@ from litcheck_update.writers.writer import Writer
 _LONGEST_TAG = 24
 
 
-def give_own_prefixes(
+def with_own_prefixes(job: Job, revision: Revision, draft: Draft) -> Revision | Problem:
+    state, stranded, targets = revision.state, draft.stranded(), job.bench.test.suite.settings.targets
+    lines, notices = _give_own_prefixes(state.lines, stranded, draft.writer, state.seen, targets)
+    edited = observe(job.bench, lines)
+    if isinstance(edited, Problem):
+        return edited
+    had, has = ([checked.run.prefixes for checked in side.seen.checked] for side in (state, edited))
+    if had == has or not all(set(old) <= set(new) for old, new in zip(had, has, strict=False)):
+        return job.refusal("this RUN line needs a prefix of its own, and cannot be given one", stranded[0].line)
+    return replace(revision, state=edited).saying(notices)
+
+
+def _give_own_prefixes(
     lines: Sequence[str],
     stranded: Sequence[Run],
     writer: Writer,

@@ -1,13 +1,14 @@
 """Decides which FileCheck commands of a test get generated checks. The others' checks are only verified."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_update.kinds.kind import Kind, ScriptKind
 from litcheck_update.kinds.registry import KINDS, kind_of
 from litcheck_update.recordings.bench import Checked
+from litcheck_update.recordings.state import Place, State
 from litcheck_update.testfile.options import Options, Settings
 from litcheck_update.writers.draft import Draft
 from litcheck_update.writers.layout import HAND_WRITTEN
@@ -74,7 +75,15 @@ def better_left_alone(draft: Draft, kind: Kind, commands: Sequence[Checked], lin
     return [checked for checked in commands if checked.run in idle and is_harmed(checked.run)]
 
 
-def unchecked_beside(checked: Checked, task: Task, lines: Sequence[str]) -> list[str]:
+def gaps_beside(state: State, task: Task) -> Iterator[tuple[Place, list[str]]]:
+    for place, checked in state.commands.items() if not task.source.options.function else ():
+        if task.prefixes.isdisjoint(checked.run.prefixes) and (
+            lacking := _unchecked_beside(checked, task, state.lines)
+        ):
+            yield place, lacking
+
+
+def _unchecked_beside(checked: Checked, task: Task, lines: Sequence[str]) -> list[str]:
     """The test's functions that a command's generated checks lack, where those are not the NOTE line's."""
     kind = kind_of(checked.run)
     if (

@@ -1,63 +1,105 @@
-"""Puts a draft text to the test, and says why it failed."""
+"""The one way from a draft to a new text: hand-written checks stay, code gets its old bytes, all is verified."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import os
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from litcheck_harness.problem import Problem
 from litcheck_harness.reading.checks import CheckReader
-from litcheck_update.kinds.kind import Kind
-from litcheck_update.recordings.bench import Bench, Checked
+from litcheck_harness.shell.checkers import is_checker
+from litcheck_update.edits.code import Text, changed_code, with_old_code
+from litcheck_update.edits.diff import common_lines
+from litcheck_update.keeping.keeper import Clash, Kept, keep
+from litcheck_update.recordings.bench import Checked
 from litcheck_update.recordings.state import State, observe
 from litcheck_update.recordings.verification import Failure, failures
+from litcheck_update.revisions.revision import Job, Revision
 from litcheck_update.testfile.saved import SavedTest
 from litcheck_update.writers.draft import Draft
+
+_MOST_REDRAFTS = 3
+_UNDEFINED = re.compile(r"undefined variable: (\S+)")
 
 
 @dataclass(frozen=True)
 class Trial:
     state: State
     failures: Sequence[Failure]
-    excused: Sequence[str]
-    """Failing checks of functions that --function leaves alone."""
+    warnings: Sequence[str] = ()
+    dropped: Sequence[str] = ()
 
 
-def try_draft(bench: Bench, kind: Kind, before: State, draft: Draft, *, whole_test: bool) -> Trial | Problem:
-    task, content = draft.task, bench.saved.render(draft.lines)
-    state: State | Problem = State(draft.lines, before.seen)
-    # Output that is not a function's may quote line numbers, and a comment may be none to another tool.
-    reads_checks = len(task.runs) < len(before.seen.checked) or task.source.sign not in kind.inert_signs
-    if draft.lines != before.lines and reads_checks:
-        state = observe(bench, draft.lines)
-    if isinstance(state, Problem):
-        return state
-    generated = {place for place, checked in before.commands.items() if checked.run in task.runs}
-    commands = [
-        checked
-        for place, checked in state.commands.items()
-        if place in generated or (whole_test and not checked.run.has_foreign_checker)
-    ]
-    failed, excused = [], []
-    for failure in failures(content, commands):
-        if failure.line and _is_of_another_function(failure, draft):
-            excused.append(draft.lines[failure.line - 1].strip())
+def try_draft(job: Job, revision: Revision, draft: Draft) -> Trial | Problem:
+    """New lines move the places that output quotes. The same writer then drafts again, for the output of its text."""
+    dropped: list[str] = []
+    redrafts = 0
+    while True:
+        before = revision.state
+        kept = _with_the_old(job, before, draft)
+        if isinstance(kept, Problem):
+            return kept
+        dropped += kept.dropped
+        trial = _try_text(job, before, kept.lines, draft)
+        if isinstance(trial, Problem):
+            return trial
+        failing = {trial.state.place(failure.checked): failure.checked for failure in trial.failures}
+        ours = [(before.commands[at], now) for at, now in failing.items() if at in before.commands]
+        moved = any(was.run in draft.task.runs and _printed(was) != _printed(now) for was, now in ours)
+        if not moved or (redrafts := redrafts + 1) == _MOST_REDRAFTS:
+            return replace(trial, dropped=dropped)
+        revision = replace(revision, state=trial.state)
+        if isinstance(task := job.task(revision), Problem):
+            return task
+        draft = Draft(type(draft.writer)(replace(task, style=draft.task.style)))
+
+
+def verify(job: Job, state: State, commands: Sequence[Checked], excused: Collection[int]) -> Trial | Problem:
+    """The checks on the `excused` lines, from 0, may fail, unless by a variable that the text no longer defines."""
+    content = job.bench.saved.render(state.lines)
+    found = failures(content, commands)
+    failed, warnings = [], []
+    for failure in found:
+        undefined = _UNDEFINED.search(failure.reason)
+        is_orphan = undefined and f"{undefined[1]}:".encode() not in content
+        if failure.line and failure.line - 1 in excused and not is_orphan:
+            warnings.append(f"this check of another function fails: {state.lines[failure.line - 1].strip()}")
         else:
             failed.append(failure)
-    if not failed and not excused and any(checked.run.has_foreign_checker for checked in state.seen.checked):
-        judged = bench.observe(content, judged=True)
+    if not found and any(checked.run.has_foreign_checker for checked in state.seen.checked):
+        judged = job.bench.observe(content, judged=True)
         if isinstance(judged, Problem):
             return Problem(f"with the new checks, {judged.message}", judged.path)
-    return Trial(state, failed, excused)
+    return Trial(state, failed, warnings)
 
 
-def explain(failure: Failure, state: State, saved: SavedTest, function: str | None) -> Problem:
-    run_line = _as_saved(failure.checked, saved)
+def observed(job: Job, before: State, lines: Sequence[str]) -> State | Problem:
+    """The test is run again with its new text, unless that cannot change what any command does."""
+    script, kind = before.seen.script, job.kind
+    programs = {
+        os.path.basename(command.words[0]) for line in script.lines for command in line.commands if command.words
+    }
+    is_inert = (
+        all(is_checker(program) or re.sub(r"-\d+\Z", "", program) in kind.inert_tools for program in programs)
+        and all(kind.recognises(checked.run.output) and not checked.call.negated for checked in before.seen.checked)
+        and kind.comment_sign(job.bench.saved.path, lines) in kind.inert_signs
+        and all(
+            lines[line.line - 1 : line.last_line] == before.lines[line.line - 1 : line.last_line]
+            for line in script.lines
+        )
+    )
+    return State(lines, before.seen) if is_inert or lines == before.lines else observe(job.bench, lines)
+
+
+def explain(job: Job, failure: Failure, state: State) -> Problem:
+    saved, run_line = job.bench.saved, _as_saved(failure.checked, job.bench.saved)
     if not failure.line:
         return Problem(failure.reason, saved.path, run_line)
     check = state.lines[failure.line - 1].strip()
     cause = f"for RUN at line {run_line}, {failure.reason}"
-    if "undefined variable" in failure.reason and function:
+    if _UNDEFINED.search(failure.reason) and (function := job.given.get("function")):
         return Problem(f"{cause}: the other functions' checks depend on {function}'s; update them all", saved.path)
-    if number := next((number for number, line in enumerate(saved.lines, 1) if line.strip() == check), None):
+    if number := _number_in(saved, state.lines, failure.line - 1):
         return Problem(f"{cause}; mend or remove this check:\n    {check}", saved.path, number)
     flags = failure.checked.run.flags
     strict = ["--match-full-lines"] * flags.match_full_lines + ["--strict-whitespace"] * flags.strict_whitespace
@@ -65,16 +107,54 @@ def explain(failure: Failure, state: State, saved: SavedTest, function: str | No
     return Problem(f"no sound checks were found{under}: {cause}:\n    {check}", saved.path)
 
 
-def _is_of_another_function(failure: Failure, draft: Draft) -> bool:
-    function = draft.writer.options.function
-    if not function or "undefined variable" in failure.reason:
-        return False
-    writer, line = draft.writer, (failure.line or 0) - 1
-    reader = CheckReader(draft.task.all_prefixes, draft.task.source.sign)
-    subjects = draft.task.kind.subjects(draft.lines, reader, writer.printed_names)
-    subject = next((subject for at, _, subject in subjects if at == line), None)
-    is_new = any(draft.lines[line] in lines for lines in writer.insertions.values())
-    return not is_new or (subject in writer.printed_names and not draft.task.kind.is_about(subject, function))
+def _with_the_old(job: Job, before: State, draft: Draft) -> Kept | Problem:
+    if draft.lines == before.lines:
+        return Kept(before.lines)
+    source, prefixes, saved = draft.task.source, draft.task.all_prefixes, job.bench.saved
+    old, new = (Text(lines, prefixes, source.sign) for lines in (before.lines, draft.without_trailer))
+    kept = keep(draft, old, new, before.seen.checked, is_generated=job.has_generated(before), force=job.force)
+    if isinstance(kept, Clash):
+        cause = f"for RUN at line {_as_saved(kept.command, saved)}, {kept.reason}"
+        advice = "mend or remove this check, or let --force-update drop it"
+        message = f"{cause}; {advice}:\n    {before.lines[kept.line].strip()}"
+        return job.refusal(message, _number_in(saved, before.lines, kept.line))
+    if job.kind.rearranges(source):
+        return kept
+    result = Text(kept.lines, prefixes, source.sign)
+    if line := changed_code(old, result):
+        return job.refusal(f"no checks were found that leave the rest of the test as it is, near:\n    {line}")
+    return replace(kept, lines=with_old_code(source.path, old, result))
+
+
+def _try_text(job: Job, before: State, lines: Sequence[str], draft: Draft) -> Trial | Problem:
+    state = observed(job, before, lines)
+    if isinstance(state, Problem):
+        return state
+    task, printed = draft.task, draft.writer.printed_names
+    generated = {place for place, checked in before.commands.items() if checked.run in task.runs}
+    commands = [
+        checked
+        for place, checked in state.commands.items()
+        if place in generated or (job.beside is None and not checked.run.has_foreign_checker)
+    ]
+    excused = set()
+    if function := task.source.options.function:
+        written = {draft.without_trailer[at] for at in draft.inserted}
+        for at, _, name in job.kind.subjects(lines, CheckReader(task.all_prefixes, task.source.sign), printed):
+            if not job.kind.is_about(name, function) and (name in printed or lines[at] not in written):
+                excused.add(at)
+    return verify(job, state, commands, excused)
+
+
+def _printed(checked: Checked) -> str:
+    return checked.run.output.replace(os.path.dirname(checked.run.test_path), "")
+
+
+def _number_in(saved: SavedTest, lines: Sequence[str], at: int) -> int | None:
+    """The line of the saved test that has become this one."""
+    old = [line.strip() for line in saved.lines]
+    same = next((was + 1 for was, now in common_lines(old, [line.strip() for line in lines]) if now == at), None)
+    return same or next((number for number, line in enumerate(old, 1) if line == lines[at].strip()), None)
 
 
 def _as_saved(checked: Checked, saved: SavedTest) -> int:

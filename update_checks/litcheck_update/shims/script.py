@@ -14,6 +14,7 @@ from litcheck_harness.reading import note
 from litcheck_harness.suite.script import NotRunnable, RunLine, Script, script_of
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_update.edits.edit import Edit
 from litcheck_update.kinds.kind import ScriptKind
 from litcheck_update.recordings.bench import Bench, BenchTools
 from litcheck_update.recordings.verification import failures
@@ -23,7 +24,6 @@ from litcheck_update.testfile.saved import SavedTest, encode, read_test
 from litcheck_update.testfile.script_commands import run_lines
 from litcheck_update.testfile.source import Source
 from litcheck_update.testfile.trailer import trailer_start
-from litcheck_update.update import Edit
 from litcheck_update.writers.draft import draft_in_own_style, listed
 from litcheck_update.writers.shim import SkipsFile
 from litcheck_update.writers.task import CannotWrite, Task
@@ -85,7 +85,7 @@ def update_as_upstream(test: SuiteTest, path: str, toolbox: Toolbox, call: Scrip
     faults += [f"a hand-written check is removed: {line.strip()}" for line in draft.writer.layout.dropped[:1]]
     warnings += draft.writer.warnings
     warnings += [f"{path}: {fault}. `litcheck update` would repair this, or say why it cannot." for fault in faults]
-    return Answer(warnings, Edit(saved, content) if content != saved.content else None)
+    return Answer(warnings, Edit(saved, content, kind.name) if content != saved.content else None)
 
 
 def _source(saved: SavedTest, call: ScriptCall) -> Source:

@@ -3,12 +3,13 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.script import RunLine
 from litcheck_harness.targets.lines import assign_targets
 from litcheck_update.recordings.state import State, observe
-from litcheck_update.revisions.rounds import Settler
+from litcheck_update.revisions.revision import Job, Revision
 from litcheck_update.testfile.run_lines import as_prefix, free_prefix, with_prefixes
 
 
@@ -18,8 +19,9 @@ def unknown_target(name: str, targets: Mapping[str, Sequence[str]]) -> str | Non
     return f"unknown target {name}; `targets:` in litcheck.yaml has {', '.join(targets) or 'none'}"
 
 
-def add_target(settler: Settler, state: State, name: str) -> State | Problem:
-    path, targets = settler.bench.saved.path, settler.bench.test.suite.settings.targets
+def add_target(job: Job, revision: Revision, name: str) -> Revision | Problem:
+    state = revision.state
+    path, targets = job.bench.saved.path, job.bench.test.suite.settings.targets
     if complaint := unknown_target(name, targets):
         return Problem(complaint, path)
     lines_of: dict[str, list[RunLine]] = {}
@@ -28,10 +30,9 @@ def add_target(settler: Settler, state: State, name: str) -> State | Problem:
             if target in targets and len(assigned.names) == 1:
                 lines_of.setdefault(target, []).append(line)
     if name in lines_of:
-        return state
+        return revision
     if not lines_of:
-        settler.warnings.append(f"no RUN line is for a target of litcheck.yaml, so none was added for {name}")
-        return state
+        return revision.saying(warnings=[f"no RUN line is for a target of litcheck.yaml, so none was added for {name}"])
     model = max(lines_of, key=lambda target: lines_of[target][-1].line)
     prefixes = _prefixes_for(name, model, lines_of, state)
     added = []
@@ -44,13 +45,13 @@ def add_target(settler: Settler, state: State, name: str) -> State | Problem:
                 text = with_prefixes(text, checked.ordinal, old, prefixes[old])
         added += text.split("\n")
     after = lines_of[model][-1].last_line
-    edited = observe(settler.bench, [*state.lines[:after], *added, *state.lines[after:]])
+    edited = observe(job.bench, [*state.lines[:after], *added, *state.lines[after:]])
     if not isinstance(edited, Problem):
         if not any(name in assigned.names for assigned in assign_targets(edited.seen.script, targets)):
             return Problem(
                 f"the flags of {model} are not spelt out here, so {name} cannot be modelled on it", path, after
             )
-        settler.notices.append(f"added {name}, modelled on {model}")
+        return replace(revision, state=edited).saying([f"added {name}, modelled on {model}"])
     return edited
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from litcheck_harness.problem import Problem
-from litcheck_update.recordings.state import State, observe
-from litcheck_update.revisions.rounds import Settler
+from litcheck_update.recordings.state import observe
+from litcheck_update.revisions.revision import Job, Revision
 from litcheck_update.testfile.run_lines import free_prefix, set_prefixes
 from litcheck_update.writers.prefixes import by_key, exact_cover, runs_by_prefix
 from litcheck_update.writers.task import Function, Run
@@ -15,11 +16,12 @@ Group = tuple[Run, ...]
 _LONGEST_NAME = 32
 
 
-def merge_prefixes(settler: Settler, state: State) -> State | Problem:
-    task = settler.task(state)
+def merge_prefixes(job: Job, revision: Revision) -> Revision | Problem:
+    state, notices = revision.state, []
+    task = job.task(revision)
     if isinstance(task, Problem):
         return task
-    groups = dict.fromkeys(_groups_to_join(settler.kind.sound_writer(task)))
+    groups = dict.fromkeys(_groups_to_join(job.kind.sound_writer(task)))
     sharing = {prefix: tuple(runs) for prefix, runs in runs_by_prefix(task.runs).items()}
     names = {run: _own_name(run, sharing) for run in task.runs}
     lists = {run: list(run.prefixes) for run in task.runs}
@@ -28,7 +30,7 @@ def merge_prefixes(settler: Settler, state: State) -> State | Problem:
             wishes = _shared_names([names[run] for run in group], everyone=len(group) == len(task.runs))
             prefix = free_prefix(wishes, "\n".join(state.lines), {*sharing, *task.all_prefixes})
             sharing[prefix] = group
-            settler.notices.append(f"{', '.join(names[run] for run in group)} now share the prefix {prefix}")
+            notices.append(f"{', '.join(names[run] for run in group)} now share the prefix {prefix}")
             for run in group:
                 lists[run].append(prefix)
     lines = list(state.lines)
@@ -37,14 +39,16 @@ def merge_prefixes(settler: Settler, state: State) -> State | Problem:
             # The first prefix that holds is the one that gets the checks.
             widest_first = sorted(lists[checked.run], key=lambda prefix: -len(sharing[prefix]))
             set_prefixes(lines, checked.run_line, checked.ordinal, checked.run.prefixes, widest_first)
-    edited = state if lines == state.lines else observe(settler.bench, lines)
-    task = edited if isinstance(edited, Problem) else settler.task(edited)
+    edited = state if lines == state.lines else observe(job.bench, lines)
+    if isinstance(edited, Problem):
+        return edited
+    task = job.task(Revision(edited))
     if isinstance(task, Problem):
         return task
-    for group in _groups_to_join(settler.kind.sound_writer(task)):
+    for group in _groups_to_join(job.kind.sound_writer(task)):
         message = "a substitution supplies this RUN line's prefixes, so a shared one cannot be put before them"
         return Problem(message, task.source.path, group[0].line)
-    return edited
+    return replace(revision, state=edited).saying(notices)
 
 
 def _groups_to_join(writer: Writer) -> Iterator[Group]:

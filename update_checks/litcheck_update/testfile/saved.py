@@ -8,11 +8,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from operator import add
 from pathlib import Path
 
 from litcheck_harness.problem import Problem
+from litcheck_update.edits.diff import common_lines
 
 MAX_BYTES = 256 << 20
+PART_OF_SPLIT_FILE = re.compile(r"(?:.|//)--- (\S.*)")
 _BYTE_ORDER_MARK = "\ufeff"
 
 
@@ -22,6 +25,16 @@ def decode(content: bytes) -> str:
 
 def encode(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
+
+
+def lines_of_ir(path: str, lines: Sequence[str]) -> list[bool]:
+    """For each line, whether it is in a file of IR or of machine IR, or in such a part of a file that is split."""
+    name, found = path, []
+    for line in lines:
+        found.append(name.endswith((".ll", ".mir")))
+        if "--- " in line[:6] and (part := PART_OF_SPLIT_FILE.match(line)):
+            name = part[1].rstrip()
+    return found
 
 
 @dataclass(frozen=True)
@@ -36,16 +49,29 @@ class SavedTest:
         return lines if lines[-1] else lines[:-1]
 
     def render(self, lines: Sequence[str]) -> bytes:
-        """New lines, saved as this file is: with its usual line end, and its byte-order mark if it has one."""
-        ending = "\r\n" if 2 * self.content.count(b"\r\n") > self.content.count(b"\n") else "\n"
-        mark = _BYTE_ORDER_MARK if self.content.startswith(encode(_BYTE_ORDER_MARK)) else ""
-        return encode(mark + ending.join(lines) + ending)
+        """New lines, saved as this file is. A line that it has keeps its own end, and the others get the usual one."""
+        if lines == self.lines and self.content.endswith(b"\n"):
+            return self.content
+        text = decode(self.content)
+        usual = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
+        endings = [usual] * len(lines)
+        if text.count("\r") != (text.count("\n") if usual == "\r\n" else 0):
+            old_endings = [*re.findall(r"\r*\n", text), usual]
+            for was, now in common_lines(self.lines, lines):
+                endings[now] = old_endings[was]
+        ends_as_before = self.lines and lines[-1:] == self.lines[-1:] and not text.endswith("\n")
+        if ends_as_before and not lines_of_ir(self.path, self.lines)[-1]:
+            endings[-1] = ""
+        mark = _BYTE_ORDER_MARK if text.startswith(_BYTE_ORDER_MARK) else ""
+        return encode(mark + "".join(map(add, lines, endings)))
 
     def replace(self, content: bytes) -> Problem | None:
         target = os.path.realpath(self.path)
         try:
             if not os.access(target, os.W_OK):
                 return Problem("the file is read-only", self.path)
+            if os.stat(target).st_nlink > 1:
+                return Problem("the file has hard links, which a new file in its place would leave behind", self.path)
             # A leading dot hides what a kill leaves behind from lit.
             descriptor, temporary = tempfile.mkstemp(prefix=".litcheck-", dir=os.path.dirname(target))
             try:

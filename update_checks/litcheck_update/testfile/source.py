@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import Language
 from litcheck_harness.reading.note import ARGUMENTS, MARK, Note, arguments_on, find_note, note_position
 from litcheck_update.testfile.flags import FILTERS, SWITCHES, BadFlags, Flag, read_flags, record
@@ -47,7 +48,7 @@ class Source:
 
 
 class Generator(Language):
-    """The marks that a kind leaves in a test beside its checks."""
+    """What a kind leaves in a test: the form of its checks, and its marks beside them."""
 
     flags: Sequence[Flag] = (*FILTERS, *SWITCHES)
     """In the order in which the NOTE line records them."""
@@ -57,7 +58,8 @@ class Generator(Language):
 
     def comment_sign(self, path: str, lines: Sequence[str]) -> str:
         sign = next((line.partition("RUN:")[0].strip() for line in lines if "RUN:" in line), "#")
-        return "//" if sign == "/*" else sign
+        in_block = sign.startswith(("/*", "*")) or (not sign and any(line.startswith("/*") for line in lines))
+        return "//" if in_block else sign
 
     def note_line(self, sign: str, options: Options) -> str:
         words = record(self.flags, options)
@@ -68,6 +70,19 @@ class Generator(Language):
 
     def tidied(self, line: str) -> str:
         return line
+
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
+        """Whether its generator might have put this check after that one of the same function and prefix.
+
+        An old check that it could not write is someone's own, and shared code keeps it.
+        """
+        if check.suffix == "SAME":
+            return previous is not None and previous.suffix == "LABEL"
+        return check.suffix not in ("NOT", "DAG", "COUNT") and not check.literal
+
+    def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool:
+        """Whether these might be all that it wrote of a function."""
+        return True
 
     def starting_options(self, note: Note | None, given: Settings) -> Options:
         known = {flag.setting for flag in self.flags}

@@ -23,7 +23,20 @@ class Draft:
         source = writer.task.source
         self.writer, self.task = writer, writer.task
         self._body = writer.layout.filled(writer.insertions)
-        self.lines = with_trailer([*source.heading, *self._body], source.sign, writer.trailer(self._body))
+        self.without_trailer = [*source.heading, *self._body]
+        self.lines = self.with_trailer(self.without_trailer)
+
+    def with_trailer(self, lines: Sequence[str]) -> list[str]:
+        return with_trailer(lines, self.task.source.sign, self.writer.trailer(lines))
+
+    @cached_property
+    def inserted(self) -> set[int]:
+        """The lines that the writer wrote, counted from 0."""
+        lines, shift = set[int](), len(self.task.source.heading)
+        for position, new in sorted(self.writer.insertions.items()):
+            lines.update(range(position + shift, position + shift + len(new)))
+            shift += len(new)
+        return lines
 
     @cached_property
     def unwritten(self) -> dict[Run, list[str]]:
@@ -63,10 +76,6 @@ class Draft:
                 yield f"RUN at line {run.line} checks nothing, since it prints no function of this kind"
         if not self.task.runs:
             yield "no RUN line gives FileCheck output of this kind, so no checks were generated"
-
-    def hand_written_removed(self) -> list[str]:
-        kept = {line.strip() for line in self.lines} if self.writer.layout.dropped else ()
-        return [line.strip() for line in self.writer.layout.dropped if line.strip() not in kept]
 
     def removals(self) -> Iterator[str]:
         """Of the checks of functions that are gone."""

@@ -28,8 +28,7 @@ class Layout:
     first_function: Site | None = None
     """Its `at` is the function's first line, whether or not it gets checks."""
     dropped: list[str] = field(default_factory=list)
-    """Hand-written checks that were removed."""
-    dropped_between_functions: list[str] = field(default_factory=list)
+    """Hand-written checks that were taken out, of which a shim warns. An update puts them back."""
 
     def drop(self, line: str, check: CheckLine) -> None:
         self.dropped += [line] if check.suffix in HAND_WRITTEN else []

@@ -94,10 +94,6 @@ class Writer(ABC):
     def code_in(self, run: Run) -> re.Pattern[str] | None:
         return self.code
 
-    def fenced(self, lines: list[str]) -> list[str]:
-        """A hand-written test, with what keeps its generator from deleting the checks that should stay."""
-        return lines
-
     def write_checks(self) -> None:
         self.write_functions()
 

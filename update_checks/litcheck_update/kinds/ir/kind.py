@@ -3,14 +3,17 @@
 import re
 from collections.abc import Collection, Iterable
 
+from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import Extent
 from litcheck_update.kinds.ir.flags import FLAGS
 from litcheck_update.kinds.ir.functions import extents
 from litcheck_update.kinds.ir.upstream import ShimIrWriter, UpstreamIrWriter
 from litcheck_update.kinds.ir.writer import IrWriter, StrictIrWriter
 from litcheck_update.kinds.llvm.base import LlvmKind
+from litcheck_update.testfile.options import Options
 
 _SIGN_OF_IR = re.compile(r"^(?:; ModuleID = |define .*\{$)", re.MULTILINE)
+_BLOCK_LABEL = re.compile(r'(?:[^\s"]+|"[^"]*"):(?:\]\])?(?: *;.*|\{\{.*)?|\[\[\S+:\S+\]\]')
 _BRANCH = re.compile(r"%\{\s*(.*?)\s*%\}")
 
 
@@ -35,6 +38,11 @@ class Ir(LlvmKind):
 
     def instruction(self, line: str) -> str:
         return line.partition(";")[0]
+
+    def could_skip_to(self, text: str, previous: CheckLine | None, options: Options) -> bool:
+        if text.removeprefix("; ").startswith(("Function Attrs:", "define ", "{{.*}}@")):
+            return previous is None or "Function Attrs:" in previous.text
+        return previous is not None and (options.filtered or _BLOCK_LABEL.fullmatch(text) is not None)
 
     def is_constant(self, code: str, at: int) -> bool:
         """`#0` only numbers a group of attributes."""

@@ -38,7 +38,6 @@ class UpstreamIrWalk(UpstreamWalk, IrWalk):
         is_dropped = bool(check) and ("@" in line or "[[" in line or self._dropped_previous)
         if is_dropped and not self.in_generated_run:
             self.layout.dropped.append(line)
-            self.layout.dropped_between_functions.append(line)
         self._dropped_previous = is_dropped or text == ";."
         return self._dropped_previous
 

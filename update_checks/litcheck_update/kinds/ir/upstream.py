@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 
-from litcheck_harness.reading.note import ARGUMENTS
-from litcheck_update.kinds.ir.flags import COMMENTS, checked_globals
+from litcheck_update.kinds.ir.flags import COMMENTS
 from litcheck_update.kinds.ir.functions import Definition, attributes_above
 from litcheck_update.kinds.ir.placement import ShimIrWalk, UpstreamIrWalk
 from litcheck_update.kinds.ir.sections import LEADING, Part
@@ -38,7 +36,6 @@ _PLAIN_ATTRIBUTES = re.compile(r"[\w\s():,]+")
 _VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::[^]]+)?\]\]")
 _BLOCK_SIGNS = re.compile(r"label %(?=\[\[)|(?:^|(?<=\]\]))(\[\[[^]]+\]\]):")
 _LABEL = re.compile(r'(?:define\s[^@]*)?@"?([\w.$-]+)"?\s*\(')
-_FUNCTION = re.compile(r'@("[^"]*"|[\w.$-]+) *(?:\(|\{\{|$)')
 
 
 class _ShimVariables(BlockVariables):
@@ -117,19 +114,6 @@ class UpstreamIrWriter(UpstreamLlvmWriter, IrWriter):
 
     def may_match_a_call(self, choice: Choice) -> bool:
         return False
-
-    def fenced(self, lines: list[str]) -> list[str]:
-        """LLVM's script deletes most checks between functions, at every update, unless `UTC_ARGS` fences them off."""
-        doomed = set(self.layout.dropped_between_functions)
-        fenced: list[str] = []
-        for is_check, run in groupby(lines, key=lambda line: self.own.read(line) is not None):
-            checks = list(run)
-            if is_check and checks[-1].rstrip() in doomed and checked_globals(self.options) != "all":
-                named = {unquote(name) for line in checks if "-NOT:" not in line for name in _FUNCTION.findall(line)}
-                if named.isdisjoint(self.defined):
-                    checks = [f"; {ARGUMENTS} --disable", *checks, f"; {ARGUMENTS} --enable"]
-            fenced += checks
-        return fenced
 
 
 class ShimIrWriter(ShimWriter, UpstreamIrWriter):

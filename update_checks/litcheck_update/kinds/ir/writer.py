@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from litcheck_update.kinds.ir import flags
 from litcheck_update.kinds.ir.comments import without_comment, without_predecessors
 from litcheck_update.kinds.ir.flags import checked_globals, checks_signature
+from litcheck_update.kinds.ir.full_lines import for_full_lines
 from litcheck_update.kinds.ir.functions import Definition, called_before_defined, definitions
 from litcheck_update.kinds.ir.global_lines import GlobalChecks
 from litcheck_update.kinds.ir.old_names import OldChecks, labelled_function
@@ -120,7 +121,8 @@ class IrWriter(LlvmWriter):
             body = variables.spell(list(map(self._scanner.scan, body)), self.old_checks(choice))
             self.clashes += variables.clashes
         head = list(self._head(choice, signature, site.options))
-        return [*head, *self._body(prefix, body, function.body), self.sign] if body else head
+        lines = [*head, *self._body(prefix, body, function.body), self.sign] if body else head
+        return for_full_lines(lines) if any(run.flags.match_full_lines for run in self.sharing[prefix]) else lines
 
     def prepared(self, function: Function, options: Options) -> tuple[str, list[str]]:
         """Its signature and body. A variable at the end of a line would swallow a comment that its check left out."""

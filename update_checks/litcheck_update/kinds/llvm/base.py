@@ -1,5 +1,6 @@
 """The kind and the writers from which those for tests of IR and machine IR start."""
 
+import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -9,6 +10,7 @@ from litcheck_harness.shell.checkers import option_values
 from litcheck_update.kinds.kind import ScriptKind
 from litcheck_update.kinds.llvm import names
 from litcheck_update.kinds.llvm.placement import DefineWalk, UpstreamWalk
+from litcheck_update.testfile.options import Options
 from litcheck_update.writers.layout import Layout
 from litcheck_update.writers.task import Run
 from litcheck_update.writers.upstream import UpstreamWriter
@@ -19,9 +21,26 @@ _TRIPLE_LINE = re.compile(r'\s*target\s+triple\s*=\s*"([^"]+)"')
 
 class LlvmKind(ScriptKind):
     inert_signs: Sequence[str] = (";",)
+    inert_tools = ("opt", "llc")
+
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
+        if check.suffix in ("NEXT", "EMPTY"):
+            return previous is not None
+        if not check.suffix and not check.literal:
+            return self.could_skip_to(check.text, previous, options)
+        return super().could_write(check, previous, options) and not check.text.startswith("declare ")
+
+    def could_skip_to(self, text: str, previous: CheckLine | None, options: Options) -> bool:
+        """Whether its generator might have made a plain check of this text."""
+        return previous is not None and (options.filtered or previous.suffix == "LABEL")
+
+    def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool:
+        return bool(options.filters) or any(check.suffix == "NEXT" or "%bb." in check.text for check in checks)
 
     def comment_sign(self, path: str, lines: Sequence[str]) -> str:
-        return "#" if path.endswith((".mir", ".txt")) else "//" if path.endswith(".s") else ";"
+        """LLVM's scripts go by the file's name. Where that means nothing to them, its RUN lines tell."""
+        by_name = {".ll": ";", ".mir": "#", ".txt": "#", ".s": "//"}.get(os.path.splitext(path)[1])
+        return by_name or (super().comment_sign(path, lines) if any("RUN:" in line for line in lines) else "") or ";"
 
     def defined_in(self, lines: Sequence[str]) -> Collection[str]:
         return set(filter(None, map(names.defined_name, lines)))

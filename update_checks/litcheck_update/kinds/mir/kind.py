@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
+from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import Extent
 from litcheck_update.kinds.llvm.base import LlvmKind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
@@ -10,6 +11,7 @@ from litcheck_update.kinds.mir.functions import documents, dumps
 from litcheck_update.kinds.mir.upstream import ShimMirWriter, UpstreamMirWriter
 from litcheck_update.kinds.mir.writer import FIXED_STACK, MirWriter, StrictMirWriter
 from litcheck_update.testfile.flags import FUNCTION, Flag
+from litcheck_update.testfile.options import Options
 from litcheck_update.writers.style import NEWER_SCRIPTS
 
 _DOCUMENT = re.compile(r"^---\nname: *\S", re.MULTILINE)
@@ -38,6 +40,13 @@ class Mir(LlvmKind):
 
     def instruction(self, line: str) -> str:
         return _COMMENT.split(line, 1)[0]
+
+    def could_skip_to(self, text: str, previous: CheckLine | None, options: Options) -> bool:
+        """LLVM's script used to write no `-NEXT` at all."""
+        return previous is not None and (previous.suffix != "NEXT" or options.filtered or options[FIXED_STACK])
+
+    def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool:
+        return len(checks) > 1
 
     def is_old_note(self, line: str, new_note: str) -> bool:
         """LLVM 21's script leaves a NOTE line with other flags below its own. Newer ones drop them all."""

@@ -9,6 +9,7 @@ from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.mlir.units import function_in, read_checks
 from litcheck_update.kinds.mlir.writer import MlirWriter, StrictMlirWriter
 from litcheck_update.testfile.flags import FILTERS, FUNCTION, RESET_NAMES, SWITCHES
+from litcheck_update.testfile.options import Options
 
 _OPERATION = re.compile(r'^(?:(?:builtin\.)?module\b.*\{|"builtin\.module"\()', re.MULTILINE)
 _OPENING = re.compile(r'^([ \t]*)[\w."]*func\b.*\{[ \t]*(?://.*)?$', re.MULTILINE)
@@ -43,6 +44,10 @@ class Mlir(Kind):
     ) -> Iterator[tuple[int, CheckLine, str | None]]:
         read = enumerate(read_checks(lines, reader, splits=True))
         return ((at, check, unit) for at, (_, check, unit) in read if check)
+
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
+        is_in_place = bool(check.suffix) or previous is None or options.filtered
+        return is_in_place and super().could_write(check, previous, options)
 
     def is_about(self, subject: str | None, function: str) -> bool:
         return subject is not None and subject.partition(" in section ")[0] == function

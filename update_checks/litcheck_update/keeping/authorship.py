@@ -1,0 +1,94 @@
+"""Tells the old checks that the generator could have written from those that it could not."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from litcheck_harness.reading.checks import CheckLine
+from litcheck_update.edits.code import Text
+from litcheck_update.writers.draft import Draft
+
+_FENCE = re.compile(r"\s*(?:[;#]|//)\.\s*")
+_BOUND = ("NEXT", "SAME", "EMPTY")
+
+
+class BlockKey(NamedTuple):
+    subject: str | None
+    prefix: str
+
+
+Blocks = dict[BlockKey, list[int]]
+"""The lines, from 0, of the generated checks of each function under each prefix."""
+
+
+def wording(check: CheckLine) -> str:
+    return " ".join(check.text.split())
+
+
+def new_blocks(draft: Draft, new: Text) -> Blocks:
+    blocks: Blocks = {}
+    for at, check, subject in draft.task.kind.subjects(new.lines, new.reader, draft.writer.printed_names):
+        if at in draft.inserted and at in new.checks:
+            blocks.setdefault(BlockKey(subject, check.prefix), []).append(at)
+    return blocks
+
+
+def old_blocks(draft: Draft, old: Text, new: Text, fresh: Blocks, left_alone: Collection[int]) -> Blocks:
+    """For a test that its NOTE line calls generated. What the writer `left_alone` is none of its own."""
+    kind, options = draft.task.kind, draft.writer.options
+    subjects = {
+        at: subject
+        for at, check, subject in kind.subjects(old.lines, old.reader, draft.writer.printed_names)
+        if subject and at in old.checks and at not in left_alone and check.prefix in draft.task.prefixes
+    }
+    written: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
+    for key, lines in fresh.items():
+        written[key.subject].update(wording(new.checks[at]) for at in lines)
+    # A line that was loosened by hand, or is in an older style, shows itself by what the new checks have to spare.
+    for key, lines in _walk(draft, old, subjects, {}).items():
+        written[key.subject].subtract(wording(old.checks[at]) for at in lines)
+    return {
+        key: lines
+        for key, lines in _walk(draft, old, subjects, written).items()
+        if key.subject in draft.writer.section_names or kind.could_be_block([old.checks[at] for at in lines], options)
+    }
+
+
+def _walk(draft: Draft, old: Text, subjects: Mapping[int, str], spare: Mapping[str | None, Counter[str]]) -> Blocks:
+    blocks: Blocks = {}
+    interrupted: set[BlockKey] = set()
+    fenced = _fenced(old)
+    for at, subject in subjects.items():
+        check = old.checks[at]
+        key = BlockKey(subject, check.prefix)
+        previous = old.checks[blocks[key][-1]] if key in blocks else None
+        if check.suffix in _BOUND and key in interrupted:
+            continue
+        if subject in draft.writer.section_names:
+            is_generated = at in fenced and not check.suffix
+        else:
+            is_generated = draft.task.kind.could_write(check, previous, draft.writer.options)
+            is_generated &= check.suffix != "LABEL" or _may_name(check.text, subject)
+        if is_generated or (not check.suffix and subject in spare and spare[subject][wording(check)] > 0):
+            blocks.setdefault(key, []).append(at)
+            interrupted.discard(key)
+        elif check.suffix not in ("NOT", "SAME"):
+            interrupted.add(key)
+    return blocks
+
+
+def _may_name(label: str, subject: str) -> bool:
+    return not subject.isidentifier() or subject in label or "{{" in label
+
+
+def _fenced(text: Text) -> set[int]:
+    """The checks between two `;.` lines, where generators put those of globals."""
+    found: set[int] = set()
+    start = None
+    for at, line in enumerate(text.lines):
+        if at not in text.checks:
+            is_fence = _FENCE.fullmatch(line)
+            found.update(range(start, at) if is_fence and start is not None else ())
+            start = at + 1 if is_fence else None
+    return found
