@@ -24,7 +24,7 @@ def named_output(settings: Settings) -> str | None:
 
 def default_output(settings_file: str, scratch: str) -> str:
     """A folder of the user's cache, or where that cannot be written, one that goes when the command ends."""
-    root = os.path.dirname(os.path.realpath(settings_file))
+    root = os.path.realpath(os.path.dirname(settings_file))
     name = f"{os.path.basename(root)[:40]}-{hashlib.sha256(os.fsencode(root)).hexdigest()[:12]}"
     suite = os.path.join(cache_folder(), "suites", name)
     # A new checkout at the old path must not find the old one's files, which could make a test pass.

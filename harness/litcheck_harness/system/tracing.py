@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from litcheck_harness.system.launch import Launch
 
-_TRACEME, _PEEKDATA, _DETACH, _SYSCALL, _SETOPTIONS, _GETREGSET = 0, 2, 17, 24, 0x4200, 0x4204
+_TRACEME, _DETACH, _SYSCALL, _SETOPTIONS, _GETREGSET = 0, 17, 24, 0x4200, 0x4204
 _MARK_CALLS, _MARK_EXEC, _DIE_WITH_TRACER = 0x1, 0x10, 0x100000
 _GENERAL_REGISTERS = 1
 _STOP_AT_CALL = signal.SIGTRAP | 0x80
@@ -89,10 +89,11 @@ class TracedChild:
         return None
 
     def text_at(self, address: int) -> bytes:
-        text = b""
-        while b"\0" not in text and len(text) < _PATH_MAX:
-            text += struct.pack("l", self._ptrace(_PEEKDATA, self.pid, address + len(text), 0))
-        return text.partition(b"\0")[0]
+        memory = os.open(f"/proc/{self.pid}/mem", os.O_RDONLY)  # Each time, since `exec` replaces it.
+        try:
+            return os.pread(memory, _PATH_MAX, address).partition(b"\0")[0]
+        finally:
+            os.close(memory)
 
     def descriptors(self) -> set[int]:
         return set(map(int, os.listdir(f"/proc/{self.pid}/fd")))

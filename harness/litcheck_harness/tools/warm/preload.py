@@ -8,6 +8,7 @@ import zlib
 from contextlib import suppress
 from typing import BinaryIO
 
+from litcheck_harness.system.cache import cache_folder
 from litcheck_harness.tools.warm.policy import Unfit
 
 _SOURCE = os.path.join(os.path.dirname(__file__), "preload.c")
@@ -21,7 +22,7 @@ def open_library() -> BinaryIO:
     with open(_SOURCE, "rb") as source:
         # A home folder may be shared by machines of several kinds.
         version = zlib.crc32(source.read() + f"{os.uname().machine} {c_library}".encode())
-    cache = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "litcheck")
+    cache = cache_folder()
     path = os.path.join(cache, f"preload-{version:08x}.so")
     with suppress(OSError):
         return open(path, "rb")
