@@ -4,7 +4,7 @@ import os
 import re
 from abc import ABC, abstractmethod
 from argparse import Namespace
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
 from litcheck_update.testfile.flags import Flag
 from litcheck_update.testfile.options import NEW_FILE_VERSION, Options, Settings
@@ -49,10 +49,6 @@ class Kind(Generator, ABC):
     def rearranges(self, source: Source) -> bool:
         """Whether the test's flags ask for its code to be sorted, thinned out or added to."""
         return False
-
-    def defined_in(self, lines: Sequence[str]) -> Collection[str]:
-        """The functions of a test, by the names that --function takes."""
-        return {extent.name for extent in self.find_functions("\n".join(lines), ())}
 
     def new_test_settings(self, runs: Sequence[Run], tools: Tools) -> Settings:
         """What a test with no NOTE line starts from."""

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.toolchain import EMBEDDED
 from litcheck_update.recordings.addresses import with_addresses
 from litcheck_update.recordings.branches import other_branches, written_ordinal
+from litcheck_update.recordings.modules import parts_named
 from litcheck_update.recordings.stand_in import stand_in
 from litcheck_update.testfile.saved import SavedTest, decode, encode
 from litcheck_update.writers.task import CannotWrite, Reply, Run
@@ -212,7 +214,10 @@ def _checked(transcript: Transcript, path: str) -> Iterator[Checked]:
         for ordinal, call in enumerate(record.checks):
             arguments = parse_arguments(call.argv, call.env)
             named = [arguments.check_file] if isinstance(arguments, Arguments) else call.argv[1:]
-            if os.path.realpath(path) not in (os.path.realpath(os.path.join(call.cwd, name)) for name in named):
+            parts_in = partial(parts_named, cwd=call.cwd, test_path=path, earlier=earlier)
+            reads_test = os.path.realpath(path) in (os.path.realpath(os.path.join(call.cwd, name)) for name in named)
+            part = None if reads_test else min(parts_in(named), default=None)
+            if not reads_test and not part:
                 continue
             flags = (arguments if isinstance(arguments, Arguments) else stated_arguments(call.argv)).options
             producer = _producer(call, record.line, earlier)
@@ -222,6 +227,8 @@ def _checked(transcript: Transcript, path: str) -> Iterator[Checked]:
             piped_from = tuple(os.path.basename(command.words[0]) for command in call.producers)
             pipeline = tuple(command.argv for command in call.producers)
             run = Run(record.line.line, flags, output, tool, call.argv, words, piped_from, call.negated, path, pipeline)
+            redirected = (r.target for command in record.line.commands for r in command.redirects)
+            run = replace(run, input_parts=parts_in([*words, *redirected]), check_part=part)
             yield Checked(
                 run, call, record.line, written_ordinal(record.line, run.prefixes, ordinal), arguments, producer
             )

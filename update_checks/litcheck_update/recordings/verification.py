@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from litcheck_harness.filecheck import CheckFile, Event, Options, Refusal, match, parse_checks
 from litcheck_update.recordings.bench import Checked
+from litcheck_update.testfile.parts import only_part
+from litcheck_update.testfile.saved import decode, encode
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,15 @@ class Failure:
 
 
 def failures(content: bytes, commands: Sequence[Checked]) -> list[Failure]:
+    parts = dict.fromkeys(checked.run.check_part for checked in commands)
+    found = []
+    for part in parts:
+        visible = encode("\n".join(only_part(decode(content).split("\n"), part))) if part else content
+        found += _failures(visible, [checked for checked in commands if checked.run.check_part == part])
+    return found
+
+
+def _failures(content: bytes, commands: Sequence[Checked]) -> list[Failure]:
     parsed: dict[Options, CheckFile | Refusal] = {}
     passed: set[tuple[Options, bytes, bool]] = set()
     found: list[Failure] = []

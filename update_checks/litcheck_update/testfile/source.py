@@ -1,6 +1,6 @@
 """A test made ready for new checks: its lines without the NOTE and the trailer, and the options at each line."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -33,6 +33,8 @@ class Source:
     listed_as_unused: frozenset[str]
     keeps_note: bool = False
     """Whether its NOTE line stays as it was."""
+    is_other_language: bool = False
+    """Whether it is not in the language that its kind's generator expects, as MLIR is that gives IR."""
 
     @cached_property
     def options_at(self) -> list[Options]:
@@ -60,6 +62,10 @@ class Generator(Language):
         sign = next((line.partition("RUN:")[0].strip() for line in lines if "RUN:" in line), "#")
         in_block = sign.startswith(("/*", "*")) or (not sign and any(line.startswith("/*") for line in lines))
         return "//" if in_block else sign
+
+    def defined_in(self, lines: Sequence[str]) -> Collection[str]:
+        """The functions of a test, by the names that --function takes."""
+        return {extent.name for extent in self.find_functions("\n".join(lines), ())}
 
     def note_line(self, sign: str, options: Options) -> str:
         words = record(self.flags, options)

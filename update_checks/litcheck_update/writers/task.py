@@ -32,6 +32,10 @@ class Run:
     """The programs before FileCheck in its pipeline with their arguments, less any `not` and `env`."""
     addresses: frozenset[str] = field(default=frozenset(), kw_only=True)
     """The hexadecimal numbers of the output that differ from one start of the tool to the next."""
+    input_parts: frozenset[str] = field(default=frozenset(), kw_only=True)
+    """Those that `split-file` made of the test, and that the commands before FileCheck name."""
+    check_part: str | None = field(default=None, kw_only=True)
+    """The one in which FileCheck reads its checks, if it does not read the whole test."""
 
     @property
     def prefixes(self) -> tuple[str, ...]:
@@ -91,6 +95,8 @@ class Task:
     tools: Tools
     fill_gaps: bool = False
     style: Style = field(default_factory=Style)
+    cousins: Sequence[Run] = ()
+    """The runs of other modules of the test. They read these checks too, so a prefix of theirs is of no use here."""
 
     def varies(self, number: str) -> bool:
         return any(number in run.addresses for run in self.runs)
@@ -101,7 +107,7 @@ class Task:
 
     @cached_property
     def prefixes(self) -> frozenset[str]:
-        return frozenset(prefix for run in self.runs for prefix in run.prefixes)
+        return frozenset(prefix for run in (*self.runs, *self.cousins) for prefix in run.prefixes)
 
     @cached_property
     def all_prefixes(self) -> frozenset[str]:

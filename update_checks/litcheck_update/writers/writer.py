@@ -49,7 +49,7 @@ class Writer(ABC):
         self.literals = Literals(task, task.all_prefixes)
         self.own = CheckReader(task.prefixes, task.source.sign)
         self.definitions = Definitions(task.runs)
-        self.sharing = runs_by_prefix(task.runs)
+        self.sharing = runs_by_prefix([*task.runs, *task.cousins])
         self.insertions: defaultdict[int, list[str]] = defaultdict(list)
         self.written: defaultdict[str, set[str]] = defaultdict(set)
         self.warnings: list[str] = []

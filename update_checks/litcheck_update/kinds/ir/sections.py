@@ -62,7 +62,9 @@ class Sections:
                 if chosen := global_lines.select(global_lines.find(part.shape, run.output), options, known):
                     texts[run] = [line.text for line in chosen]
                     self.due[run].append(part.subject)
-            for prefix, run, lines in exact_cover(texts, runs_by_prefix(self.task.runs), lambda *_: None):
+            for prefix, run, lines in exact_cover(
+                texts, runs_by_prefix([*self.task.runs, *self.task.cousins]), lambda *_: None
+            ):
                 variables = self.variables(run, prefix)
                 self.written.append((prefix, part.subject))
                 yield self.rule

@@ -3,14 +3,17 @@
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
+from litcheck_harness.reading.note import Note, find_note
 from litcheck_harness.shell.checkers import option_values
 from litcheck_update.kinds.kind import ScriptKind
-from litcheck_update.kinds.llvm import names
+from litcheck_update.kinds.llvm import names, other_languages
 from litcheck_update.kinds.llvm.placement import DefineWalk, UpstreamWalk
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import Options, Settings
+from litcheck_update.testfile.source import Source
 from litcheck_update.writers.layout import Layout
 from litcheck_update.writers.task import Run
 from litcheck_update.writers.upstream import UpstreamWriter
@@ -45,6 +48,25 @@ class LlvmKind(ScriptKind):
     def defined_in(self, lines: Sequence[str]) -> Collection[str]:
         return set(filter(None, map(names.defined_name, lines)))
 
+    def wrote(self, note: Note) -> bool:
+        return super().wrote(note) or note.generator == self._own_generator
+
+    def read(self, path: str, lines: Sequence[str], given: Settings) -> Source:
+        """LLVM's script would ruin a test in another language, so there the NOTE line does not name it."""
+        source, note = super().read(path, lines, given), find_note(lines)
+        is_the_scripts = source.options.include_generated_funcs or (note and super().wrote(note))
+        if is_the_scripts or path.endswith((".ll", ".mir")) or any(map(names.defined_name, lines)):
+            return source
+        *above, new_note = source.heading
+        heading = [*above, new_note.replace(self.generator, self._own_generator, 1)]
+        return replace(
+            source, heading=heading, keeps_note=list(lines[: len(heading)]) == heading, is_other_language=True
+        )
+
+    @property
+    def _own_generator(self) -> str:
+        return f"litcheck update --kind={self.name}"
+
     def tidied(self, line: str) -> str:
         return line.rstrip()
 
@@ -60,7 +82,7 @@ class LlvmWriter(Writer):
     @property
     def sign(self) -> str:
         """In a file of YAML too, the functions are written in LLVM's syntax."""
-        return ";"
+        return self.task.source.sign if self.task.source.is_other_language else ";"
 
     @cached_property
     def defined(self) -> Collection[str]:
@@ -68,7 +90,7 @@ class LlvmWriter(Writer):
 
     @cached_property
     def fillable(self) -> Collection[str]:
-        if self.options.include_generated_funcs:
+        if self.options.include_generated_funcs or self.task.source.is_other_language:
             return self.printed_names
         lines = zip(self.task.source.lines, self.task.source.options_at, strict=True)
         defined = ((names.defined_name(line), options) for line, options in lines if options.enabled)
@@ -76,6 +98,9 @@ class LlvmWriter(Writer):
         return selected | {site.name for site in self.layout.sites if not site.frozen}
 
     def lay_out(self) -> Layout:
+        if self.task.source.is_other_language:
+            printed = [name for names in self.printed_by.values() for name in names]
+            return other_languages.lay_out(self.task.source, self.own, printed)
         walk = self.walk(self.task.source, self.own, self.printed_names)
         return walk.lay_out_at_end() if self.options.include_generated_funcs else walk.lay_out()
 
