@@ -29,6 +29,10 @@ class UpdateReport:
     def has_failure(self) -> bool:
         return any(self._counts[group] for group in (_REFUSED, _FAILING, _STALE))
 
+    @property
+    def skipped_all(self) -> bool:
+        return bool(self._skipped) and not self._counts
+
     def add(self, path: str, is_named: bool, result: Regenerated | Skipped | Problem) -> None:
         if isinstance(result, Problem):
             self.refuse(result)

@@ -23,7 +23,8 @@ from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.kinds.registry import ALL_FLAGS, KINDS
-from litcheck_update.targets.adding import unknown_target
+from litcheck_update.targets.steps import Retargeting
+from litcheck_update.targets.wanted import read_wanted
 from litcheck_update.testfile.flags import add_flags, settings_in
 from litcheck_update.update import Regenerated, Request, Skipped, regenerate
 
@@ -31,8 +32,8 @@ from litcheck_update.update import Regenerated, Request, Skipped, regenerate
 def main(arguments: Sequence[str]) -> int:
     parser = _parser()
     flags = parser.parse_intermixed_args(arguments)
-    if hasattr(flags, "function") and (flags.add_target or flags.merge_prefixes):
-        parser.error("--add-target and --merge-prefixes change the checks of every function, so not with --function")
+    if hasattr(flags, "function") and (_retargeting(flags) or flags.merge_prefixes):
+        parser.error("targets, shared prefixes and resource checks are for every function, so not with --function")
     flags.test_paths = [path for path in flags.test_paths if not (flags.update_only and _is_passed_over(path))]
     with command_session(_suite_options(flags)) as session:
         selection = select(session.finder, flags, "edit")
@@ -48,6 +49,8 @@ def main(arguments: Sequence[str]) -> int:
                 report.refuse(problem)
             _update(session, selection, flags, report)
     annotate(report.annotations)
+    if _retargeting(flags) and report.skipped_all:
+        return refuse(Problem("no test has RUN lines that this applies to; -v says why"))
     return BAD_INPUT if selection.problems else FAILED if report.has_failure else 0
 
 
@@ -58,7 +61,7 @@ def _update(session: Session, selection: Selection, flags: argparse.Namespace, r
         flags.force_update,
         flags.fill_gaps,
         flags.merge_prefixes,
-        flags.add_target,
+        _retargeting(flags),
         flags.check,
     )
 
@@ -83,7 +86,11 @@ def _is_passed_over(path: str) -> bool:
 
 def _unknown_targets(names: Sequence[str], tests: Sequence[SuiteTest]) -> str | None:
     known = {name: flags for test in tests for name, flags in test.suite.settings.targets.items()}
-    return next(filter(None, (unknown_target(name, known) for name in names)), None)
+    return next((wanted for name in names if isinstance(wanted := read_wanted(name, known), str)), None)
+
+
+def _retargeting(flags: argparse.Namespace) -> Retargeting:
+    return Retargeting(flags.add_target, flags.remove_target, flags.resource_checks)
 
 
 def _suite_options(flags: argparse.Namespace) -> SuiteOptions:
@@ -110,7 +117,19 @@ def _parser() -> argparse.ArgumentParser:
     add("--check", action="store_true", help="write nothing; print the diffs, and exit 1 if there are any")
     add("--kind", choices=sorted(KINDS), help="of checks (default: from the NOTE line, else from the output)")
     add("--merge-prefixes", action="store_true", help="give RUN lines with the same output a prefix to share")
-    add("--add-target", metavar="NAME", action="append", default=[], help="add RUN lines for a target of litcheck.yaml")
+    add(
+        "--add-target",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="add a processor, feature or declared target",
+    )
+    add("--remove-target", metavar="NAME", action="append", default=[], help="remove its RUN lines and their checks")
+    add(
+        "--resource-checks",
+        action="store_true",
+        help="also check registers, scratch, LDS and occupancy (AMDGPU)",
+    )
     add("--fill-gaps", action="store_true", help="also check the functions that were left unchecked before")
     add("-u", "--update-only", "--generated-only", action="store_true", help="pass over files that are not generated")
     add(

@@ -29,7 +29,7 @@ def test_lines_that_agree_share_a_prefix(subject):
     test.becomes_sound()
     assert test.text.count("-LABEL: constant:") == 3
     test.becomes_sound("--merge-prefixes", catches=["s/41/42/", "s/_add_/_sub_/"])
-    assert test.text.count("-LABEL: constant:") == 1 and "-check-prefixes=CHECK,GFX7 %s" in test.text
+    assert test.text.count("-LABEL: constant:") == 1 and "-check-prefixes=GCN,GFX7 %s" in test.text
     merged = test.text
     assert test.update("--merge-prefixes").returncode == 0 and test.text == merged
 
@@ -39,7 +39,7 @@ def test_a_shared_prefix_is_named_after_its_lines(subject):
         runs("sed s/WIDTH/2/g %s | opt -S {}").replace("WIDTH/2", "WIDTH/4", 1) + ADD_PAIR.replace("2", "WIDTH")
     )
     test.becomes_sound("--merge-prefixes", catches=["s/= add/= sub/"])
-    assert "; GFX8_9-LABEL:" in test.text and "-check-prefixes=GFX8_9,GFX9 %s" in test.text
+    assert "; GFX89-LABEL:" in test.text and "-check-prefixes=GFX89,GFX9 %s" in test.text
 
 
 def test_a_shared_prefix_that_is_there_is_reused(subject):
@@ -63,7 +63,7 @@ def test_a_new_target_gets_the_lines_that_prepare_its_input(subject):
         "; RUN: FileCheck %s --check-prefix=GFX8 < %t.gfx8\n" + ADD_PAIR
     )
     test.becomes_sound("--add-target=GFX9")
-    assert "-mcpu=gfx900 \\\n; RUN:   %s -o %t.gfx9\n; RUN: FileCheck %s --check-prefix=GFX9 < %t.gfx9\n" in test.text
+    assert "-mcpu gfx900 \\\n; RUN:   %s -o %t.gfx9\n; RUN: FileCheck %s --check-prefix=GFX9 < %t.gfx9\n" in test.text
     assert test.verdicts("s/v_pk_add/v_pk_sub/") == [0, 1]
 
 

@@ -18,12 +18,14 @@ from litcheck_update.revisions import roles
 from litcheck_update.revisions.outcome import edit_between, narrowed
 from litcheck_update.revisions.revision import Job, Revision
 from litcheck_update.revisions.rounds import settle
-from litcheck_update.targets.adding import add_target
+from litcheck_update.targets.guard import Inapplicable
 from litcheck_update.targets.merging import merge_prefixes
+from litcheck_update.targets.removing import remove_targets
+from litcheck_update.targets.steps import Retargeting, Step, refresh_resources, retarget
 from litcheck_update.testfile.options import Settings
 from litcheck_update.testfile.saved import SavedTest, read_test
 
-_Step = Callable[[Job, Revision], Revision | Problem]
+_NOT_FOR_IT = "for other targets"
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,16 @@ class Request:
     """Whether a test of another generator may be regenerated, and a hand-written check dropped."""
     fill_gaps: bool = False
     merge_prefixes: bool = False
-    add_targets: Sequence[str] = ()
+    retargeting: Retargeting = field(default_factory=Retargeting)
     judge_old_checks: bool = False
     accepts: Callable[[Edit], Collection[str]] | None = None
     """Given the whole edit, names the functions whose changes are wanted."""
+
+    @property
+    def only_retargets(self) -> bool:
+        """Then the checks that the test has stay as they are."""
+        others = self.given or self.kind or self.take_over or self.fill_gaps or self.merge_prefixes
+        return bool(self.retargeting) and not others
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,8 @@ def regenerate(
     bench = Bench(test, saved, toolbox)
     if skipped := _reason_to_skip(test, saved, request, named):
         return (request.judge_old_checks and _failure_of_skipped(bench, skipped)) or skipped
+    if request.only_retargets and request.retargeting.only_removes:
+        return _without_targets(bench, request.retargeting.remove)
     seen = bench.observe(saved.content)
     if isinstance(seen, Problem):
         return seen
@@ -77,7 +87,27 @@ def regenerate(
     if function and function not in job.kind.defined_in(saved.lines):
         return Problem(f"there is no function {function}", path) if named else Skipped("without that function")
     revision = _revise(job, before, request)
+    if isinstance(revision, Inapplicable):
+        return Skipped(_NOT_FOR_IT, revision.message)
     return revision if isinstance(revision, Problem) else _conclude(job, before, revision, request)
+
+
+def _without_targets(bench: Bench, names: Sequence[str]) -> Regenerated | Skipped | Problem:
+    """The test is not run as it is, since the tools may no longer know those targets."""
+    saved, script = bench.saved, read_script(bench.test, whatever_features=True)
+    if isinstance(script, NotRunnable):
+        return Problem(script.reason.removeprefix(f"{bench.test.path}: "), saved.path)
+    job = Job(bench, kind_named_in(note.find_note(saved.lines)) or KINDS["text"], {})
+    revision = remove_targets(job, saved.lines, script, names)
+    if isinstance(revision, Problem):
+        return Skipped(_NOT_FOR_IT, revision.message) if isinstance(revision, Inapplicable) else revision
+    edit = Edit(saved, saved.render(revision.state.lines), job.kind.name)
+    return Regenerated(edit, revision.notices, [*revision.warnings, *_dropped(revision)])
+
+
+def _dropped(revision: Revision) -> list[str]:
+    listed = "".join(f"\n    {line}" for line in revision.dropped)
+    return [f"hand-written checks were removed:{listed}"] if listed else []
 
 
 def _conclude(job: Job, before: State, revision: Revision, request: Request) -> Regenerated | Problem:
@@ -87,8 +117,8 @@ def _conclude(job: Job, before: State, revision: Revision, request: Request) -> 
     if isinstance(edit, Problem):
         return edit
     test, warnings = job.bench.test, list(revision.warnings)
-    if edit and revision.dropped:
-        warnings.append("".join(["hand-written checks were removed:", *(f"\n    {line}" for line in revision.dropped)]))
+    if edit:
+        warnings += _dropped(revision)
     if edit and not isinstance(read_script(test), NotRunnable) and test.lit.isExpectedToFail():
         warnings.append("the test now passes, and its XFAIL line expects it to fail")
     fail = _old_checks_fail(job.bench, before.seen) if edit and request.judge_old_checks else None
@@ -155,9 +185,7 @@ def _revise(job: Job, before: State, request: Request) -> Revision | Problem:
     if is_first and not roles.checks_under(before.seen.prefixes, before.lines):
         job = replace(job, fill_gaps=True)
     revision: Revision | Problem = Revision(before)
-    steps: list[_Step] = [partial(add_target, name=name) for name in request.add_targets]
-    steps += [merge_prefixes, settle] if request.merge_prefixes else [settle]
-    for step in steps:
+    for step in _steps(request, is_first=is_first):
         revision = revision if isinstance(revision, Problem) else step(job, revision)
     if isinstance(revision, Problem) or revision.wrote_checks or not is_first:
         return revision
@@ -166,6 +194,17 @@ def _revise(job: Job, before: State, request: Request) -> Revision | Problem:
     return job.refusal(
         f"no RUN line prints a function to write {job.kind.name} checks for; --kind=text checks any output"
     )
+
+
+def _steps(request: Request, *, is_first: bool) -> list[Step]:
+    retargeting, is_all = request.retargeting, request.only_retargets and not is_first
+    steps: list[Step] = [] if is_all and not retargeting.resource_checks else [refresh_resources]
+    if retargeting:
+        steps += [] if is_all else [settle]
+        steps.append(partial(retarget, retargeting, is_all=is_all))
+    if request.merge_prefixes:
+        return [*steps, merge_prefixes, settle]
+    return steps if retargeting else [*steps, settle]
 
 
 def _old_checks_fail(bench: Bench, seen: Observation) -> bool:

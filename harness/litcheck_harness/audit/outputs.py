@@ -9,6 +9,7 @@ from litcheck_harness.audit.results import Finding, Weakness, run_label
 from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.reading.functions import Outline
 from litcheck_harness.reading.language import Language
+from litcheck_harness.reading.resources import checks_resources
 from litcheck_harness.shell.records import CheckCall
 
 
@@ -63,7 +64,8 @@ def checked_outputs(
         hits = checker.hits(call.input)
         if (hits is None) != call.negated:
             return f"it fails at line {record.line.line}"
-        if hits is not None:
+        # Resource checks are about no code, and the line that they measure is audited.
+        if hits is not None and not checks_resources(call.argv):
             # Two targets may give the same output, and each has findings of its own.
             targets = tuple(target for target in record.targets if target in transcript.processors)
             key = (call.input, tuple(producer.words for producer in call.producers), targets)

@@ -53,6 +53,8 @@ class Script:
     """What `%t` stands for."""
     source: str
     """What `%s` stands for."""
+    original: str = ""
+    """The test's own file, where `source` is a copy that may be gone by now."""
 
     @property
     def needs_bash(self) -> bool:
@@ -97,7 +99,7 @@ def read_stand_in(test: SuiteTest, path: str, turned: Mapping[str, bool] | None 
         script = _script(test, [_rewritten(each, turn) for each in directives], path, may_lack_tools=True)
         written = {each.start_line_number: _without_place(each).command.strip() for each in directives if _runs(each)}
         lines = tuple(replace(line, written=written[line.line]) if line.line else line for line in script.lines)
-        return replace(script, lines=lines)
+        return replace(script, lines=lines, original=test.path)
     except ValueError as error:
         return NotRunnable("UNRESOLVED", f"{test.path}: {error}")
 

@@ -49,7 +49,7 @@ def assign_targets(script: Script, declared: Declared) -> list[LineTargets]:
 
 
 def _traced(script: Script, declarations: Mapping[str, Declaration]) -> Iterator[LineTargets]:
-    module = Module(script.source)
+    module = Module(script.original or script.source)
     lines: list[LineTargets] = []
     for line, sources in zip(script.lines, data_flow.sources(script), strict=True):
         handed_on = _distinct(target.triple for source in sorted(sources) for target in lines[source].targets)

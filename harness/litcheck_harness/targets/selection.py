@@ -48,13 +48,19 @@ def select_lines(
     return dict(sorted(chosen.items()))
 
 
-def lines_for(name: str, script: Script, lines: Sequence[LineTargets], declared: Declared) -> Iterator[bool]:
-    """For each line, whether the name selects it. A name of several words selects where all of them hold."""
-    module = Module(script.source)
+def lines_for(
+    name: str, script: Script, lines: Sequence[LineTargets], declared: Declared, *, by_flags: bool = False
+) -> Iterator[bool]:
+    """For each line, whether the name selects it. A name of several words selects where all of them hold.
+
+    With `by_flags`, a processor that only some of the line's functions are compiled for does not count.
+    """
+    module = Module(script.original or script.source)
     words = [name] if name in declared else name.split()
     for line, written in zip(lines, script.lines, strict=True):
         open_words = [word for word in words if word not in written.prefixes]
-        commands = [variant for command in line.commands for variant in _with_every_cpu(command, module)]
+        variants = (variant for command in line.commands for variant in _with_every_cpu(command, module))
+        commands = line.commands if by_flags else tuple(variants)
         yield bool(words) and (not open_words or any(is_for(open_words, command, declared) for command in commands))
 
 

@@ -2,9 +2,24 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=hawaii < %s | FileCheck %s --check-prefix=GFX7
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=fiji < %s | FileCheck %s --check-prefix=GFX8
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s | FileCheck %s --check-prefix=GFX9
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=hawaii < %s > %t.resources && FileCheck %s --check-prefix=GFX7-RES --input-file=%t.resources
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=fiji < %s > %t.resources && FileCheck %s --check-prefix=GFX8-RES --input-file=%t.resources
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s > %t.resources && FileCheck %s --check-prefix=GFX9-RES --input-file=%t.resources
 
 ; Protects: constant memory has no stores, so a uniform load of it is scalar even in a function and after a store.
 
+; GFX7-RES-LABEL: {{^}}load_constant:
+; GFX7-RES:       ; TotalNumSgprs: 32{{$}}
+; GFX7-RES:       ; NumVgprs: 3{{$}}
+; GFX7-RES:       ; ScratchSize: 0{{$}}
+; GFX8-RES-LABEL: {{^}}load_constant:
+; GFX8-RES:       ; TotalNumSgprs: 32{{$}}
+; GFX8-RES:       ; NumVgprs: 3{{$}}
+; GFX8-RES:       ; ScratchSize: 0{{$}}
+; GFX9-RES-LABEL: {{^}}load_constant:
+; GFX9-RES:       ; TotalNumSgprs: 36{{$}}
+; GFX9-RES:       ; NumVgprs: 3{{$}}
+; GFX9-RES:       ; ScratchSize: 0{{$}}
 define i32 @load_constant(ptr addrspace(4) inreg %in, ptr addrspace(1) %flag) nounwind {
 ; GFX7-LABEL: load_constant:
 ; GFX7:       ; %bb.0:

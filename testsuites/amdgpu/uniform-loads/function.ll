@@ -2,9 +2,24 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=hawaii < %s | FileCheck %s --check-prefix=GFX7
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=fiji < %s | FileCheck %s --check-prefix=GFX8
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s | FileCheck %s --check-prefix=GFX9
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=hawaii < %s > %t.resources && FileCheck %s --check-prefix=GFX7-RES --input-file=%t.resources
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=fiji < %s > %t.resources && FileCheck %s --check-prefix=GFX8-RES --input-file=%t.resources
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s > %t.resources && FileCheck %s --check-prefix=GFX9-RES --input-file=%t.resources
 
 ; Protects: in a function, whose caller may have stored, a uniform global load is a vector load even with noalias.
 
+; GFX7-RES-LABEL: {{^}}load_in_function:
+; GFX7-RES:       ; TotalNumSgprs: 32{{$}}
+; GFX7-RES:       ; NumVgprs: 2{{$}}
+; GFX7-RES:       ; ScratchSize: 0{{$}}
+; GFX8-RES-LABEL: {{^}}load_in_function:
+; GFX8-RES:       ; TotalNumSgprs: 32{{$}}
+; GFX8-RES:       ; NumVgprs: 2{{$}}
+; GFX8-RES:       ; ScratchSize: 0{{$}}
+; GFX9-RES-LABEL: {{^}}load_in_function:
+; GFX9-RES:       ; TotalNumSgprs: 36{{$}}
+; GFX9-RES:       ; NumVgprs: 1{{$}}
+; GFX9-RES:       ; ScratchSize: 0{{$}}
 define i32 @load_in_function(ptr addrspace(1) inreg %in) nounwind {
 ; GFX7-LABEL: load_in_function:
 ; GFX7:       ; %bb.0:
@@ -35,6 +50,18 @@ define i32 @load_in_function(ptr addrspace(1) inreg %in) nounwind {
   ret i32 %value
 }
 
+; GFX7-RES-LABEL: {{^}}load_in_function_noalias:
+; GFX7-RES:       ; TotalNumSgprs: 32{{$}}
+; GFX7-RES:       ; NumVgprs: 2{{$}}
+; GFX7-RES:       ; ScratchSize: 0{{$}}
+; GFX8-RES-LABEL: {{^}}load_in_function_noalias:
+; GFX8-RES:       ; TotalNumSgprs: 32{{$}}
+; GFX8-RES:       ; NumVgprs: 2{{$}}
+; GFX8-RES:       ; ScratchSize: 0{{$}}
+; GFX9-RES-LABEL: {{^}}load_in_function_noalias:
+; GFX9-RES:       ; TotalNumSgprs: 36{{$}}
+; GFX9-RES:       ; NumVgprs: 1{{$}}
+; GFX9-RES:       ; ScratchSize: 0{{$}}
 define i32 @load_in_function_noalias(ptr addrspace(1) inreg noalias %in) nounwind {
 ; GFX7-LABEL: load_in_function_noalias:
 ; GFX7:       ; %bb.0:

@@ -2,9 +2,30 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=hawaii < %s | FileCheck %s --check-prefix=GFX7
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=fiji < %s | FileCheck %s --check-prefix=GFX8
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s | FileCheck %s --check-prefix=GFX9
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=hawaii < %s > %t.resources && FileCheck %s --check-prefix=GFX7-RES --input-file=%t.resources
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=fiji < %s > %t.resources && FileCheck %s --check-prefix=GFX8-RES --input-file=%t.resources
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s > %t.resources && FileCheck %s --check-prefix=GFX9-RES --input-file=%t.resources
 
 ; Protects: with noalias the earlier store cannot clobber the load, which is scalar again.
 
+; GFX7-RES-LABEL: {{^}}load_after_unrelated_store:
+; GFX7-RES:       ; TotalNumSgprs: 22{{$}}
+; GFX7-RES:       ; NumVgprs: 3{{$}}
+; GFX7-RES:       ; ScratchSize: 0{{$}}
+; GFX7-RES:       ; LDSByteSize: 0 bytes
+; GFX7-RES:       ; Occupancy: 10{{$}}
+; GFX8-RES-LABEL: {{^}}load_after_unrelated_store:
+; GFX8-RES:       ; TotalNumSgprs: 24{{$}}
+; GFX8-RES:       ; NumVgprs: 3{{$}}
+; GFX8-RES:       ; ScratchSize: 0{{$}}
+; GFX8-RES:       ; LDSByteSize: 0 bytes
+; GFX8-RES:       ; Occupancy: 10{{$}}
+; GFX9-RES-LABEL: {{^}}load_after_unrelated_store:
+; GFX9-RES:       ; TotalNumSgprs: 14{{$}}
+; GFX9-RES:       ; NumVgprs: 2{{$}}
+; GFX9-RES:       ; ScratchSize: 0{{$}}
+; GFX9-RES:       ; LDSByteSize: 0 bytes
+; GFX9-RES:       ; Occupancy: 10{{$}}
 define amdgpu_kernel void @load_after_unrelated_store(ptr addrspace(1) noalias %in, ptr addrspace(1) noalias %flag, ptr addrspace(1) noalias %out) nounwind {
 ; GFX7-LABEL: load_after_unrelated_store:
 ; GFX7:       ; %bb.0:

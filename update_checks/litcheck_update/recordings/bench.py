@@ -15,6 +15,7 @@ from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.filecheck import Arguments, Refusal, parse_arguments
 from litcheck_harness.filecheck.arguments import stated_arguments
 from litcheck_harness.problem import Problem
+from litcheck_harness.reading.resources import checks_resources
 from litcheck_harness.shell.checkers import input_file, option_values
 from litcheck_harness.shell.records import CheckCall, CommandRecord, unknown_target_warnings
 from litcheck_harness.shell.syntax import parse
@@ -53,6 +54,11 @@ class Checked:
     producer: CommandRecord | None
     branch: int = 0
     """Tells apart the forms that `%if` gives a RUN line. 0 is this machine's."""
+
+    @property
+    def is_of_resources(self) -> bool:
+        """Whether it reads the checks of --resource-checks, which no kind writes."""
+        return len(self.run.prefixes) == 1 and checks_resources(self.call.argv)
 
     @property
     def target_warnings(self) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from litcheck_harness.problem import Problem
 from litcheck_harness.reading.note import find_note
+from litcheck_harness.targets.declared import Declared
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import ALL_FLAGS
 from litcheck_update.recordings.bench import Bench, BenchTools, Checked
@@ -49,6 +50,10 @@ class Job:
     """Whether a hand-written check may be dropped."""
     beside: frozenset[Place] | None = None
     """Set where these commands' checks are of another kind than the test's NOTE line names."""
+
+    @property
+    def declared(self) -> Declared:
+        return self.bench.test.suite.settings.targets
 
     def task(self, revision: Revision) -> Task | Problem:
         state = revision.state

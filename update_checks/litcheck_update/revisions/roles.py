@@ -33,6 +33,7 @@ def are_replaceable(old: Sequence[CheckLine]) -> bool:
 
 def generated_for(kind: Kind, options: Options, commands: Sequence[Checked]) -> list[Checked]:
     """Those that the kind takes by their commands. If there are none, all whose output is of the kind."""
+    commands = [checked for checked in commands if not checked.is_of_resources]
     taken = [checked for checked in commands if kind.takes(checked.run, options)]
     return taken or [checked for checked in commands if not checked.call.negated and fits(kind, checked.run)]
 

@@ -1,1 +1,1 @@
-"""Rewrites the RUN lines of a test: shared prefixes for targets that agree, and lines for a new target."""
+"""Changes the targets of a test: lines for a new one, fewer for an old one, shared prefixes, and resource checks."""

@@ -1,19 +1,20 @@
 """--merge-prefixes: RUN lines that print a function alike get a prefix to share."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from litcheck_harness.problem import Problem
+from litcheck_harness.targets.lines import assign_targets
+from litcheck_harness.targets.target import Target
 from litcheck_update.recordings.state import observe
 from litcheck_update.revisions.revision import Job, Revision
+from litcheck_update.targets.shared_names import Sharer, shared_names
 from litcheck_update.testfile.run_lines import free_prefix, set_prefixes
 from litcheck_update.writers.prefixes import by_key, exact_cover, runs_by_prefix
 from litcheck_update.writers.task import Function, Run
 from litcheck_update.writers.writer import Writer
 
 Group = tuple[Run, ...]
-_LONGEST_NAME = 32
 
 
 def merge_prefixes(job: Job, revision: Revision) -> Revision | Problem:
@@ -24,10 +25,16 @@ def merge_prefixes(job: Job, revision: Revision) -> Revision | Problem:
     groups = dict.fromkeys(_groups_to_join(job.kind.sound_writer(task)))
     sharing = {prefix: tuple(runs) for prefix, runs in runs_by_prefix(task.runs).items()}
     names = {run: _own_name(run, sharing) for run in task.runs}
+    script = state.seen.script
+    targets = {
+        line.line: own.targets[-1] if own.targets else Target()
+        for line, own in zip(script.lines, assign_targets(script, job.declared), strict=True)
+    }
+    sharers = {run: Sharer(names[run], run.prefixes, targets[run.line]) for run in task.runs}
     lists = {run: list(run.prefixes) for run in task.runs}
     for group in groups:
         if group not in sharing.values():
-            wishes = _shared_names([names[run] for run in group], everyone=len(group) == len(task.runs))
+            wishes = shared_names([sharers[run] for run in group], [sharers[r] for r in task.runs if r not in group])
             prefix = free_prefix(wishes, "\n".join(state.lines), {*sharing, *task.all_prefixes})
             sharing[prefix] = group
             notices.append(f"{', '.join(names[run] for run in group)} now share the prefix {prefix}")
@@ -75,20 +82,3 @@ def _agreeing(texts: Mapping[Run, Function], writer: Writer) -> list[Group]:
 
 def _own_name(run: Run, sharing: Mapping[str, Group]) -> str:
     return min(reversed(run.prefixes), key=lambda prefix: len(sharing[prefix]))
-
-
-def _common_length(names: Sequence[str]) -> int:
-    columns = enumerate(zip(*names, strict=False))
-    return next((position for position, letters in columns if len(set(letters)) > 1), min(map(len, names)))
-
-
-def _shared_names(names: Sequence[str], *, everyone: bool) -> Iterator[str]:
-    """GFX8 and GFX9 give GFX8_9; X86 and X64 give X86_64; SSE and AVX give SSE_AVX."""
-    if everyone:
-        yield from ("CHECK", "COMMON", "ALL")
-    first, *rest = dict.fromkeys(names)
-    stem = re.sub(r"\d+\Z", "", first[: _common_length(names)])
-    if not all(name[len(stem) : len(stem) + 1].isdigit() for name in names):
-        stem = re.sub(r"[^-_]*\Z", "", stem)
-    joined = "_".join([first, *(name[len(stem) :] for name in rest)])
-    yield joined if rest and len(joined) <= _LONGEST_NAME else f"{stem.rstrip('-_') or 'CHECK'}-SHARED"
