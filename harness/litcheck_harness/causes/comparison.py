@@ -14,6 +14,8 @@ from litcheck_harness.reading.language import Language
 
 _REMARKS = Difference("labels or comments", ())
 _NUMBER = re.compile(r"\b\d+\b")
+_LABEL = re.compile(r"(?:\S+|bb\..*):")
+_FIGURE = re.compile(r"[;#/]+ (\w+: \d+)")
 _LONGEST_QUOTED_LINE = 40
 _CANDIDATES = 30
 
@@ -52,11 +54,11 @@ class Comparison:
         yield from self._replacements(_take_pairs(gone, come, self._operands))
         if gone.total() == come.total() and all(len(set(map(self._operation, side))) == 1 for side in (gone, come)):
             yield from self._replacements(_take_pairs(gone, come, lambda _: ""))
-        nameless = set(self.old) | set(self.new)
+        as_written = set(self.old) | set(self.new)
         for verb, side in (("removed", gone), ("added", come)):
             for line in side:
                 rough = f"{verb}: {self._operation(line)}"
-                is_quoted = line in nameless and len(self._code(line)) <= _LONGEST_QUOTED_LINE
+                is_quoted = line in as_written and len(self._code(line)) <= _LONGEST_QUOTED_LINE
                 yield Difference(f"{verb}: {self._code(line)}" if is_quoted else rough, (rough,))
 
     def _replacements(self, pairs: list[tuple[str, str]]) -> Iterator[Difference]:
@@ -64,14 +66,15 @@ class Comparison:
             yield Difference(f"{old} -> {new}", (f"removed: {old}", f"added: {new}"))
 
     def _code(self, line: str) -> str:
-        """A directive is no instruction, but is no comment either."""
-        return (line if line.startswith(".") else self._language.instruction(line)).strip()
+        """A directive is no instruction, but it is more than a comment. So is a figure such as `; Occupancy: 8`."""
+        if figure := _FIGURE.fullmatch(line):
+            return figure[1]
+        is_directive = line.startswith(".") and not line.split()[0].endswith(":")
+        return (line if is_directive else self._language.instruction(line)).strip()
 
     def _operation(self, line: str) -> str:
         code = self._code(line)
-        return (
-            "" if code.endswith(":") and (" " not in code or code.startswith("bb.")) else self._language.operation(code)
-        )
+        return "" if _LABEL.fullmatch(code) else self._language.operation(code)
 
     def _operands(self, line: str) -> str:
         return self._code(line).replace(self._operation(line), "", 1)

@@ -1,8 +1,9 @@
 """What the `print<...>` passes of `opt` write."""
 
+import re
 from collections.abc import Collection, Iterable
 
-from litcheck_harness.reading.language import Extent
+from litcheck_harness.reading.language import LOCAL_NAME, Extent
 from litcheck_update.kinds.analysis.functions import HEADING, extents
 from litcheck_update.kinds.analysis.upstream import ShimAnalysisWriter, UpstreamAnalysisWriter
 from litcheck_update.kinds.analysis.writer import AnalysisWriter
@@ -22,6 +23,7 @@ class Analysis(LlvmKind):
     flags = (FUNCTION, *COMMON_FLAGS)
     writers = (UpstreamAnalysisWriter, AnalysisWriter)
     names_function_in_body = True
+    local_name = re.compile(LOCAL_NAME)
     shim_writer = ShimAnalysisWriter
     shim_reads_later_flags_early = False
 

@@ -1,9 +1,10 @@
 """The assembly of any target."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from litcheck_harness.reading.language import Extent
+from litcheck_update.kinds.assembly.registers import without_registers
 from litcheck_update.kinds.assembly.scrub import SCRUB_FLAGS
 from litcheck_update.kinds.assembly.symbols import extents
 from litcheck_update.kinds.assembly.upstream import ShimAssemblyWriter, UpstreamAssemblyWriter
@@ -33,6 +34,9 @@ class Assembly(LlvmKind):
 
     def find_functions(self, text: str, defined: Collection[str]) -> Iterable[Extent]:
         return extents(text, defined) if self.recognises(text) else ()
+
+    def without_names(self, lines: Sequence[str]) -> list[str]:
+        return without_registers(super().without_names(lines))
 
     def instruction(self, line: str) -> str:
         return "" if line.lstrip().startswith(".") else _COMMENT.split(line, 1)[0]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from litcheck_harness.reading.checks import CheckLine
-from litcheck_harness.reading.language import Extent
+from litcheck_harness.reading.language import LOCAL_NAME, Extent
 from litcheck_update.kinds.ir.flags import FLAGS
 from litcheck_update.kinds.ir.functions import extents
 from litcheck_update.kinds.ir.upstream import ShimIrWriter, UpstreamIrWriter
@@ -12,6 +12,7 @@ from litcheck_update.kinds.ir.writer import IrWriter, StrictIrWriter
 from litcheck_update.kinds.llvm.base import LlvmKind
 from litcheck_update.testfile.options import Options
 
+_CALL = re.compile(r"\bcall [^@%]*(@llvm(?:\.[a-z_]+\b)+|@[\w.$]+)")
 _SIGN_OF_IR = re.compile(r"^(?:; ModuleID = |define .*\{$)", re.MULTILINE)
 _BLOCK_LABEL = re.compile(r'(?:[^\s"]+|"[^"]*"):(?:\]\])?(?: *;.*|\{\{.*)?|\[\[\S+:\S+\]\]')
 _BRANCH = re.compile(r"%\{\s*(.*?)\s*%\}")
@@ -25,6 +26,7 @@ class Ir(LlvmKind):
     writers = (UpstreamIrWriter, IrWriter, StrictIrWriter)
     shim_writer = ShimIrWriter
     sigil = "@"
+    local_name = re.compile(rf"[#!]?(?:{LOCAL_NAME})|[#!]\d+\b|^[-\w.$]+(?=:)")
     has_loose_bodies = True
 
     def recognises(self, output: str) -> bool:
@@ -43,6 +45,10 @@ class Ir(LlvmKind):
         if text.removeprefix("; ").startswith(("Function Attrs:", "define ", "{{.*}}@")):
             return previous is None or "Function Attrs:" in previous.text
         return previous is not None and (options.filtered or _BLOCK_LABEL.fullmatch(text) is not None)
+
+    def operation(self, code: str) -> str:
+        call = _CALL.search(code)
+        return f"call {call[1]}" if call else super().operation(code)
 
     def is_constant(self, code: str, at: int) -> bool:
         """`#0` only numbers a group of attributes."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from litcheck_harness.reading.checks import CheckLine
-from litcheck_harness.reading.language import Extent
+from litcheck_harness.reading.language import LOCAL_NAME, Extent
 from litcheck_update.kinds.llvm.base import LlvmKind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
 from litcheck_update.kinds.mir.functions import documents, dumps
@@ -31,12 +31,18 @@ class Mir(LlvmKind):
     has_trailer = False
     heeds_later_flags = False
     has_loose_bodies = True
+    # Of `$vgpr3`, only the number.
+    local_name = re.compile(rf"{LOCAL_NAME}|(?<=^bb\.)\d+|(?<=\$[a-z])\d+|(?<=[$_][sva]gpr)\d+|(?<=\$[xyz]mm)\d+")
 
     def recognises(self, output: str) -> bool:
         return _DOCUMENT.search(output) is not None
 
     def find_functions(self, text: str, defined: Collection[str]) -> list[Extent]:
         return sorted([*documents(text), *dumps(text)], key=lambda extent: extent.start)
+
+    def operation(self, code: str) -> str:
+        found = re.search(r"(?<![\w.$%:-])[a-z0-9]{0,2}[A-Z]\w*", code.partition(" = ")[2] or code)
+        return found[0] if found else super().operation(code)
 
     def instruction(self, line: str) -> str:
         return _COMMENT.split(line, 1)[0]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
-from litcheck_harness.reading.language import Extent, first_line, line_after
+from litcheck_harness.reading.language import LOCAL_NAME, Extent, first_line, line_after
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.mlir.units import function_in, read_checks
 from litcheck_update.kinds.mlir.writer import MlirWriter, StrictMlirWriter
@@ -22,6 +22,7 @@ class Mlir(Kind):
     writers = (MlirWriter, StrictMlirWriter)
     shares_output = True
     sigil = "@"
+    local_name = re.compile(rf"{LOCAL_NAME}|\^bb\d+")
 
     def recognises(self, output: str) -> bool:
         return _OPERATION.search(output) is not None

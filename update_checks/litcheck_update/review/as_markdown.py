@@ -1,0 +1,99 @@
+"""The review for a pull request's comment or a job's summary. Users' text is always code, so that it stays text."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+
+from litcheck_harness.printable import one_line
+from litcheck_harness.reports.layout import counted, cut
+from litcheck_update.review.diffs import signed, size_of
+from litcheck_update.review.overview import commands_for, headline, shortlist, skipped_note
+from litcheck_update.review.results import Change, Group, Review
+
+MAX_CHARACTERS = 60_000
+"""GitHub refuses a comment of more than 65,536."""
+_GROUPS, _EXTREMES, _MESSAGES, _UNSEEN = 30, 5, 10, 10
+_EXAMPLES, _LINES_OF_EXAMPLE, _COLUMNS = 2, 30, 200
+
+
+def as_markdown(review: Review) -> str:
+    listed = shortlist(review, _GROUPS)
+    groups = [*listed.shown, *(group for group in review.groups if group.cause.is_noise)]
+    blocks = [f"### {headline(review, _code)}"]
+    blocks += _items(
+        [f"**Warning:** {_code(f'{each.path}: {each.message}')}" for each in review.warnings], "more warning"
+    )
+    blocks += _table(["instructions", "test", "function", "size", "group"], list(_extremes(review)))
+    blocks += _table(["group", "tests", "functions", "instructions", "cause"], list(map(_group_row, groups)))
+    if listed.folded:
+        commonest = ", ".join(f"{_code(part)} ({review.frequency[part]:,})" for part in listed.unseen[:_UNSEEN])
+        blocks.append(f"{listed.remainder}{commonest and ', most often '}{commonest}.")
+    messages = [
+        f"**Error** in {counted(len(errors), 'test')}, such as {_code(errors[0].path or '')}: {_code(message)}"
+        for message, errors in review.errors_by_message()
+    ]
+    blocks += _items(messages, "other message")
+    blocks += [_code(skipped_note(review))] if review.skipped else []
+    text = "\n\n".join(blocks)
+    for group in groups:
+        if len(text) + len(examples := _examples(review, group)) > MAX_CHARACTERS:
+            return f"{text}\n\nThere is no room for the diffs of the other groups.\n"
+        text += f"\n\n{examples}"
+    return f"{text}\n"
+
+
+def _extremes(review: Review) -> Iterator[list[str]]:
+    for change in (*review.extremes(1, _EXTREMES), *review.extremes(-1, _EXTREMES)):
+        yield [
+            signed(change.growth),
+            _code(change.test),
+            _code(change.title),
+            size_of(change),
+            _code(review.ids[change.cause]),
+        ]
+
+
+def _group_row(group: Group) -> list[str]:
+    tests, functions, growth = group.tally
+    cause = f"noise: {group.summary}" if group.cause.is_noise else group.summary
+    return [_code(group.id), f"{tests:,}", f"{functions:,}", signed(growth), _code(cause)]
+
+
+def _examples(review: Review, group: Group) -> str:
+    """An HTML block, in which Markdown means nothing, and then fenced ones."""
+    title = html.escape(cut(one_line(group.summary), _COLUMNS))
+    diff = [line for change in group.changes[:_EXAMPLES] for line in _example(change)]
+    commands = [text for _, text in commands_for(review, group.id)]
+    summary = f"<details><summary><code>{group.id}</code> <code>{title}</code></summary>"
+    return "\n\n".join([summary, _fenced("diff", diff), _fenced("sh", commands), "</details>"])
+
+
+def _example(change: Change) -> list[str]:
+    lines = [f"@@ {change.test}:{change.line} {change.title} {', '.join(change.targets)}"]
+    lines += (f"@@ {line[1:]}" if line.startswith("@") else line for line in change.diff[:_LINES_OF_EXAMPLE])
+    lines += [f"@@ and {counted(len(rest), 'more line')}"] if (rest := change.diff[_LINES_OF_EXAMPLE:]) else []
+    return [cut(line, _COLUMNS).rstrip() for line in lines]
+
+
+def _items(items: Sequence[str], noun: str) -> list[str]:
+    more = [f"and {counted(len(items) - _MESSAGES, noun)}"] if items[_MESSAGES:] else []
+    return ["\n".join(f"- {item}" for item in (*items[:_MESSAGES], *more))] if items else []
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    lines = (" | ".join(cell.replace("|", "\\|") for cell in row) for row in (heads, ["---"] * len(heads), *rows))
+    return ["\n".join(f"| {line} |" for line in lines)] if rows else []
+
+
+def _code(text: str) -> str:
+    text = cut(one_line(text), _COLUMNS)
+    return f"{_fence(text, 1)} {text} {_fence(text, 1)}" if "`" in text or text.endswith("\\") else f"`{text or ' '}`"
+
+
+def _fenced(language: str, lines: Sequence[str]) -> str:
+    text = "\n".join(map(one_line, lines))
+    return f"{_fence(text, 3)}{language}\n{text}\n{_fence(text, 3)}"
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
