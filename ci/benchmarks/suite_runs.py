@@ -19,6 +19,8 @@ class SuiteRun(NamedTuple):
     megabytes: float
     """The peak resident memory of its largest process."""
     verdicts: dict[str, str]
+    cpu_seconds: float
+    """Of all its processes."""
 
 
 def run_suite(command: Sequence[str | Path], may_fail: bool = False) -> SuiteRun:
@@ -33,7 +35,8 @@ def run_suite(command: Sequence[str | Path], may_fail: bool = False) -> SuiteRun
             log.seek(0)
             sys.exit(f"{log.read()[-4000:]}\n{' '.join(map(str, command))} failed")
         verdicts = {test["name"]: test["code"] for test in json.loads(report.read_text())["tests"]}
-    return SuiteRun(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), verdicts)
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return SuiteRun(seconds, megabytes, verdicts, usage.ru_utime + usage.ru_stime)
 
 
 def seconds(command: str, *arguments: str | Path, status: int | None = None) -> float:

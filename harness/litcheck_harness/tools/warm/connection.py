@@ -17,7 +17,7 @@ from litcheck_harness.tools.warm.python_server.protocol import ANSWER, PER_COMMA
 class Server:
     def __init__(self, name: str, process: TracedChild, connection: socket.socket, footprint: Footprint) -> None:
         """Takes over a process that has been loaded. Raises Unfit."""
-        self.footprint = footprint
+        self.pid, self.footprint = process.pid, footprint
         self.tests: set[str] = set()
         """Those that it has served."""
         self._name, self._process, self._socket = name, process, connection
