@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.note import MARK
-from litcheck_update.edits.diff import common_lines
 from litcheck_update.testfile.saved import lines_of_ir
 from litcheck_update.testfile.trailer import TRAILER, listed_prefix
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from litcheck_harness.causes.diff import file_hunks
 from litcheck_harness.problem import Problem
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import WHOLE_OUTPUT
 from litcheck_update.edits.code import is_filler
-from litcheck_update.edits.diff import file_hunks, unified
+from litcheck_update.edits.diff import unified
 from litcheck_update.kinds.registry import KINDS
 from litcheck_update.testfile.saved import SavedTest
 from litcheck_update.testfile.trailer import listed_prefix

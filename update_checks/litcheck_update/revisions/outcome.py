@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.problem import Problem
 from litcheck_harness.targets.lines import assign_targets
-from litcheck_update.edits.diff import common_lines
 from litcheck_update.edits.edit import Command, Edit
 from litcheck_update.recordings.state import State
 from litcheck_update.revisions.revision import Job

@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.problem import Problem
 from litcheck_harness.reading.checks import CheckReader
 from litcheck_harness.shell.checkers import is_checker
 from litcheck_update.edits.code import Text, changed_code, with_old_code
-from litcheck_update.edits.diff import common_lines
 from litcheck_update.keeping.keeper import Clash, Kept, keep
 from litcheck_update.recordings.bench import Checked
 from litcheck_update.recordings.state import State, observe

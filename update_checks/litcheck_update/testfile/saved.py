@@ -11,8 +11,8 @@ from functools import cached_property
 from operator import add
 from pathlib import Path
 
+from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.problem import Problem
-from litcheck_update.edits.diff import common_lines
 
 MAX_BYTES = 256 << 20
 PART_OF_SPLIT_FILE = re.compile(r"(?:.|//)--- (\S.*)")

@@ -1,7 +1,6 @@
 """FileCheck wants labels in the order of the output, which need not be that of the test."""
 
 import heapq
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -22,24 +21,6 @@ def common_orders(orders: Mapping[Run, Sequence[Key]], places: Mapping[Key, int]
         else:
             groups.append(([run], list(order)))
     return groups
-
-
-def longest_rising(values: Sequence[int]) -> list[int]:
-    """The positions of a longest subsequence that rises strictly, found by patience sorting."""
-    tops: list[int] = []
-    top_values: list[int] = []
-    previous = []
-    for position, value in enumerate(values):
-        pile = bisect_left(top_values, value)
-        previous.append(tops[pile - 1] if pile else -1)
-        tops[pile : pile + 1] = [position]
-        top_values[pile : pile + 1] = [value]
-    chain = []
-    position = tops[-1] if tops else -1
-    while position >= 0:
-        chain.append(position)
-        position = previous[position]
-    return chain[::-1]
 
 
 def _merge(orders: Sequence[Sequence[Key]], places: Mapping[Key, int]) -> list[Key] | None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from litcheck_update.writers.ordering import longest_rising
+from litcheck_harness.causes.diff import longest_rising
 
 HOLE = "\0"
 _LINES_COMPARED = 200_000

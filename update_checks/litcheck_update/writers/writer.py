@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
+from litcheck_harness.causes.diff import longest_rising
 from litcheck_harness.reading.checks import CheckReader
 from litcheck_update.writers.definitions import Definitions
 from litcheck_update.writers.layout import Layout, Site
 from litcheck_update.writers.literals import Literals
-from litcheck_update.writers.ordering import common_orders, longest_rising
+from litcheck_update.writers.ordering import common_orders
 from litcheck_update.writers.prefixes import (
     Choice,
     Key,
