@@ -30,7 +30,7 @@ def test_mlir_operands_are_told_apart_and_names_are_kept(mlir):
     before = test.text.splitlines()
     test.becomes_sound(catches=["s/subi/addi/"])
     assert [line for line in test.text.splitlines() if line not in before] == [
-        "// CHECK-NEXT:      %[[VAL1:.*]] = arith.subi %[[ARG0]], %[[ARG1]] : i32"
+        "// CHECK-NEXT:      %[[VAL1:[0-9a-z_]+]] = arith.subi %[[ARG0]], %[[ARG1]] : i32"
     ]
 
 
@@ -46,7 +46,7 @@ def test_mlir_values_of_sibling_regions_get_their_own_variables(mlir):
     loop = "  scf.for %i = %n to %n step %n {\n    %x = arith.addi %i, %n : index\n  }\n"
     test = mlir(MLIR_RUN.format("") + f"func.func @f(%n: index) {{\n{loop}{loop}  return\n}}\n")
     test.becomes_sound(catches=["s/addi %arg1/addi %arg0/"])
-    assert "%[[VAL0_1:.*]] = arith.addi %[[ARG1_1]]" in test.text
+    assert "%[[VAL0_1:[0-9a-z_]+]] = arith.addi %[[ARG1_1]]" in test.text
 
 
 def test_mlir_lines_that_differ_get_their_own_prefixes(mlir):
@@ -92,7 +92,7 @@ def test_text_names_no_path_of_this_machine(subject, tmp_path):
 
 def test_text_that_quotes_line_numbers_is_checked_as_the_new_file_has_them(subject):
     test = subject("# RUN: grep -n '^needle' %s | FileCheck %s\n# CHECK: old\nneedle\n", name="t.test")
-    test.becomes_sound("--kind=text", catches=["s/^[0-9]+/1/"])
+    test.becomes_sound("--kind=text", "--force-update", catches=["s/^[0-9]+/1/"])
 
 
 def test_text_checks_stay_out_of_the_parts_of_split_file(subject):

@@ -76,10 +76,12 @@ def test_7_a_machine_function_with_no_instructions(subject):
     test.becomes_sound(catches=CONSTANTS[1:])
 
 
-def test_8_a_function_named_stress_keeps_one_line_as_upstream(subject):
-    test = subject(run("-mtriple=x86_64") + functions("i32 @stress()"))
-    test.becomes_sound()
+def test_8_a_function_named_stress_keeps_one_line_only_where_upstream_left_it_so(subject):
+    text = run("-mtriple=x86_64") + functions("i32 @stress()")
+    test = subject(text, generated_by="llc_test_checks.py")
+    assert "does not check `movl $41, %eax` in stress" in test.becomes_sound().stderr
     assert "; CHECK-LABEL: stress:\n; CHECK:         retq\n" in test.text
+    subject(text).becomes_sound(catches=CONSTANTS)
 
 
 def test_10_braces_and_brackets_in_assembly_stay_text(subject):
@@ -128,14 +130,15 @@ def test_13_changed_flags_leave_one_note(subject):
     assert test.text.count("NOTE:") == 1 and "; CHECK: fixedStack:" in test.text
 
 
-def test_14_a_stale_count_goes_and_function_keeps_the_others_prefixes(subject):
+def test_14_a_stale_count_goes_by_force_and_function_keeps_the_others_prefixes(subject):
     runs = "".join(
         f"; RUN: llc -mtriple={t} < %s | FileCheck %s --check-prefixes=ALL,{t.upper()}\n"
         for t in ("riscv32", "riscv64")
     )
     test = subject(runs + functions().replace("41\n", "41\n; ALL-COUNT-3: nop\n"))
     test.edit("i32 @g() {\n  ret i32 73", "i64 @g() {\n  ret i64 73")
-    test.becomes_sound(catches=CONSTANTS)
+    test.is_refused(saying="t.ll:5: .*ALL-COUNT matches nothing")
+    test.becomes_sound("--force-update", catches=CONSTANTS)
     before = test.text
     test.becomes_sound("--function=f")
     assert test.text == before and "unused" not in before

@@ -230,9 +230,10 @@ def test_hand_written_checks_that_generated_ones_cover_go_quietly(subject):
     assert test.becomes_sound(catches=["s/shl/add/", "/^!0/d"]).stderr == ""
 
 
-def test_a_hand_written_check_of_something_else_is_named_when_it_goes(subject):
+def test_a_hand_written_check_of_something_else_stays(subject):
     test = subject(RUN + FUNCTION.replace("{\n", "{\n; CHECK: shl\n; CHECK: declare void @g\n") + "declare void @g()\n")
-    assert test.becomes_sound().stderr.endswith("were removed:\n    ; CHECK: declare void @g\n")
+    test.becomes_sound(catches=["s/declare void @g/declare void @h/"])
+    assert "; CHECK: shl" not in test.text
 
 
 def test_an_address_in_the_output_is_a_pattern(subject, program):

@@ -53,6 +53,7 @@ def test_3_a_line_that_deletes_a_function_does_not_take_it_from_the_others(subje
         ; RUN: opt -S < %s | FileCheck %s
         define internal i32 @unused() {
         ; CHECK-LABEL: @unused(
+        ; CHECK-NEXT:    ret i32 5
           ret i32 5
         }
         define void @kept() {
@@ -98,9 +99,9 @@ def test_7_hand_written_checks_between_functions_are_kept(subject):
     test.becomes_sound(catches=["s/i32 17/i32 27/", "s/ret i32 1/ret i32 2/"])
 
 
-def test_7_a_hand_written_check_that_goes_is_named(subject):
+def test_7_a_hand_written_not_stays(subject):
     test = subject(RUN + "define void @f() {\n; CHECK-NOT: call\n  ret void\n}\n")
-    assert "hand-written checks were removed:\n    ; CHECK-NOT: call" in test.becomes_sound().stderr
+    test.becomes_sound(catches=["s/^}/} ; call/"])
 
 
 def test_8_what_is_below_an_old_trailer_stays(subject):
@@ -237,15 +238,16 @@ def test_23_and_30_replace_value_regex(subject, pattern):
     assert test.text.count("@{{f") == 1 and "{{{{" not in test.text
 
 
-def test_24_a_stale_count_goes(subject):
+def test_24_a_stale_count_goes_only_by_force(subject):
     test = subject(RUN + "define void @f() {\n; CHECK-COUNT-2: call\n  ret void\n}\n", generated_by="test_checks.py")
-    assert "CHECK-COUNT-2" in test.becomes_sound().stderr
+    test.is_refused(saying="t.ll:4: .*--force-update")
+    assert "were removed:\n    ; CHECK-COUNT-2" in test.becomes_sound("--force-update").stderr
     assert "COUNT" not in test.text
 
 
 def test_24_a_stale_check_outside_functions_is_the_users_to_mend(subject):
     test = subject(RUN + returning("f", 1) + "; CHECK: attributes #0\n", generated_by="test_checks.py")
-    test.is_refused(saying=r"t.ll:6: error: .*mend or remove this check:\n    ; CHECK: attributes #0")
+    test.is_refused(saying=r"t.ll:6: error: .*mend or remove this check.*:\n    ; CHECK: attributes #0")
 
 
 def test_24_last_global_checks_in_a_disabled_region_are_written_once(subject):
@@ -305,7 +307,9 @@ def test_28_run_lines_are_read_as_lit_reads_them(subject, tmp_path):
 
 def test_29_a_condition_around_part_of_a_command(subject):
     test = subject("; RUN: opt -S %if here %{ -passes=instcombine %} < %s | FileCheck %s\n" + TIMES_EIGHT)
-    test.becomes_sound(catches=["s/shl/add/"])
+    test.is_refused(saying="t.ll:1: error: the two sides of its %if print different code")
+    test.edit("-passes=instcombine", "-verify-each")
+    test.becomes_sound(catches=["s/mul/add/"])
 
 
 def test_29_a_line_that_is_switched_off_here_still_gets_checks(subject):
@@ -338,9 +342,9 @@ def test_32_bad_recorded_flags_cost_one_file(subject, flags, cause):
 
 
 def test_32_a_take_over_drops_the_other_generators_flags(subject):
-    test = subject(RUN + TIMES_EIGHT, generated_by="cc_test_checks.py UTC_ARGS: --llvm-bin x")
+    test = subject(RUN + TIMES_EIGHT, generated_by="spirv_test_checks.py UTC_ARGS: --llvm-bin x")
     test.becomes_sound("--force-update", catches=["s/mul/add/"])
-    assert "cc_test" not in test.text
+    assert "spirv_test" not in test.text
 
 
 def test_33_recorded_values_are_read_back_as_given(subject):

@@ -1,6 +1,7 @@
 """LLVM 21's scripts and newer ones differ in ways that no NOTE line records. A test keeps the way that it has."""
 
 import os
+import re
 from typing import NamedTuple
 
 import pytest
@@ -81,7 +82,8 @@ def test_the_version_chooses_a_style_and_old_checks_keep_theirs(litcheck, llvm_b
         assert done.returncode == 0, done.stdout + done.stderr
 
     def shows(paths, way):
-        return {name for name, path in paths.items() if getattr(POINTS[name], way) in path.read_text()}
+        written = {name: path.read_text().replace("indirectbr ptr %p, [label %b]", "") for name, path in paths.items()}
+        return {name for name, text in written.items() if getattr(POINTS[name], way) in text}
 
     older, newer = write(tmp_path, 5), write(tmp_path, 6)
     update()
@@ -96,7 +98,7 @@ def test_the_version_chooses_a_style_and_old_checks_keep_theirs(litcheck, llvm_b
         path.write_text(path.read_text().replace("\n  ret i32 77", "\n  ret i32 78"))
     update()
     assert (shows(older, "older"), shows(newer, "newer")) == (set(older), set(POINTS))
-    assert all(path.read_text().count("78") == 2 for path in newer.values())
+    assert all(len(re.findall("78|0x4e", path.read_text())) == 2 for path in newer.values())
 
 
 @pytest.mark.parametrize("command", [["update"], ["shim", "update_test_checks.py"]])
@@ -136,8 +138,8 @@ def test_a_flag_of_ir_alone_chooses_ir_for_an_analysis_that_prints_it(subject):
 
 
 def test_version_7_writes_nothing_for_a_line_that_is_all_comment(subject, program):
-    program("opt", "printf 'define void @f() {\\n  ; said\\n  br label %%b\\n\\nb:\\n  ret void\\n}\\n'")
-    test = subject("; RUN: %S/opt | FileCheck %s\ndefine void @f() {\n  ret void\n}\n")
+    program("tool", "printf 'define void @f() {\\n  ; said\\n  br label %%b\\n\\nb:\\n  ret void\\n}\\n'")
+    test = subject("; RUN: %S/tool | FileCheck %s\ndefine void @f() {\n  ret void\n}\n")
     test.becomes_sound("--version=7")
     assert "; CHECK:         br label %[[B:.*]]\n; CHECK-EMPTY:\n" in test.text
 

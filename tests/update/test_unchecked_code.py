@@ -68,7 +68,7 @@ def test_every_part_of_every_function_is_checked(subject, code, targets):
 
 def test_a_test_that_the_script_cut_short_is_reported_and_stays_whole_once_filled(subject):
     test = subject(llc_lines("x86_64-linux -basic-block-sections=all") + TWO_BRANCHES, generated_by=LLC_NOTE)
-    assert "does not check 8 instructions, from `movl $41, %edi` on, in choose" in test.update().stderr
+    assert "does not check 8 instructions, from `pushq %rax` on, in choose" in test.update().stderr
     assert "$41" not in test.text
     assert "does not check" not in test.update("--fill-gaps").stderr
     test.edit("i32 42", "i32 44")

@@ -201,7 +201,7 @@ class _Keeper:
     def _spelt(self, check: OldCheck, position: int, prefix: str) -> str:
         """One that has moved among the new checks takes their comment sign, since another may start none there."""
         lead, _, rest = check.line.partition(check.check.prefix)
-        for at in (position - 1, position) if position != check.usual else ():
+        for at in (position - 1, position) if position != check.usual and not check.group else ():
             if neighbour := self._homes.new_checks.get(at):
                 if neighbour.sign != check.check.sign or self._homes.base[at].startswith(" "):
                     lead = self._homes.base[at].partition(neighbour.prefix)[0]

@@ -11,10 +11,13 @@ from litcheck_harness.filecheck import CheckFile, DirectiveKind, Event, Outcome,
 from litcheck_harness.filecheck.source import canonical
 from litcheck_update.recordings.bench import Checked
 from litcheck_update.recordings.verification import Failure, failure_in, refusals
+from litcheck_update.testfile.parts import only_part
 from litcheck_update.testfile.saved import encode
 
 _WORD = re.compile(rb"\w+")
 _NO_TEXT = re.compile(rb"\{\{.*?\}\}+|\[\[.*?\]\]")
+_VARIABLE_OR_CLASS = re.compile(rb"\[\[.*?\]\]+|\[.*?\]")
+_ANCHOR = re.compile(rb"\{\{\^|\$\}\}")
 _BOUND = (DirectiveKind.NEXT, DirectiveKind.SAME, DirectiveKind.EMPTY)
 
 
@@ -36,7 +39,8 @@ class Matches:
         self.by_line: defaultdict[int, list[Event]] = defaultdict(list)
         """For each check that holds, by its line from 0: its matches, or the range in which a `-NOT` found none."""
         self.found: list[Event] = []
-        checks = parse_checks(encode("".join(f"{line}\n" for line in lines)), options, "")
+        visible = only_part(lines, command.run.check_part)
+        checks = parse_checks(encode("".join(f"{line}\n" for line in visible)), options, "")
         if not isinstance(checks, CheckFile):
             self.failures: list[Failure] = [failure for failure in refusals(command, checks) if failure.line]
             return
@@ -63,7 +67,8 @@ class Matches:
     def covers_recurrence(self, old: Event, limit: int) -> bool:
         """Whether they check a later line, before that offset, that would have done for the older check as well."""
         text = self.output.text[old.start : old.end]
-        at = self.output.text.find(text, old.end, limit) if text else -1
+        is_anchored = _ANCHOR.search(old.directive.text) or self.command.run.flags.match_full_lines
+        at = self.output.text.find(text, old.end, limit) if text and not is_anchored else -1
         while at >= 0 and not self.cover(old._replace(start=at, end=at + len(text))):
             at = self.output.text.find(text, at + len(text), limit)
         return at >= 0
@@ -95,11 +100,14 @@ class Matches:
 
     def has_room_for_text(self, pattern: str, position: int) -> bool:
         """Whether the longest piece of text in a pattern is in the output that is unchecked at that position."""
-        piece = max(_NO_TEXT.split(canonical(encode(pattern), False)), key=len).strip()
+        spelt = canonical(encode(pattern), False)
+        piece = max(map(bytes.strip, _NO_TEXT.split(spelt)), key=len)
+        if not _WORD.search(piece):
+            piece = max(_WORD.findall(_VARIABLE_OR_CLASS.sub(b" ", spelt)), key=len, default=piece * (piece == spelt))
         index = bisect_right(self._lines, position)
         start = self._ends[index - 1] if index else 0
         end = self._starts[index] if index < len(self.found) else len(self.output.text)
-        return bool(_WORD.search(piece)) and self.output.text.find(piece, start, end) >= 0
+        return bool(piece) and self.output.text.find(piece, start, end) >= 0
 
     def after(self, event: Event) -> Event | None:
         index = bisect_left(self._starts, max(event.end, event.start + 1))

@@ -3,6 +3,7 @@
 import os
 import shlex
 import tempfile
+import weakref
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -144,6 +145,8 @@ class Bench:
             yield self.test.path
             return
         with stand_in(self.test.path, content, self.test.lit.config.environment.get("TMPDIR")) as path:
+            # While it is open, no later copy gets its inode, so output that depends on that cannot seem steady.
+            weakref.finalize(self, os.close, os.open(path, os.O_RDONLY))
             yield path
 
     def observe_script(self, script: Script | NotRunnable, path: str, judged: bool = False) -> Observation | Problem:

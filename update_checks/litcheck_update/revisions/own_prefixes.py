@@ -19,6 +19,10 @@ _LONGEST_TAG = 24
 
 def with_own_prefixes(job: Job, revision: Revision, draft: Draft) -> Revision | Problem:
     state, stranded, targets = revision.state, draft.stranded(), job.bench.test.suite.settings.targets
+    for run in stranded:
+        sides = [c for c in state.seen.checked if (c.run.line, c.run.prefixes) == (run.line, run.prefixes)]
+        if len({side.branch for side in sides}) > 1 and len({side.run.output for side in sides}) > 1:
+            return job.refusal("the two sides of its %if print different code; give each its own prefix", run.line)
     lines, notices = _give_own_prefixes(state.lines, stranded, draft.writer, state.seen, targets)
     edited = observe(job.bench, lines)
     if isinstance(edited, Problem):

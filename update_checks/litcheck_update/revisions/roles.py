@@ -72,6 +72,15 @@ def better_left_alone(draft: Draft, kind: Kind, commands: Sequence[Checked], lin
             return False  # The tool has deleted every function, and their checks go with them.
         return len(after) < len(before) or (writer.task.fill_gaps and not after and busy.isdisjoint(run.prefixes))
 
+    def only_forbids(run: Run) -> bool:
+        """LLVM's scripts take the `|` of a pattern for a pipe and skip the line, and tests rely on that."""
+        is_wanted = writer.task.fill_gaps and not writer.task.source.is_new
+        has_bar = any("|" in word for word in run.checker) and bool(run.flags.implicit_check_not)
+        return has_bar and not is_wanted and not checks_under(run.prefixes, lines)
+
+    forbidding = [checked for checked in commands if checked.run in writer.printed_by and only_forbids(checked.run)]
+    if 0 < len(forbidding) < len(writer.printed_by):
+        return forbidding
     idle = [run for run, names in writer.printed_by.items() if not names and not writer.sections(run)]
     return [checked for checked in commands if checked.run in idle and is_harmed(checked.run)]
 

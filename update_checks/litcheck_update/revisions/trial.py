@@ -17,6 +17,7 @@ from litcheck_update.recordings.verification import Failure, failures
 from litcheck_update.revisions.revision import Job, Revision
 from litcheck_update.testfile.saved import SavedTest
 from litcheck_update.writers.draft import Draft
+from litcheck_update.writers.text import HEXADECIMAL
 
 _MOST_REDRAFTS = 3
 _UNDEFINED = re.compile(r"undefined variable: (\S+)")
@@ -46,12 +47,27 @@ def try_draft(job: Job, revision: Revision, draft: Draft) -> Trial | Problem:
         failing = {trial.state.place(failure.checked): failure.checked for failure in trial.failures}
         ours = [(before.commands[at], now) for at, now in failing.items() if at in before.commands]
         moved = any(was.run in draft.task.runs and _printed(was) != _printed(now) for was, now in ours)
-        if not moved or (redrafts := redrafts + 1) == _MOST_REDRAFTS:
-            return replace(trial, dropped=dropped)
+        if not moved:
+            return (redrafts and not trial.failures and _unsteadiness(job, trial)) or replace(trial, dropped=dropped)
+        if (redrafts := redrafts + 1) == _MOST_REDRAFTS:
+            return _unsteadiness(job, trial) or replace(trial, dropped=dropped)
         revision = replace(revision, state=trial.state)
         if isinstance(task := job.task(revision), Problem):
             return task
         draft = Draft(type(draft.writer)(replace(task, style=draft.task.style)))
+
+
+def _unsteadiness(job: Job, trial: Trial) -> Problem | None:
+    """The output changed with the text. If it also changes without, as with a time or an inode, no checks hold."""
+    again = observe(job.bench, trial.state.lines)
+    if isinstance(again, Problem):
+        return again
+    for place, checked in trial.state.commands.items():
+        was, now = (_printed(side).splitlines() for side in (checked, again.commands.get(place, checked)))
+        if line := next((old for old, new in zip(was, now, strict=False) if old != new), None):
+            message = "the output differs from run to run, or copy to copy; hide that with --replace-value-regex or sed"
+            return job.refusal(f"{message}:\n    {line.strip()[:200]}", _as_saved(checked, job.bench.saved))
+    return None
 
 
 def verify(job: Job, state: State, commands: Sequence[Checked], excused: Collection[int]) -> Trial | Problem:
@@ -147,7 +163,8 @@ def _try_text(job: Job, before: State, lines: Sequence[str], draft: Draft) -> Tr
 
 
 def _printed(checked: Checked) -> str:
-    return checked.run.output.replace(os.path.dirname(checked.run.test_path), "")
+    output = checked.run.output.replace(os.path.dirname(checked.run.test_path), "")
+    return HEXADECIMAL.sub(lambda n: "" if n[0] in checked.run.addresses else n[0], output)
 
 
 def _number_in(saved: SavedTest, lines: Sequence[str], at: int) -> int | None:

@@ -102,7 +102,7 @@ class Generator(Language):
     def read(self, path: str, lines: Sequence[str], given: Settings) -> Source:
         """`given` comes from the command line. The NOTE line has the last word. Raises BadFlags."""
         note = find_note(lines)
-        noted = self.noted(note)
+        noted = self.noted(note) if note else self._version_stated_in(lines)
         options = self.starting_options(note, given).changed(noted)
         if options.version > NEWEST_VERSION:
             raise BadFlags(f"--version {options.version} is newer than {NEWEST_VERSION}, the last that litcheck knows")
@@ -129,6 +129,11 @@ class Generator(Language):
             listed_as_unused=frozenset(filter(None, map(listed_prefix, lines))),
             keeps_note=new_note in lines[first : first + 1],
         )
+
+    def _version_stated_in(self, lines: Sequence[str]) -> Settings:
+        """A NOTE line that was reworded by hand still says in which version the checks are."""
+        later = self._later_flags(list(enumerate(lines[:1], 1))) if self.heeds_later_flags else ()
+        return {name: value for _, settings in later for name, value in settings.items() if name == "version"}
 
     def _later_flags(self, lines: NumberedLines) -> Iterator[tuple[int, Settings]]:
         for number, line in lines:

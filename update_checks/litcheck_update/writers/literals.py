@@ -7,6 +7,8 @@ from litcheck_update.writers.task import Task
 from litcheck_update.writers.text import ANY_ADDRESS, HEXADECIMAL, as_regex
 
 _LIT_KEYWORDS = ("RUN", "XFAIL", "REQUIRES", "UNSUPPORTED", "DEFINE", "ALLOW_RETRIES", "UTC_ARGS")
+_DURATION = re.compile(r"(?<=TimeInMs = )\d+")
+"""MLIR notes how long it took to compile a GPU module, which two runs may well agree on."""
 _OPENERS = re.compile(r"\{\{+|\[\[+")
 
 
@@ -26,6 +28,7 @@ class Literals:
     def escape(self, text: str) -> str:
         """For output, before any pattern is put into it."""
         text = escape_openers(text)
+        text = _DURATION.sub("{{[0-9]+}}", text) if "TimeInMs" in text else text
         return HEXADECIMAL.sub(lambda number: ANY_ADDRESS if self._varies(number[0]) else number[0], text)
 
     def defuse(self, checks: list[str]) -> list[str]:

@@ -21,6 +21,7 @@ _OWN_SECTION = re.compile(
     r"^\t\.csect (?P<symbol>\S+)\[DS\].*\n(?:.*?(?:# @(?P<name>.+))?\n){3,}?\t(?P<label>\.csect \.(?P=symbol)\[PR\]).*",
     re.MULTILINE,
 )
+_RENAMED = re.compile(r'^\t\.rename\t(\S+),"(.*)"$', re.MULTILINE)
 _TYPED = re.compile(r'\.type\s+("[^"\n]*"|[^\s,]+), ?[@%#]function')
 _PART = re.compile(r"(?:\$local|\.cold|\.eh|\.__part\.\d+)\Z")
 _PTX_HEADER = re.compile(r"^(?:\.\w+\s+)*\.(?:func|entry)\s+(?:\([^)]*\)\s*)?([^(\s]+)\([^)]*\)(?![^{]*;\n)", re.M)
@@ -98,11 +99,12 @@ def extents(output: str, defined: Collection[str]) -> Iterator[Extent]:
 def _labelled(output: str, defined: Collection[str], ends: list[int]) -> list[Symbol]:
     begun = set(_BEGIN_COMMENT.findall(output))
     typed = {unquote(symbol) for symbol in _TYPED.findall(output) if not _PART.search(symbol)}
+    renamed = dict(_RENAMED.findall(output)) if "\t.rename\t" in output else {}
     has_underscores = "\t.subsections_via_symbols" in output
     ranked: dict[str, tuple[tuple[bool, bool], Symbol]] = {}
     for label in (*_LABEL.finditer(output), *(_OWN_SECTION.finditer(output) if "[DS]" in output else ())):
         symbol, comment = label["symbol"], unquote(label["name"] or "")
-        spelt = spellings(symbol)[has_underscores and symbol.startswith("_") :]
+        spelt = spellings(renamed.get(symbol) or symbol)[has_underscores and symbol.startswith("_") :]
         # The comment is the name in IR, which only Arm64EC has changed.
         said = [comment, *(spellings(comment) if comment.startswith(("#", "?")) else ())]
         name = next((name for name in (*said, *(() if comment in begun else spelt)) if name in defined), None)

@@ -11,13 +11,13 @@ GLOBALS, ATTRIBUTES, METADATA = "the global variables", "the attribute groups", 
 SECTIONS = (GLOBALS, ATTRIBUTES, METADATA)
 
 DEFINE = re.compile(r'\s*define\s[^@]*@("[^"]*"|[\w.$-]+)\s*\(')
-MIR_NAME = re.compile(r"""name: *('(?:[^']|'')*'|"[^"]*"|\S+)""")
+MIR_NAME = re.compile(r"""name: *('(?:[^']|'')*'|"[^"]*"|\S+(?: +[^\s#]\S*)*)""")
 _SECTION_CHECKS = {
     GLOBALS: re.compile(r"@\S+ = "),
     ATTRIBUTES: re.compile(r"attributes #"),
     METADATA: re.compile(r"(?:!\d+|\[\[\S+) = (?:distinct )?!"),
 }
-_NAME_IN_LABEL = re.compile(r"""@("[^"]*"|[\w.$-]+)|('[^']+')|name: *("[^"]*"|[^\s']\S*)|("[^"]*"|[\w.$#@-]+)""")
+_NAME_IN_LABEL = re.compile(r"""@("[^"]*"|[\w.$-]+)|('[^']+')|name: *("[^"]*"|[^\s'](?:.*\S)?)|("[^"]*"|[\w.$#@-]+)""")
 _DECORATION = re.compile(r"\A(?:\.?L(?:\.\.|[_#@])?|l_|[_.#@$])|@@?\d+\Z|(?<=@)\$\$h")
 """What a target adds to a name: for private linkage, for the object format, for a calling convention, for Arm64EC."""
 

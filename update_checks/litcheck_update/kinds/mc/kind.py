@@ -8,10 +8,11 @@ from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_update.kinds.assembly.writer import DEFAULT_MARCH
 from litcheck_update.kinds.kind import ScriptKind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS, TOOL
-from litcheck_update.kinds.mc.lines import is_test_line
+from litcheck_update.kinds.mc.lines import TEMPLATE, is_test_line
 from litcheck_update.kinds.mc.upstream import ShimMcWriter, UpstreamMcWriter
 from litcheck_update.kinds.mc.writer import SORT, UNIQUE, McWriter
 from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.source import Source
 from litcheck_update.writers.task import Run
 
 _PRINTS_NO_LINES = re.compile(r"--?(?:filetype=obj|as-lex)")
@@ -44,6 +45,13 @@ class Mc(ScriptKind):
         """The assembler takes `//` for a comment on every target, and the disassembler only `#`."""
         first = next((line for line in lines if "RUN:" in line), "")
         return "#" if path.endswith(".txt") or "-disassemble" in first.partition("|")[0] else "//"
+
+    def rearranges(self, source: Source) -> bool:
+        return bool(source.final_options[UNIQUE] or source.final_options[SORT]) or TEMPLATE in source.lines
+
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
+        follows_diagnostic = previous is not None and previous.text.startswith(":[[@LINE")
+        return super().could_write(check, previous, options) and not (check.suffix and follows_diagnostic)
 
     def subjects(
         self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]

@@ -8,7 +8,7 @@ from litcheck_update.writers.task import CannotWrite
 
 MOST_EXPANSIONS = 1_000_000
 _DIRECTIVE = re.compile(r"\s*(?:[;#]|//)\s*[^:]+:")
-_RUN_LINE = re.compile(r"\s*(?:[;#]|//)\s*RUN:")
+RUN_LINE = re.compile(r"\s*(?:[;#]|//)\s*RUN:")
 TEMPLATE = "//  INSTS="
 
 
@@ -87,9 +87,9 @@ class Units:
 
         def order(unit: list[str]) -> tuple[bool, str]:
             key = next(iter(self._keys(unit)), unit[0])
-            return not _RUN_LINE.match(key), rank(key)
+            return not RUN_LINE.match(key), rank(key)
 
         self._units[1:] = sorted(self._units[1:], key=order)
 
     def _keys(self, unit: Sequence[str]) -> list[str]:
-        return [line for line in unit if is_test_line(line, self._sign) or _RUN_LINE.match(line)]
+        return [line for line in unit if is_test_line(line, self._sign) or RUN_LINE.match(line)]

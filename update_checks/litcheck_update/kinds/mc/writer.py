@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from itertools import takewhile
 
 from litcheck_harness.reading.checks import CheckReader
-from litcheck_update.kinds.mc.lines import TEMPLATE, Units, is_test_line, with_template_expanded
+from litcheck_update.kinds.mc.lines import RUN_LINE, TEMPLATE, Units, is_test_line, with_template_expanded
 from litcheck_update.kinds.mc.results import Attribution, Result
 from litcheck_update.testfile.flags import Switch
 from litcheck_update.writers.layout import Layout, Site
@@ -40,6 +40,8 @@ class McWriter(Writer):
         return Function(name, () if result.diagnostics else result.printed, result.diagnostics)
 
     def lay_out(self) -> Layout:
+        if not any(map(RUN_LINE.match, self.task.source.lines)):
+            raise CannotWrite("checks of llvm-mc are `//` comments, as LLVM's script needs; start the RUN lines so too")
         return self._places[0]
 
     def write_functions(self) -> None:

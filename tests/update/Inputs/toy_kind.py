@@ -1,0 +1,48 @@
+"""A kind for a made-up language of `dish NAME` ... `serve`, in which `--` starts a comment."""
+
+import re
+
+from litcheck_harness.reading.language import Extent
+from litcheck_update.kinds.kind import Kind
+from litcheck_update.writers.layout import Layout, Site
+from litcheck_update.writers.task import Function
+from litcheck_update.writers.writer import Writer
+
+DISH = re.compile(r"^dish (\w+)\n((?:.*\n)*?)serve\n", re.MULTILINE)
+
+
+class RecipeWriter(Writer):
+    def functions(self, run):
+        found = DISH.finditer(run.output)
+        return [Function(dish[1], (*self.literals.escape(dish[2]).splitlines(), "serve")) for dish in found]
+
+    def lay_out(self):
+        layout = Layout()
+        for line in self.task.source.lines:
+            if line.startswith("dish "):
+                layout.sites.append(Site(line.split()[1], len(layout.lines), self.options))
+            if not self.own.read(line):
+                layout.lines.append(line)
+        return layout
+
+    def block(self, choice, site):
+        lead = f"{self.sign} {choice.prefix}"
+        return [f"{lead}-LABEL: dish {site.name}", *(f"{lead}-NEXT: {line}" for line in choice.function.body)]
+
+
+class Recipe(Kind):
+    name = "recipe"
+    generator = "litcheck update --kind=recipe"
+    writers = (RecipeWriter,)
+
+    def recognises(self, output):
+        return DISH.search(output) is not None
+
+    def find_functions(self, text, defined):
+        return [Extent(dish[1], dish.start(), dish.start(2), dish.end(2), dish.end()) for dish in DISH.finditer(text)]
+
+    def comment_sign(self, path, lines):
+        return "--"
+
+
+KIND = Recipe()
