@@ -15,7 +15,7 @@ from pathlib import Path
 from ci.benchmarks.suite_runs import seconds
 from litcheck_harness.reading.note import starts_generated
 
-MOST_OVER_RUN, MOST_OVER_A_TENTH = 2, 15
+MOST_OVER_RUN, MOST_OVER_A_TENTH = 1.3, 15
 INSTRUCTIONS = 5_000
 
 

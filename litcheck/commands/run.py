@@ -139,10 +139,10 @@ def _explainer(live: LiveReport, flags: argparse.Namespace) -> Callable[[SuiteTe
     return explain if live.explains or flags.html or under_github_actions(os.environ) else None
 
 
-def _update_checks(test: SuiteTest, toolbox: Toolbox) -> str | None:
+def _update_checks(test: SuiteTest, toolbox: Toolbox, ran: Transcript | None) -> str | None:
     from litcheck_update.update import update_failed_test  # Most runs never need the updaters.
 
-    return update_failed_test(test, toolbox)
+    return update_failed_test(test, toolbox, ran)
 
 
 def _page(

@@ -257,3 +257,17 @@ def test_checks_of_a_function_that_is_gone_are_not_removed_in_silence(subject):
     test.becomes_sound()
     test.edit("-passes=instcombine", "-passes=internalize,globaldce -internalize-public-api-list=f")
     assert "no longer prints g" in test.becomes_sound().stderr
+
+
+@pytest.mark.parametrize(("ending", "runs"), [("", 1), (" && true", 2)], ids=["one pipeline", "cut short"])
+def test_run_updates_from_the_output_that_it_has(tmp_path, litcheck, program, ending, runs):
+    program("opt", f"echo >> {tmp_path}/calls; printf 'define void @f() {{\\n  ret void\\n}}\\n'")
+    test = tmp_path / "t.ll"
+    test.write_text(f"; RUN: %S/opt | FileCheck %s{ending}\ndefine void @f() {{\n  ret void\n}}\n")
+    assert litcheck("update", "--version=6", test).returncode == 0
+    good = test.read_text()
+    test.write_text(good.replace("    ret void", "    unreachable"))
+    (tmp_path / "calls").unlink()
+    assert litcheck("run", "--update-tests", test).returncode == 1
+    assert test.read_text() == good
+    assert (tmp_path / "calls").read_text() == "\n" * (runs + 1 if ending else runs)

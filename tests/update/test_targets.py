@@ -1,4 +1,4 @@
-"""--merge-prefixes and --add-target."""
+"""--merge-prefixes, --add-target and --remove-target."""
 
 import pytest
 
@@ -77,3 +77,51 @@ def test_a_split_names_the_new_prefixes_after_the_targets(subject):
     test = subject(runs("llc {} < %s", "GCN") + ADD_PAIR)
     test.becomes_sound(catches=["s/_add_/_sub_/"])
     assert "-check-prefixes=GCN,GFX8 %s" in test.text
+
+
+SELECTORS = """\
+; RUN: llc -mtriple=amdgcn -mcpu=gfx900 < %s | FileCheck %s --check-prefixes=GCN,GFX9
+; RUN: llc -mtriple=amdgcn -mcpu=gfx900 --mcpu gfx1100 < %s | FileCheck %s --check-prefixes=GCN,GFX11,GFX11-SDAG
+; RUN: llc -mtriple=amdgcn -mcpu=gfx1100 -global-isel=1 < %s | FileCheck %s --check-prefixes=GCN,GFX11,GFX11-GISEL
+"""
+EMPTY_KERNEL = "\ndefine amdgpu_kernel void @empty() {\n  ret void\n}\n"
+
+
+def test_a_new_processor_gets_each_selector_and_only_the_prefixes_that_are_true_of_it(subject):
+    test = subject(SELECTORS + EMPTY_KERNEL + ADD_PAIR)
+    test.becomes_sound()
+    before = test.text
+    test.becomes_sound("--add-target=gfx1200", catches=["s/_add_/_sub_/"])
+    new = [line for line in test.text.splitlines() if "RUN:" in line and line not in before]
+    assert [line.rpartition("=")[2] for line in new] == ["GCN,GFX12,GFX12-SDAG", "GCN,GFX12,GFX12-GISEL"]
+    assert all("gfx1200" in line and "gfx1100" not in line for line in new) and "-global-isel" in new[1]
+    assert test.text.count("-LABEL: empty:") == 1
+    remaining = iter(test.text.splitlines())
+    assert all(line in remaining for line in before.splitlines())
+    test.becomes_sound("--remove-target=gfx1200")
+    assert test.text == before
+
+
+def test_a_removed_target_takes_the_checks_that_only_it_read(subject):
+    test = subject(SELECTORS + EMPTY_KERNEL + ADD_PAIR)
+    test.becomes_sound()
+    test.becomes_sound("--remove-target=gfx1100", catches=["s/_add_/_sub_/", "s/s_endpgm/s_nop/"])
+    assert "GFX11" not in test.text
+    test.is_refused("--remove-target=gfx900", saying="error")
+
+
+def test_a_processor_that_llvm_does_not_know_is_refused(subject):
+    test = subject(SELECTORS + ADD_PAIR)
+    test.becomes_sound()
+    test.is_refused("--add-target=gfx1999", saying="gfx1999")
+
+
+def test_a_folder_gets_a_target_where_it_fits(subject, litcheck, llvm_bin):
+    gpu = subject(SELECTORS + ADD_PAIR)
+    other = subject("; RUN: opt -S < %s | FileCheck %s\n" + ADD_PAIR, "other.ll")
+    gpu.becomes_sound(), other.becomes_sound()
+    before = gpu.text, other.text
+    assert litcheck("update", f"--llvm={llvm_bin}", "--add-target=gfx1200", ".").returncode == 0
+    assert "gfx1200" in gpu.text and other.text == before[1]
+    assert litcheck("update", f"--llvm={llvm_bin}", "--remove-target=gfx1200", ".").returncode == 0
+    assert (gpu.text, other.text) == before

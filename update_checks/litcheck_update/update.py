@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.problem import Problem
 from litcheck_harness.reading import note
 from litcheck_harness.suite.script import NotRunnable, read_script
@@ -66,13 +67,13 @@ class Skipped:
 
 
 def regenerate(
-    test: SuiteTest, path: str, toolbox: Toolbox, request: Request, *, named: bool
+    test: SuiteTest, path: str, toolbox: Toolbox, request: Request, *, named: bool, ran: Transcript | None = None
 ) -> Regenerated | Skipped | Problem:
     """To be called in a worker. A test that was not `named`, but found in a folder, must be a generated one."""
     saved = read_test(path)
     if isinstance(saved, Problem):
         return saved
-    bench = Bench(test, saved, toolbox)
+    bench = Bench(test, saved, toolbox, ran)
     if skipped := _reason_to_skip(test, saved, request, named):
         return (request.judge_old_checks and _failure_of_skipped(bench, skipped)) or skipped
     if request.only_retargets and request.retargeting.only_removes:
@@ -213,9 +214,9 @@ def _old_checks_fail(bench: Bench, seen: Observation) -> bool:
     return bool(failures(bench.saved.content, seen.checked))
 
 
-def update_failed_test(test: SuiteTest, toolbox: Toolbox) -> str | None:
+def update_failed_test(test: SuiteTest, toolbox: Toolbox, ran: Transcript | None) -> str | None:
     """For `run --update-tests`: says what was done, or None if the test is not a generated one."""
-    result = regenerate(test, test.path, toolbox, Request(), named=False)
+    result = regenerate(test, test.path, toolbox, Request(), named=False, ran=ran)
     if isinstance(result, Skipped) or (isinstance(result, Regenerated) and not result.edit):
         return None
     problem = result if isinstance(result, Problem) else result.edit and result.edit.apply()

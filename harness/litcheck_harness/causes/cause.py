@@ -1,9 +1,11 @@
 """A cause, as a value."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+_ONE_OF_A_LIST = re.compile(r"(added: |removed: |operands of |constants of )(\S+)")
 _MOST_EXACT_PARTS = 3
 """A function with more has been rewritten, and each constant in it would only keep it from the others of its sort."""
 
@@ -24,7 +26,11 @@ class Cause(NamedTuple):
 
     def summary(self, frequency: Mapping[str, int]) -> str:
         """The rarest part first, since a long summary is cut."""
-        return "; ".join(sorted(self.parts, key=lambda part: frequency.get(part, 0)))
+        words: dict[str, list[str]] = {}
+        for part in sorted(self.parts, key=lambda part: frequency.get(part, 0)):
+            found = _ONE_OF_A_LIST.fullmatch(part)
+            words.setdefault(found[1] if found else part, []).append(found[2] if found else "")
+        return "; ".join(lead + ", ".join(each) for lead, each in words.items())
 
 
 class Difference(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from litcheck_harness.shell.checkers import is_checker
 from litcheck_harness.shell.records import CheckCall, CommandRecord
 from litcheck_harness.suite.script import RunLine
 
@@ -23,6 +24,14 @@ class LineRecord:
     def failed(self) -> bool:
         return self.status != 0
 
+    @property
+    def only_checks_failed(self) -> bool:
+        """Whether its other commands passed, and did just what they would have done had every FileCheck passed too."""
+        if all((call.status == 0) != call.negated for call in self.checks):
+            return not self.failed
+        others = (command for command in self.commands if not (command.argv and is_checker(command.argv[0])))
+        return not self.error and len(self.line.pipelines) == 1 and all(command.status == 0 for command in others)
+
 
 @dataclass(frozen=True)
 class Transcript:
@@ -36,3 +45,7 @@ class Transcript:
     @property
     def first_failure(self) -> LineRecord | None:
         return next((record for record in self.lines if record.failed), None)
+
+    @property
+    def only_checks_failed(self) -> bool:
+        return all(record.only_checks_failed for record in self.lines)

@@ -26,7 +26,7 @@ class Plan(NamedTuple):
 
     targets: frozenset[str] = frozenset()
     explain: Callable[[SuiteTest, Transcript], Any] | None = None
-    update: Callable[[SuiteTest, Toolbox], str | None] | None = None
+    update: Callable[[SuiteTest, Toolbox, Transcript | None], str | None] | None = None
     """Under --update-tests: regenerates the test's checks if it can, and says what it did."""
 
 
@@ -91,12 +91,13 @@ def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, pla
         # lit never runs the lines after a failure, so they must not prepare the ground for another attempt.
         go_on = not expected_to_fail and len(updates) + 1 == allowed
         mode = Mode(targets=plan.targets, go_on=go_on, per_test_coverage=lit_config.per_test_coverage, log_limit=limit)
-        transcript = execute(test, script, toolbox, mode)
+        start, transcript = time.time(), execute(test, script, toolbox, mode)
         code = _code(transcript)
         unexpected = code.isFailure and not (expected_to_fail and code is lit.FAIL)
         explanation = plan.explain(test, transcript) if unexpected and plan.explain else None
         wants_update = lit_config.update_tests and unexpected and code is lit.FAIL
-        updates.append(_update(test, transcript, toolbox, lit_config, plan) if wants_update else None)
+        own = wants_update and plan.update and plan.update(test, toolbox, _unless_edited(test, start, transcript))
+        updates.append((own or _update_by_lit(test, transcript, lit_config)) if wants_update else None)
         if code is not lit.FAIL:
             break
     if code is lit.PASS:
@@ -130,9 +131,11 @@ def _warnings(test: SuiteTest, transcript: Transcript) -> Iterator[str]:
         yield hint
 
 
-def _update(test: SuiteTest, transcript: Transcript, toolbox: Toolbox, lit_config: Any, plan: Plan) -> str | None:
-    if plan.update and (message := plan.update(test, toolbox)):
-        return message
+def _unless_edited(test: SuiteTest, since: float, transcript: Transcript) -> Transcript | None:
+    return transcript if os.path.exists(test.path) and os.path.getmtime(test.path) < since else None
+
+
+def _update_by_lit(test: SuiteTest, transcript: Transcript, lit_config: Any) -> str | None:
     texts = [record.line.text for record in transcript.lines]
     for command in (command for record in transcript.lines for command in record.commands if command.status):
         output = (command.stdout.decode(errors="replace"), command.stderr.decode(errors="replace"))

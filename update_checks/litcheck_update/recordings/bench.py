@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from litcheck_harness.causes.messages import from_first_error
 from litcheck_harness.execution.executor import Mode, execute
 from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.filecheck import Arguments, Refusal, parse_arguments
@@ -87,8 +88,10 @@ class Observation:
 class Bench:
     """Runs one test, as it is saved or as it would be with other text. To be used in a worker."""
 
-    def __init__(self, test: SuiteTest, saved: SavedTest, toolbox: Toolbox) -> None:
+    def __init__(self, test: SuiteTest, saved: SavedTest, toolbox: Toolbox, ran: Transcript | None = None) -> None:
+        """`ran` is a run of the saved test, which may spare the first of its own."""
         self.test, self.saved, self._toolbox = test, saved, toolbox
+        self._ran = ran if ran and ran.only_checks_failed else None
         self.memory: dict[Hashable, Any] = {}
 
     def observe(self, content: bytes, *, judged: bool = False) -> Observation | Problem:
@@ -152,9 +155,11 @@ class Bench:
     def observe_script(self, script: Script | NotRunnable, path: str, judged: bool = False) -> Observation | Problem:
         if isinstance(script, NotRunnable):
             return Problem(script.reason.removeprefix(f"{self.test.path}: "), self.saved.path)
-        transcript = execute(self.test, script, self._toolbox, Mode(capture=not judged))
-        if failure := transcript.first_failure:
-            return self._problem(failure, path)
+        transcript, self._ran = self._ran, None
+        if not transcript or judged or path != self.test.path or len(transcript.lines) < len(script.lines):
+            transcript = execute(self.test, script, self._toolbox, Mode(capture=not judged))
+            if failure := transcript.first_failure:
+                return self._problem(failure, path)
         checked = list(_checked(transcript, path))
         warnings = []
         # What `%if` switches off here still has checks, which other machines will match.
@@ -178,7 +183,8 @@ class Bench:
         cause = failure.error or (
             f"`{os.path.basename(failed[0].words[0])}` {_ending(failed[0].status or 0)}" if failed else "it failed"
         )
-        details = [*log.replace(path, self.saved.path).splitlines()[:_COMPLAINT_LINES], encoding_hint(self.test.path)]
+        log = (log if log.count("\n") <= _COMPLAINT_LINES else from_first_error(log)).replace(path, self.saved.path)
+        details = [*log.splitlines()[:_COMPLAINT_LINES], encoding_hint(self.test.path)]
         message = "".join([f"this RUN line fails: {cause}", *(f"\n    {line}" for line in details if line)])
         return Problem(message, self.saved.path, failure.line.line or None)
 

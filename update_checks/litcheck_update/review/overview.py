@@ -33,7 +33,7 @@ def headline(review: Review, spelt: Callable[[str], str] = one_line) -> str:
     if not review.changes:
         return ", ".join([tests, *errors])
     parts = [counted(tally.functions, "function"), counted(causes, "cause") if causes else "only noise"]
-    parts += [f"{signed(tally.growth)} instructions"] if tally.growth else []
+    parts += [f"{signed(tally.growth)} instruction{'s' * (abs(tally.growth) > 1)}"] if tally.growth else []
     return f"{tests}: {', '.join([*parts, *errors])}"
 
 
