@@ -23,30 +23,39 @@ class SuiteRun(NamedTuple):
     """Of all its processes."""
 
 
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    cpu_seconds: float
+
+
 def run_suite(command: Sequence[str | Path], may_fail: bool = False) -> SuiteRun:
-    """Exits unless the run succeeds, since the time of a broken run says nothing."""
-    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+") as log:
+    with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.json")
-        start = time.perf_counter()
-        with subprocess.Popen([*command, "-q", "-o", report], stdout=log, stderr=log) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status and not (may_fail and report.exists()):
-            log.seek(0)
-            sys.exit(f"{log.read()[-4000:]}\n{' '.join(map(str, command))} failed")
+        cost = _cost([*command, "-q", "-o", report], (0, 1) if may_fail else (0,))
         verdicts = {test["name"]: test["code"] for test in json.loads(report.read_text())["tests"]}
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return SuiteRun(seconds, megabytes, verdicts, usage.ru_utime + usage.ru_stime)
+    return SuiteRun(cost.seconds, cost.megabytes, verdicts, cost.cpu_seconds)
+
+
+def measured(command: str, *arguments: str | Path, status: int | None = None) -> Cost:
+    # Status 1 means findings, or a failing or refused test, after all the work was done.
+    return _cost([sys.executable, "-m", "litcheck", command, *arguments], (0, 1) if status is None else (status,))
 
 
 def seconds(command: str, *arguments: str | Path, status: int | None = None) -> float:
-    start = time.perf_counter()
-    done = subprocess.run([sys.executable, "-m", "litcheck", command, *arguments], capture_output=True, text=True)
-    elapsed = time.perf_counter() - start
-    # Status 1 means findings, or a failing or refused test, after all the work was done.
-    if (
-        done.returncode not in ((0, 1) if status is None else (status,))
-        or "Traceback (most recent call last)" in done.stderr
-    ):
-        sys.exit(f"litcheck {command} exited with status {done.returncode}:\n{done.stderr}")
-    return elapsed
+    return measured(command, *arguments, status=status).seconds
+
+
+def _cost(command: Sequence[str | Path], statuses: Sequence[int]) -> Cost:
+    """Exits unless the command ends as it should, since the time of a broken run says nothing."""
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        elapsed = time.perf_counter() - start
+        log.seek(0)
+        said = log.read()
+    if os.waitstatus_to_exitcode(status) not in statuses or "Traceback (most recent call last)" in said:
+        sys.exit(f"{said[-4000:]}\n{' '.join(map(str, command))[:500]} failed")
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Cost(elapsed, megabytes, usage.ru_utime + usage.ru_stime)

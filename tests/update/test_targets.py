@@ -87,15 +87,16 @@ SELECTORS = """\
 EMPTY_KERNEL = "\ndefine amdgpu_kernel void @empty() {\n  ret void\n}\n"
 
 
-def test_a_new_processor_gets_each_selector_and_only_the_prefixes_that_are_true_of_it(subject):
-    test = subject(SELECTORS + EMPTY_KERNEL + ADD_PAIR)
+@pytest.mark.parametrize(("code", "shared"), [("", "GCN,"), (ADD_PAIR, "")], ids=["alike", "different"])
+def test_a_new_processor_gets_each_selector_and_only_the_prefixes_that_are_true_of_it(subject, code, shared):
+    test = subject(SELECTORS + EMPTY_KERNEL + code)
     test.becomes_sound()
     before = test.text
-    test.becomes_sound("--add-target=gfx1200", catches=["s/_add_/_sub_/"])
+    test.becomes_sound("--add-target=gfx1200", catches=["s/s_endpgm/s_nop/"])
     new = [line for line in test.text.splitlines() if "RUN:" in line and line not in before]
-    assert [line.rpartition("=")[2] for line in new] == ["GCN,GFX12,GFX12-SDAG", "GCN,GFX12,GFX12-GISEL"]
+    assert [line.rpartition("=")[2] for line in new] == [f"{shared}GFX12,GFX12-{name}" for name in ("SDAG", "GISEL")]
     assert all("gfx1200" in line and "gfx1100" not in line for line in new) and "-global-isel" in new[1]
-    assert test.text.count("-LABEL: empty:") == 1
+    assert test.text.count("-LABEL: empty:") == (1 if shared else 2)
     remaining = iter(test.text.splitlines())
     assert all(line in remaining for line in before.splitlines())
     test.becomes_sound("--remove-target=gfx1200")

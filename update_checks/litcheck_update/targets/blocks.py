@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import groupby
 
+from litcheck_harness.causes.diff import file_hunks
 from litcheck_harness.reading.checks import CheckReader
 from litcheck_update.testfile.trailer import listed_prefix, trailer_start
 
@@ -31,7 +31,7 @@ def _spare_separators(stretch: Sequence[int], own: set[int], separators: set[int
         return list(stretch[max(blocks[0][0] - stretch[0] - 1, 0) : blocks[-1][-1] - stretch[0] + 2])
     spare = []
     for before, after in ((block[0] - 1, block[-1] + 1) for block in blocks):
-        if after in separators and (before in separators or before < stretch[0]):
+        if after in separators:
             spare.append(after)
         elif after > stretch[-1]:
             while before in own or before in spare:
@@ -63,6 +63,9 @@ def grafted(stock: Sequence[str], donor: Sequence[str], taken: Collection[int]) 
 def _places(lines: Sequence[str], others: Sequence[str]) -> Iterator[tuple[int, int]]:
     """For each gap between lines, the gap between the others that answers to it."""
     ours, theirs = (["".join(line.split()) for line in side] for side in (lines, others))
-    for tag, start, end, other_start, other_end in SequenceMatcher(None, ours, theirs).get_opcodes():
-        for at in range(start, end + 1):
-            yield at, other_start + at - start if tag == "equal" else other_start if at == start else other_end
+    done = shift = 0
+    for gone, come in file_hunks(ours, theirs):
+        yield from ((at, at + shift) for at in range(done, gone.start + 1))
+        yield from ((at, come.stop) for at in range(gone.start + 1, gone.stop))
+        done, shift = gone.stop, come.stop - gone.stop
+    yield from ((at, at + shift) for at in range(done, len(ours) + 1))

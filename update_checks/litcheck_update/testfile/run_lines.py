@@ -48,7 +48,7 @@ def free_prefix(wishes: Iterable[str], text: str, taken: Collection[str]) -> str
     """The first that is valid and that nothing in the test's text would turn into a directive."""
 
     def is_free(name: str) -> bool:
-        clashes = name in taken or name.endswith(_DIRECTIVES) or not name[:1].isalpha()
+        clashes = name in taken or name.rpartition("-")[2] in _DIRECTIVES or name.endswith("RUN")
         return not clashes and not re.search(rf"(?<![\w-]){re.escape(name)}(?:-(?:{'|'.join(_DIRECTIVES)})\S*)?:", text)
 
     names = [name for name in wishes if name[:1].isalpha()] or ["CHECK"]
