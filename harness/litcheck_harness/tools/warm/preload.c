@@ -4,15 +4,17 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FOLDER = 3, DESCRIPTORS = 4 };
+enum { FOLDER = 3, DESCRIPTORS = 4, FORKS_BEFORE_HUGE_PAGES = 48, COLLAPSE = 25 /* MADV_COLLAPSE, from Linux 6.1 */ };
 
 typedef int Main(int, char **, char **);
 typedef int Start(Main *, int, char **, void *, void *, void *, void *);
@@ -111,10 +113,20 @@ static int run(const struct command *command, char **argv) {
   return tool_main(argc, argv, environ);
 }
 
+/* Each fork maps the tool's code anew, page by page, which is a sixth of the time of a short command. This advice
+ * changes only how the kernel caches those files. It may take a moment, and it may be refused.
+ */
+static int ask_for_huge_pages(struct dl_phdr_info *object, size_t size, void *unused) {
+  for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++)
+    if (part->p_type == PT_LOAD && !(part->p_flags & PF_W))
+      madvise((void *)((object->dlpi_addr + part->p_vaddr) & -(uintptr_t)getpagesize()), part->p_filesz, COLLAPSE);
+  return 0;
+}
+
 static int serve(int argc, char **argv, char **envp) {
   is_loading = 0;
   answer(0, NULL, 0);
-  for (;;) {
+  for (long forks = 0;;) {
     struct command command;
     receive(&command);
     if (command.head.wait_for) {
@@ -130,6 +142,8 @@ static int serve(int argc, char **argv, char **envp) {
     close_descriptors(&command);
     free(command.words);
     answer(child, NULL, 0);
+    if (++forks == FORKS_BEFORE_HUGE_PAGES)
+      dl_iterate_phdr(ask_for_huge_pages, NULL);
   }
 }
 
