@@ -210,6 +210,20 @@ def test_a_tool_whose_loading_cannot_be_shared_is_spawned_and_named_once(build, 
     assert verdicts.done.stdout.count(reason) == 1
 
 
+@pytest.mark.parametrize(("before_main", "last"), [("", "warm"), ('getenv("PWD")', "cold")])
+def test_under_bash_each_command_has_its_own_folder_in_its_environment(build, run, tmp_path, before_main, last):
+    build(before_main=before_main)
+    (tmp_path / "lit.cfg.py").write_text(
+        "import lit.formats\nconfig.name = 'bash'\nconfig.suffixes = ['.test']\n"
+        "config.test_format = lit.formats.ShTest(execute_external=True, force_execute_external=True)\n"
+    )
+    own_folder = "RUN: opt describe > %t || true\nRUN: grep PWD=%S %t"
+    for number, script in enumerate([*WARM_UP, own_folder, f"RUN: opt {last}", *STILL_TO_COME]):
+        (tmp_path / f"{number:02}").mkdir()
+        (tmp_path / f"{number:02}" / "t.test").write_text(script)
+    assert run("-j1", "--order=lexical", "--path=bin", ".").returncode == 0
+
+
 def test_a_server_that_is_given_up_has_done_nothing(build, verdicts, tmp_path):
     build(before_main=f'FILE *log = fopen("{tmp_path}/log", "a"); fputs("x", log); fclose(log)')
     assert verdicts("RUN: opt cold") == ["PASS"]

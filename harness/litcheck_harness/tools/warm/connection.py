@@ -11,7 +11,7 @@ from litcheck_harness.system.process_tree import kill_if_child
 from litcheck_harness.system.tracing import TracedChild
 from litcheck_harness.tools.warm.footprint import Footprint
 from litcheck_harness.tools.warm.policy import Unfit
-from litcheck_harness.tools.warm.python_server.protocol import ANSWER, PER_COMMAND_VARIABLE, REQUEST
+from litcheck_harness.tools.warm.python_server.protocol import ANSWER, REQUEST
 
 
 class Server:
@@ -39,9 +39,8 @@ class Server:
         """Whether it has died, or has read something that has since changed."""
         return self._has_died or self.footprint.has_changed()
 
-    def fork(self, launch: Launch, argv: Sequence[str]) -> Process | None:
-        value = launch.env.get(PER_COMMAND_VARIABLE)
-        words = [PER_COMMAND_VARIABLE if value is None else f"{PER_COMMAND_VARIABLE}={value}", *argv]
+    def fork(self, launch: Launch, variables: Sequence[str], argv: Sequence[str]) -> Process | None:
+        words = [*(f"{name}={launch.env[name]}" if name in launch.env else name for name in variables), *argv]
         payload = os.fsencode("\0".join(words)) + b"\0"
         if payload.count(0) != len(words):
             return None

@@ -14,7 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FOLDER = 3, DESCRIPTORS = 4, FORKS_BEFORE_HUGE_PAGES = 48, COLLAPSE = 25 /* MADV_COLLAPSE, from Linux 6.1 */ };
+enum { FOLDER = 3, DESCRIPTORS = 4, OWN_VARIABLES = 3 };
+enum { FORKS_BEFORE_HUGE_PAGES = 48, COLLAPSE = 25 /* MADV_COLLAPSE, from Linux 6.1 */ };
 
 typedef int Main(int, char **, char **);
 typedef int Start(Main *, int, char **, void *, void *, void *, void *);
@@ -59,14 +60,19 @@ static void answer(int32_t number, const char *words, uint32_t size) {
     _exit(1);
 }
 
-/* The one variable that differs between the commands of a server. */
+static void give_up(const char *reason) {
+  answer(-1, reason, strlen(reason) + 1);
+  _exit(0);
+}
+
+/* The variables that differ between the commands of a server, as recipe.py lists them. */
 char *getenv(const char *name) {
-  if (is_loading && strcmp(name, "LIT_CURRENT_TESTCASE") == 0) {
-    static const char reason[] = "it reads the name of the test as it loads";
-    answer(-1, reason, sizeof reason);
-    _exit(0);
-  }
-  return (char *)look_up(environ, name);
+  const char *value = look_up(environ, name);
+  if (is_loading && strcmp(name, "LIT_CURRENT_TESTCASE") == 0)
+    give_up("it reads the name of the test as it loads");
+  if (is_loading && value && (strcmp(name, "PWD") == 0 || strcmp(name, "OLDPWD") == 0))
+    give_up("it reads the name of its folder as it loads");
+  return (char *)value;
 }
 
 /* Ends the server once the worker has gone, with _exit: the tool's destructors are for its commands to run. */
@@ -102,9 +108,10 @@ static int run(const struct command *command, char **argv) {
     umask(command->head.umask);
 
   char *word = command->words, *end = word + command->head.size;
-  strchr(word, '=') ? putenv(word) : unsetenv(word);
+  for (int n = 0; n < OWN_VARIABLES; n++, word += strlen(word) + 1)
+    strchr(word, '=') ? putenv(word) : unsetenv(word);
   int argc = 0;
-  while ((word += strlen(word) + 1) < end)
+  for (; word < end; word += strlen(word) + 1)
     argv[argc++] = word;
   argv[argc] = NULL;
   program_invocation_name = argv[0];

@@ -11,6 +11,7 @@ from litcheck_harness.system.launch import Launch
 from litcheck_harness.system.streams import StreamKind, kind_of
 from litcheck_harness.tools.warm.policy import WarmPolicy
 from litcheck_harness.tools.warm.python_server.imports import leading_imports
+from litcheck_harness.tools.warm.python_server.protocol import PER_COMMAND_VARIABLE
 
 MAX_NATIVE_ARGUMENTS = 255
 _MAX_SCRIPT_BYTES = 1 << 20
@@ -36,6 +37,11 @@ class Recipe(NamedTuple):
     is_native: bool
     errors: StreamKind = "null"
     """LLVM asks as it loads what its standard error is, so a native server has one like its commands'."""
+
+    @property
+    def own_variables(self) -> tuple[str, ...]:
+        """Those that each command brings, and that the server must not read. bash sets the last two for each test."""
+        return (PER_COMMAND_VARIABLE, "PWD", "OLDPWD") if self.is_native else (PER_COMMAND_VARIABLE,)
 
 
 class Request(NamedTuple):

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from litcheck_harness.system.launch import Launch, Process
 from litcheck_harness.tools.warm.policy import Unfit, WarmPolicy
-from litcheck_harness.tools.warm.python_server.protocol import PER_COMMAND_VARIABLE
 from litcheck_harness.tools.warm.recipe import Recipe, request_for
 
 if TYPE_CHECKING:
@@ -64,7 +63,7 @@ class WarmServers:
                 break
             if server:
                 server.tests.add(test)
-                return server.fork(launch, request.words)
+                return server.fork(launch, recipe.own_variables, request.words)
         return None
 
     def take_notices(self) -> list[str]:
@@ -102,7 +101,8 @@ class WarmServers:
         return server
 
     def _pool_for(self, recipe: Recipe, launch: Launch) -> _Pool:
-        environment = tuple({**launch.env, PER_COMMAND_VARIABLE: ""}.items())
+        own = recipe.own_variables
+        environment = tuple((name, "" if name in own else value) for name, value in launch.env.items())
         key = _Key(recipe, environment, launch.cwd if recipe in self._bound_to_folder else None)
         pool = self._pools[key] = self._pools.pop(key, _Pool())
         if len(self._pools) > MAX_POOLS:

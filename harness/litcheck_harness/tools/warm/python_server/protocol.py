@@ -5,7 +5,7 @@ The worker asks and the server answers, strictly in turn, so neither needs threa
     request                                                    answer
     (none: the tool's own code is about to be loaded)          one byte
     (none: it has been loaded)                                 0, or -1 and why it is unfit
-    0, umask; NAME=VALUE and words; stdin, out, err, folder    the child's id, or -1; the files loaded since
+    0, umask; variables and words; stdin, out, err, folder     the child's id, or -1; the files loaded since
     a child's id                                               its wait status
 """
 
