@@ -122,6 +122,14 @@ def test_a_forked_command_does_what_a_spawned_one_does(verdicts, tmp_path, call)
     assert results[0] == results[1]
 
 
+@pytest.mark.parametrize(("feed", "can_tell"), [("/bin/cat %S/input | tool", False), ("tool < %S/input", True)])
+def test_the_standard_streams_are_as_a_fresh_start_makes_them(verdicts, feed, can_tell):
+    reconfigure = "[each.reconfigure(encoding='utf-8') for each in (sys.stdin, sys.stdout, sys.stderr)]"
+    place = "sys.stdin.tell() == 3" if can_tell else "not sys.stdin.seekable()"
+    read = f"assert is_warm() and len(sys.stdin.read()) == 3 and {place}"
+    assert verdicts(f'RUN: {feed} "{reconfigure}; {read}" | cat', files={"input": b"a\r\n"}) == ["PASS"]
+
+
 def test_no_state_passes_between_commands(verdicts):
     change = "RUN: tool \"REGISTRY.append(1); os.environ['A'] = '1'; os.chdir('/')\"\n"
     look = "RUN: tool \"assert is_warm() and not REGISTRY and 'A' not in os.environ and os.getcwd() != '/'\""

@@ -1,5 +1,6 @@
 """Makes a forked child into the process that a fresh start of Python would have been."""
 
+import gc
 import io
 import os
 import sys
@@ -42,6 +43,9 @@ def _reopen(stream: "Any") -> None:
         if sys.version_info >= (3, 14):
             size = max(min(size, _MAX_BUFFER_BYTES), io.DEFAULT_BUFFER_SIZE)
         stream.buffer.__init__(raw, size)
+    # No attribute tells the newline that it was given.
+    newline = next((held for held in gc.get_referents(stream) if held in ("", "\n", "\r", "\r\n")), None)
+    stream.__init__(stream.buffer, stream.encoding, stream.errors, newline, stream.line_buffering, stream.write_through)
 
 
 def run(program: "Callable[[], object]") -> int:
