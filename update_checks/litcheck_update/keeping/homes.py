@@ -90,7 +90,10 @@ class Homes:
         return found
 
     def doubtful_checks(self) -> Iterator[list[OldCheck]]:
-        """Runs of checks in the generator's form that the new blocks lack. One may yet have been added by hand."""
+        """Runs of checks in the generator's form that the new blocks lack. One may yet have been added by hand.
+
+        Its places are alternatives: below the lines that came in its stead, or above them.
+        """
         filtered = bool(self.draft.writer.options.filters)
         for key, lines in self.old_blocks.items():
             successor = next(iter(self._successors(key)), None)
@@ -98,8 +101,8 @@ class Homes:
                 group = []
                 for at in lines[gone.start : gone.stop]:
                     check, usual = self.old.checks[at], self._usual(at)
-                    position = self._position_in(successor, come.stop) if successor else usual
-                    places = (Place(position, key.prefix),)
+                    ends = [self._position_in(successor, end) for end in (come.stop, come.start)] if successor else []
+                    places = tuple(Place(position, key.prefix) for position in dict.fromkeys(ends or [usual]))
                     group.append(
                         OldCheck(at, check, self.old.lines[at], usual, places, (at if successor else lines[0]) + 1)
                     )

@@ -89,10 +89,12 @@ class _Keeper:
     def _doubtful(self) -> Iterator[OldCheck]:
         """Not after a change of flags, which may be meant to check less."""
         for group in self._homes.doubtful_checks() if self._draft.task.source.keeps_note else ():
-            check, (position, prefix) = group[0].check, group[0].places[0]
-            outputs = [matches for matches in self._new_matches if prefix in matches.command.run.prefixes]
-            if outputs and all(matches.has_room_for_text(check.text, position) for matches in outputs):
-                yield from group
+            check = group[0].check
+            outputs = [matches for matches in self._new_matches if check.prefix in matches.command.run.prefixes]
+            for at, (position, _) in enumerate(group[0].places if outputs else ()):
+                if all(matches.has_room_for_text(check.text, position) for matches in outputs):
+                    yield from (replace(each, places=(each.places[at],)) for each in group)
+                    break
 
     def _placed(self, checks: Sequence[OldCheck]) -> tuple[list[OldCheck], list[Clash]]:
         """Where a function gets generated checks for the first time, what an old check matches decides its place."""

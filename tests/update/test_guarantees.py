@@ -1,0 +1,96 @@
+"""The sentences of "What an update guarantees" that no other file holds."""
+
+import os
+
+import pytest
+
+RUN = "; RUN: opt -S -passes=instcombine < %s | FileCheck %s\n"
+SCALE = "\ndefine i32 @scale(i32 %x) {\n  %r = mul i32 %x, 8\n  ret i32 %r\n}\n"
+
+
+def test_code_before_a_trailing_check_keeps_its_bytes(subject):
+    test = subject("# RUN: sh %s | FileCheck %s\nif true; then\n\techo one  # CHECK: one\nfi\n", "t.test")
+    test.becomes_sound("--kind=text", catches=["s/one/two/"])
+    assert [line for line in test.text.splitlines() if line[:1] not in "#"] == ["if true; then", "\techo one", "fi"]
+
+
+def test_data_keeps_its_indentation_and_its_own_line_ends(subject):
+    test = subject("# RUN: split-file %s %t && wc -c < %t/data | FileCheck %s\n", "t.test")
+    data = b"#--- data\n   one \r\n\n\ttwo\n"
+    test.path.write_bytes(test.path.read_bytes() + data)
+    test.becomes_sound("--kind=text", catches=["s/[0-9]/9/"])
+    assert test.path.read_bytes().endswith(data)
+
+
+def test_a_test_in_a_block_comment_still_compiles(subject):
+    test = subject("/* RUN: clang -E -P -xc %s | FileCheck %s\n */\nint answer = 42;\n", "t.test")
+    test.becomes_sound("--kind=text", catches=["s/42/43/"])
+
+
+def test_a_hand_written_check_that_caught_a_regression_stops_the_update(subject):
+    test = subject(RUN + SCALE)
+    test.becomes_sound()
+    test.edit("  ret i32 %r\n}\n", "  ret i32 %r\n}\n; CHECK-NOT: declare\n")
+    test.edit("%r = mul i32 %x, 8", "%r = call i32 @llvm.ctpop.i32(i32 %x)")
+    line = len(test.text.splitlines())
+    test.is_refused(saying=rf"t.ll:{line}: error: .*\n    ; CHECK-NOT: declare")
+    assert "were removed:\n    ; CHECK-NOT: declare" in test.becomes_sound("--force-update").stderr
+
+
+def test_a_check_that_is_all_pattern_outlives_conversion_and_the_next_update(subject):
+    test = subject(
+        "# RUN: llc -mtriple=x86_64 -run-pass=none -o - %s | FileCheck %s\n# CHECK: {{^body}}\n"
+        "---\nname: f\nbody: |\n  bb.0:\n    $eax = MOV32ri 41\n    RET64 $eax\n...\n",
+        "t.mir",
+    )
+    test.becomes_sound(catches=["/^body/d"])
+    test.edit("    $eax = MOV32ri 41\n    RET", "    $eax = MOV32ri 42\n    RET")
+    test.becomes_sound(catches=["/^body/d", "s/42/41/"])
+
+
+def test_the_new_text_is_run_under_its_name_with_its_mode_beside_its_siblings(subject, tmp_path):
+    (tmp_path / "sibling").write_text("beside\n")
+    test = subject('#!/bin/sh\n# RUN: %s | FileCheck %s\nbasename "$0"; cat "$(dirname "$0")/sibling"\n', "t.test")
+    test.path.chmod(0o755)
+    test.becomes_sound("--kind=text", catches=["s/beside/apart/", "s/t.test/u.test/"])
+
+
+def test_output_that_depends_on_the_files_identity_is_refused(subject):
+    subject("# RUN: stat -c inode%%i %s | FileCheck %s\n", "t.test").is_refused("--kind=text", saying="copy to copy")
+
+
+def test_a_duration_is_no_constant(subject):
+    test = subject("# RUN: echo 'CompileTimeInMs = 3, O = 2' | FileCheck %s\n", "t.test")
+    test.becomes_sound("--kind=text", catches=["s/2/1/"])
+    assert test.verdicts("s/3/17/") == [0]
+
+
+def test_a_test_with_hard_links_is_refused(subject, tmp_path):
+    test = subject(RUN + SCALE)
+    os.link(test.path, tmp_path / "link")
+    test.is_refused(saying="hard links")
+
+
+def test_ir_gets_checks_of_full_lines(subject):
+    subject(RUN.replace("FileCheck", "FileCheck --match-full-lines") + SCALE).becomes_sound(catches=["s/, 3/, 31/"])
+
+
+def test_a_line_that_only_forbids_gets_no_checks_unless_asked(subject):
+    forbids = '; RUN: opt -S < %s | FileCheck %s --implicit-check-not="{{shl|lshr}}"\n'
+    test = subject(RUN.replace("%s\n", "%s --check-prefix=FOLDED\n") + forbids + SCALE)
+    test.becomes_sound()
+    assert "; CHECK" not in test.text
+    test.becomes_sound("--fill-gaps", catches=["s/ret i32/ret i8/"])
+
+
+def test_a_reworded_note_still_tells_the_version(subject):
+    test = subject("; These were mostly generated. UTC_ARGS: --version 2\n" + RUN + SCALE)
+    test.becomes_sound()
+    assert test.text.splitlines()[0].endswith("--version 2")
+
+
+@pytest.mark.parametrize("sign", ["@", "!"])
+def test_llvm_mc_checks_are_refused_where_its_script_would_not_read_the_test(subject, sign):
+    triple = {"@": "armv7", "!": "sparc"}[sign]
+    test = subject(f"{sign} RUN: llvm-mc -triple={triple} -show-encoding %s | FileCheck %s\nnop\n", "t.test")
+    test.is_refused(saying="`//` comments")
