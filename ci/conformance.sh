@@ -1,11 +1,25 @@
 # Holds litcheck against LLVM's tools on a corpus of LLVM's own tests, where that is checked out beside the project.
-conform=../shared/conform
-if [ ! -x "$conform" ]; then
-  echo "no $conform, so conformance is not measured"
+shared=../shared
+if [ ! -x "$shared/conform" ]; then
+  echo "no $shared/conform, so conformance is not measured"
   exit 0
 fi
+conform() { echo "--- $* (after $SECONDS s)"; "$shared/conform" "$@"; }
+trial() { echo "--- $* (after $SECONDS s)"; "$shared/trials" "$@"; }
 
-for check in filecheck mutants verdicts updater regenerate repairs reports; do
-  "$conform" "$check"
+for check in filecheck mutants verdicts updater repairs reports faults; do
+  conform "$check"
 done
-"$conform" embedded --need 95
+conform embedded --need 99.3
+conform tree --rounds 1
+
+# In these two, a hand-written check keeps LLVM's bytes from being written: one fails, and one needs another comment sign.
+conform regenerate --filter '^(?!.*(outlining-compatible-and-attribute-transfer|select-intrinsic-x86-flags-read-u32))'
+
+# Samples, since these are slow.
+conform regenerate --corpus "$shared/corpus/clang-mc" --filter '^(tools|CodeGen)/|/[a-e][^/]*$' --need 99
+conform repairs --corpus "$shared/corpus/clang-mc"
+trial triage
+trial survival --need 98
+trial conversion --filter '/[a-d][^/]*$'
+trial unharmed --filter '/[m-o][^/]*$'
