@@ -108,7 +108,7 @@ def test_in_a_run_a_crash_can_be_expected_and_a_refusal_cannot(litcheck, tmp_pat
     (tmp_path / "refusal.ll").write_text("; RUN: not opt -polly %s 2>/dev/null\n")
     output = litcheck("run", "-a", ".").stdout
     assert f"PASS: {tmp_path.name} :: crash.ll" in output
-    assert f"FAIL: {tmp_path.name} :: refusal.ll" in output
+    assert f"UNRESOLVED: {tmp_path.name} :: refusal.ll" in output
     assert "the embedded opt cannot honour '-polly': it has no Polly" in output
 
 

@@ -91,7 +91,7 @@ def test_a_site_configuration_leads_to_its_sources(run_pytest, suite, tmp_path):
     )
     done = run_pytest("--litcheck", "--litcheck-flags=-Dword=given", "out")
     assert done.results == {"a.test": "PASSED", "b.test": "FAILED"}
-    assert "reproduce: litcheck run -v --param=word=given out/b.test" in done.stdout
+    assert f"reproduce: litcheck run -v --param=word=given {tmp_path}/out/b.test" in done.stdout
     assert run_pytest("--litcheck", "--litcheck-flags=-Dword=given", "out/a.test").results == {"a.test": "PASSED"}
 
 

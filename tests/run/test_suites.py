@@ -134,7 +134,7 @@ def test_litcheck_yaml_as_editors_save_it(write, run, text):
         (b"name: caf\xe9", ":1: error: not UTF-8 text"),
         (b"name: " + b"[" * 5000, ": error: nested too deeply"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_litcheck_yaml(write, run, text, message):
     write({"litcheck.yaml": text, "a.test": "RUN: true"})

@@ -102,7 +102,7 @@ def test_text_checks_stay_out_of_the_parts_of_split_file(subject):
 
 
 def test_text_that_differs_from_run_to_run_is_refused(subject):
-    subject("# RUN: date +%%N | FileCheck %s\n", name="t.test").is_refused("--kind=text", saying="no sound checks")
+    subject("# RUN: date +%%N | FileCheck %s\n", name="t.test").is_refused("--kind=text", saying="from run to run")
 
 
 def test_text_checks_pass_under_the_filecheck_of_pypi(subject):

@@ -2,7 +2,7 @@
 
 const { tests, targets } = data;
 const TONES = { error: "failed", warning: "note", note: "faint" };
-const SECTIONS = [
+const STANDINGS = [
   ["Faults", (test) => findingsOf(test).some((finding) => finding.level !== "note")],
   ["Failing, and so not audited", (test) => test.failing],
   ["Audited, the weakest first", (test) => !test.skipped],
@@ -29,9 +29,9 @@ function select() {
       (!view.get("kind") || findingsOf(test).length) &&
       matches(() => searchedText(test)),
   );
-  const members = SECTIONS.map(() => []);
-  for (const test of listed) members[SECTIONS.findIndex(([, holds]) => holds(test))].push(test);
-  const sections = members.map((items, at) => ({ heading: heading(SECTIONS[at][0], counted(items.length, "test")), items }));
+  const members = STANDINGS.map(() => []);
+  for (const test of listed) members[STANDINGS.findIndex(([, holds]) => holds(test))].push(test);
+  const sections = members.map((items, at) => ({ heading: () => heading(STANDINGS[at][0], counted(items.length, "test")), items }));
   return { sections, count: `${number(listed.length)} of ${counted(tests.length, "test")}` };
 }
 
