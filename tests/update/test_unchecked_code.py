@@ -66,6 +66,13 @@ def test_every_part_of_every_function_is_checked(subject, code, targets):
     subject(llc_lines(*targets) + code).becomes_sound(catches=[rf"s/\b{number}\b/40/" for number in (41, 42, 43)])
 
 
+def test_many_functions_of_aix_are_found(subject):
+    code = "".join(f"define i32 @f{n}() {{\n  ret i32 {n}\n}}\n" for n in range(60))
+    test = subject(llc_lines("powerpc64-ibm-aix") + code)
+    test.becomes_sound()
+    assert test.text.count("-LABEL:") == 60
+
+
 def test_a_test_that_the_script_cut_short_is_reported_and_stays_whole_once_filled(subject):
     test = subject(llc_lines("x86_64-linux -basic-block-sections=all") + TWO_BRANCHES, generated_by=LLC_NOTE)
     assert "does not check 8 instructions, from `pushq %rax` on, in choose" in test.update().stderr

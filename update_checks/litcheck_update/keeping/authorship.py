@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from litcheck_harness.reading.checks import CheckLine
@@ -53,6 +53,31 @@ def old_blocks(draft: Draft, old: Text, new: Text, fresh: Blocks, left_alone: Co
         for key, lines in _walk(draft, old, subjects, written).items()
         if key.subject in draft.writer.section_names or kind.could_be_block([old.checks[at] for at in lines], options)
     }
+
+
+def stale_blocks(draft: Draft, old: Text, new: Text, fresh: Blocks, failing: Collection[int]) -> Blocks:
+    """For a test with no NOTE line: the blocks that fail, and that go line by line as generated ones do."""
+    found = draft.task.kind.subjects(old.lines, old.reader, draft.writer.printed_names)
+    subjects = {at: subject for at, _, subject in found if subject and at in old.checks}
+    successors = {key.subject: [new.checks[at] for at in lines] for key, lines in fresh.items()}
+    sections = draft.writer.section_names
+    return {
+        key: lines
+        for key, lines in _walk(draft, old, subjects, {}).items()
+        if key.subject in successors and any(at in failing for at in lines)
+        if key.subject in draft.writer.section_names
+        or _follows([old.checks[at] for at in lines], successors[key.subject])
+    }
+
+
+def _follows(old: Sequence[CheckLine], new: Sequence[CheckLine]) -> bool:
+    """Whether it skips lines only where the new block does: to the same first instruction, or to the same label."""
+    before, after = ([check for check in side if check.suffix not in ("LABEL", "SAME")] for side in (old, new))
+    if old[0].suffix != "LABEL" or not before or not after:
+        return False
+    starts_alike = before[0].suffix or before[0].text.split()[:1] == after[0].text.split()[:1]
+    landings = {wording(check) for check in after if not check.suffix}
+    return bool(starts_alike) and all(check.suffix or wording(check) in landings for check in before[1:])
 
 
 def _walk(draft: Draft, old: Text, subjects: Mapping[int, str], spare: Mapping[str | None, Counter[str]]) -> Blocks:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from litcheck_harness.causes.diff import hunks
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_update.edits.code import Text, gaps
-from litcheck_update.keeping.authorship import BlockKey, Blocks, new_blocks, old_blocks, wording
+from litcheck_update.keeping.authorship import BlockKey, Blocks, new_blocks, old_blocks, stale_blocks, wording
 from litcheck_update.writers.draft import Draft
 
 
@@ -40,7 +40,16 @@ class OldCheck:
 class Homes:
     """The `base` is the draft with nothing but code, filler, new checks and the checks that must not be touched."""
 
-    def __init__(self, draft: Draft, old: Text, new: Text, *, is_generated: bool, demoted: Collection[str | None]):
+    def __init__(
+        self,
+        draft: Draft,
+        old: Text,
+        new: Text,
+        *,
+        is_generated: bool,
+        demoted: Collection[str | None] = (),
+        failing: Collection[int] = (),
+    ) -> None:
         self.draft, self.old, self._new = draft, old, new
         runs = [*draft.task.runs, *draft.task.others]
         self._mates = {
@@ -50,6 +59,7 @@ class Homes:
         self.left_alone = dict(self._left_alone())
         fresh = new_blocks(draft, new)
         blocks = old_blocks(draft, old, new, fresh, self.left_alone) if is_generated else {}
+        blocks |= stale_blocks(draft, old, new, fresh, set(failing) - self.left_alone.keys()) if failing else {}
         self.old_blocks = {key: lines for key, lines in blocks.items() if key.subject not in demoted}
         self._block_of = {at: key for key, lines in self.old_blocks.items() for at in lines}
         self._lifted = {at: there for at, there in self.left_alone.items() if self._is_movable(at)}

@@ -26,7 +26,7 @@ class Kept:
     lines: Sequence[str]
     """The whole new text."""
     dropped: Sequence[str] = ()
-    """Hand-written checks that were given up by force."""
+    """Checks that were given up by force, or as stale in a test that had no NOTE line."""
 
 
 class Clash(NamedTuple):
@@ -48,13 +48,18 @@ class _Woven(NamedTuple):
 def keep(
     draft: Draft, old: Text, new: Text, commands: Sequence[Checked], *, is_generated: bool, force: bool
 ) -> Kept | Clash:
-    homes = Homes(draft, old, new, is_generated=is_generated, demoted=())
+    homes = Homes(draft, old, new, is_generated=is_generated)
     result = _Keeper(homes, commands).result(force=False)
     if isinstance(result, list) and homes.old_blocks:
         # A function that was checked by hand may begin as a generated block does.
         demoted = {homes.subject_near(clash.line) for clash in result}
         second = _Keeper(Homes(draft, old, new, is_generated=True, demoted=demoted), commands).result(force=False)
         result = result if isinstance(second, list) else second
+    if isinstance(result, list) and not is_generated:
+        failing = sorted({clash.line for clash in result if clash.reason != _CANNOT_STAY})
+        unmarked = Homes(draft, old, new, is_generated=False, failing=failing)
+        if unmarked.old_blocks and isinstance(second := _Keeper(unmarked, commands).result(force=False), Kept):
+            result = replace(second, dropped=[old.lines[at].strip() for at in failing])
     if isinstance(result, list) and force:
         result = _Keeper(homes, commands).result(force=True)
     return result[0] if isinstance(result, list) else result

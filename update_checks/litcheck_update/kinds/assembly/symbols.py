@@ -18,7 +18,8 @@ INSTRUCTION = re.compile(
 _LABEL = re.compile(r'^(?P<symbol>"[^"\n]*"|[^\s:"]+):(?:[ \t]*[#;@!/*]+ *@(?P<name>.+?)|[ \t]*[#;@!/*].*)?$', re.M)
 # With -function-sections, AIX enters a function's section after its descriptor, and prints no label.
 _OWN_SECTION = re.compile(
-    r"^\t\.csect (?P<symbol>\S+)\[DS\].*\n(?:.*?(?:# @(?P<name>.+))?\n){3,}?\t(?P<label>\.csect \.(?P=symbol)\[PR\]).*",
+    r"^\t\.csect (?P<symbol>\S+)\[DS\].*\n(?:[^#\n]*+(?:# @(?P<name>.++)|#(?! @).*+)?\n){3,12}?"
+    r"\t(?P<label>\.csect \.(?P=symbol)\[PR\]).*",
     re.MULTILINE,
 )
 _RENAMED = re.compile(r'^\t\.rename\t(\S+),"(.*)"$', re.MULTILINE)
