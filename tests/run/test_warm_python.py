@@ -96,6 +96,8 @@ SAME_EITHER_WAY = [
     "sys.exit(-1)",
     "sys.exit('a message')",
     "raise ValueError('with a trace')",
+    "print('said first'); raise ValueError('with a trace')",
+    "print('output'); sys.stderr.write('no line end')",
     "raise KeyboardInterrupt",
     "print('lost'); os.kill(os.getpid(), 9)",
     "import atexit; atexit.register(print, 'at exit')",

@@ -126,7 +126,8 @@ def _invocation(words: list[Any], state: ShellEnvironment, negations: list[str],
     builtin = None
     if words[0] in ("cat", "diff"):
         state.env["PYTHONPATH"] = LIT_FOLDER  # lit does this for their sake, and later commands inherit it.
-        if wrappers or state.ulimit:
+        # Where its errors and its output meet, Python's buffers decide their order.
+        if wrappers or state.ulimit or streams.stderr or streams.stderr_to_pipe:
             argv[:1] = command_for(words[0])
         else:
             builtin = run_cat_or_diff

@@ -65,8 +65,7 @@ def stale_blocks(draft: Draft, old: Text, new: Text, fresh: Blocks, failing: Col
         key: lines
         for key, lines in _walk(draft, old, subjects, {}).items()
         if key.subject in successors and any(at in failing for at in lines)
-        if key.subject in draft.writer.section_names
-        or _follows([old.checks[at] for at in lines], successors[key.subject])
+        if key.subject in sections or _follows([old.checks[at] for at in lines], successors[key.subject])
     }
 
 

@@ -34,7 +34,14 @@ class Script:
         loader = type(self._main["__loader__"])("__main__", path)
         names = vars(sys.modules["__main__"])
         names.update(self._main, __doc__=None, __file__=path, __loader__=loader)
-        return lambda: exec(compile(loader.get_data(path), path, "exec", dont_inherit=True), names)
+
+        def run() -> None:
+            try:
+                exec(compile(loader.get_data(path), path, "exec", dont_inherit=True), names)
+            finally:
+                _flush_as_after_a_script()
+
+        return run
 
 
 class Module:
@@ -56,6 +63,15 @@ class Module:
         sys.argv = ["-m", *words[2:]]
         vars(sys.modules["__main__"]).update(self._main)
         return lambda: self._runpy._run_module_as_main(self._name)
+
+
+def _flush_as_after_a_script() -> None:
+    """Python does this before it prints a traceback or the message of an exit, and not after a module."""
+    for name in ("stderr", "stdout"):
+        try:  # noqa: SIM105 - the server imports no module that the tool might not
+            getattr(sys, name).flush()
+        except Exception:
+            pass
 
 
 def _take_over_main() -> "dict[str, Any]":
