@@ -18,7 +18,7 @@ if [ ! -e "$python" ]; then
     -c conda-forge --override-channels python=3.11 sysroot_linux-aarch64=2.28 libstdcxx
   packages=$prefix/lib/python3.11/site-packages
   python3 -m pip install -q --target "$packages" --python-version 3.11 --only-binary=:all: \
-    --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 "$root" pytest
+    --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 "$root" pytest selenium
   rm -r "$packages"/{litcheck,litcheck_*,harness}
   printf '%s\n' "$root" "$root/harness" "$root/update_checks" > "$packages/litcheck.pth"
   # Python takes this script for itself, so the programs that it starts need no support from the kernel.

@@ -20,8 +20,8 @@ config.suffixes = [".test"]
 config.test_format = lit.formats.ShTest({in_bash}, force_execute_external=True)
 config.environment["PATH"] = {path!r}
 """
-# A message of bash itself begins with the name of its script.
-_OWN_MESSAGE = re.compile(rb"^(?:\S*(?:\.script|bash): (?:line \d+: )?).*\n", re.MULTILINE)
+# A message of bash itself begins with the name of its script. Its wording may take two lines.
+_OWN_MESSAGE = re.compile(rb"^(?:\S*(?:\.script|bash): .*\n)+", re.MULTILINE)
 
 
 class Ending(NamedTuple):

@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import MappingProxyType
 
 from litcheck_harness.builtin_programs.call import Call, Reply
@@ -45,7 +45,8 @@ class BashDialect:
             return Invocation(words, self._cwd, env, streams, builtin=_BUILTINS[words[0]])
         if words[0] == "env":
             start = next((place for place in range(1, len(words)) if not is_assignment(words[place])), 0)
-            if start and "=" not in words[start] and not words[start].startswith("-"):
+            is_plain = start and "=" not in words[start] and not words[start].startswith("-")
+            if is_plain and self.find(words[start], Invocation(words, self._cwd, env, streams)):
                 env.update(word.partition("=")[::2] for word in words[1:start])
                 words = words[start:]
         wrappers, argv = split_wrappers(words)
@@ -83,6 +84,9 @@ class BashDialect:
             try:
                 file = opened.enter_context(_open(path, mode))
             except OSError as error:
+                if streams.stderr:
+                    with suppress(OSError):
+                        streams.stderr.write(os.fsencode(f"bash: {redirect.target}: {error.strerror}\n"))
                 return streams._replace(error=f"{redirect.target}: {error.strerror}")
             streams = streams._replace(opened=(*streams.opened, (redirect.target, mode, path)))
             if mode == "r":
@@ -96,5 +100,9 @@ class BashDialect:
 
 def _open(path: str, mode: str) -> io.FileIO:
     if mode == "r" and os.path.isdir(path):
-        return io.FileIO(os.devnull, "w")  # bash opens a folder, and the command then fails to read from it.
+        # bash opens a folder, and the command then fails to read from it. Python opens none as a file.
+        file, folder = io.FileIO(os.devnull), os.open(path, os.O_RDONLY)
+        os.dup2(folder, file.fileno(), inheritable=False)
+        os.close(folder)
+        return file
     return io.FileIO(path, mode)
