@@ -11,6 +11,7 @@ from litcheck_harness.shell.bash_subset import is_assignment
 from litcheck_harness.shell.invocation import Builtin, Invocation, Streams, split_wrappers
 from litcheck_harness.shell.records import CommandRecord
 from litcheck_harness.shell.syntax import Command
+from litcheck_harness.system.descriptors import folder_as_file
 
 _MODES = MappingProxyType({"<": "r", ">": "w", "&>": "w", ">>": "a"})
 
@@ -100,9 +101,5 @@ class BashDialect:
 
 def _open(path: str, mode: str) -> io.FileIO:
     if mode == "r" and os.path.isdir(path):
-        # bash opens a folder, and the command then fails to read from it. Python opens none as a file.
-        file, folder = io.FileIO(os.devnull), os.open(path, os.O_RDONLY)
-        os.dup2(folder, file.fileno(), inheritable=False)
-        os.close(folder)
-        return file
+        return folder_as_file(path)  # bash opens a folder, and the command then fails to read from it.
     return io.FileIO(path, mode)

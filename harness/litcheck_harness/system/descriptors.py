@@ -19,6 +19,14 @@ def nameless_file() -> io.FileIO:
     return tempfile.TemporaryFile(buffering=0)
 
 
+def folder_as_file(path: str) -> io.FileIO:
+    """Python refuses to open one so."""
+    file, folder = io.FileIO(os.devnull), os.open(path, os.O_RDONLY)
+    os.dup2(folder, file.fileno(), inheritable=False)
+    os.close(folder)
+    return file
+
+
 def path_of(descriptor: int) -> str:
     """By which this process, and a child that inherits the descriptor, can open the file again."""
     return f"/proc/self/fd/{descriptor}" if os.path.isdir("/proc/self/fd") else f"/dev/fd/{descriptor}"
