@@ -98,7 +98,7 @@ def test_the_version_chooses_a_style_and_old_checks_keep_theirs(litcheck, llvm_b
         path.write_text(path.read_text().replace("\n  ret i32 77", "\n  ret i32 78"))
     update()
     assert (shows(older, "older"), shows(newer, "newer")) == (set(older), set(POINTS))
-    assert all(re.search("-NEXT:.*(78|0x4e)", path.read_text()) for path in newer.values())
+    assert all(re.search("; CHECK.*(78|0x4e)", path.read_text()) for path in newer.values())
 
 
 @pytest.mark.parametrize("command", [["update"], ["shim", "update_test_checks.py"]])
