@@ -7,7 +7,7 @@ fi
 conform() { echo "--- $* (after $SECONDS s)"; "$shared/conform" "$@"; }
 trial() { echo "--- $* (after $SECONDS s)"; "$shared/trials" "$@"; }
 
-for check in filecheck verdicts updater repairs reports faults; do
+for check in filecheck mutants verdicts updater repairs reports faults; do
   conform "$check"
 done
 conform embedded --need 99.3
@@ -16,11 +16,11 @@ conform tree --rounds 1
 # In these two, a hand-written check keeps LLVM's bytes from being written: one fails, and one needs another comment sign.
 conform regenerate --filter '^(?!.*(outlining-compatible-and-attribute-transfer|select-intrinsic-x86-flags-read-u32))'
 
-# Samples, since these are slow.
-conform mutants --filter '/[a-h][^/]*$'
-conform regenerate --corpus "$shared/corpus/clang-mc" --filter '^(tools|CodeGen)/|/a[^/]*$'
 conform repairs --corpus "$shared/corpus/clang-mc"
 trial triage
-trial survival --filter '/[j-z][^/]*$' --need 98
-trial conversion --filter '/[a-d][^/]*$'
+trial survival --need 98
+trial conversion
+
+# Samples, since these are slow.
+conform regenerate --corpus "$shared/corpus/clang-mc" --filter '^(tools|CodeGen)/|/a[^/]*$'
 trial unharmed --filter '/[no][^/]*$'
