@@ -5,7 +5,6 @@ python -m ci.benchmarks.review [--rounds N] [--llvm DIR] SUITE
 SUITE is copied first, and its generated tests are made stale in alignments and returns. Exits 1 if a goal is missed.
 """
 
-import argparse
 import re
 import shutil
 import statistics
@@ -15,16 +14,15 @@ import tempfile
 from pathlib import Path
 
 from ci.benchmarks.big_test import write_fresh, write_stale
+from ci.benchmarks.generated_tests import generated_in_a_copy, read_flags
 from ci.benchmarks.suite_runs import seconds
-from litcheck_harness.reading.note import starts_generated
 
 MOST_OVER_RUN, MOST_OVER_A_TENTH = 1.3, 11
 FUNCTIONS_OF_A_TEST, TESTS = 500, 20
 
 
 def stale_copy(suite: Path, scratch: Path) -> list[Path]:
-    copy = shutil.copytree(suite, scratch / "suite", copy_function=shutil.copyfile)
-    tests = [path for path in copy.rglob("*") if path.is_file() and starts_generated(str(path))]
+    tests = generated_in_a_copy(suite, scratch)
     for test in tests:
         text = re.sub(rb"(-NEXT:.*align )4\b", rb"\g<1>2", test.read_bytes())
         test.write_bytes(re.sub(rb"(-NEXT: +ret)q\b", rb"\1w", text))
@@ -43,11 +41,7 @@ def changed_repository(folder: Path, fresh: Path, tests: int) -> Path:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--llvm", default="embedded")
-    parser.add_argument("suite", type=Path)
-    flags = parser.parse_args()
+    flags = read_flags(__doc__)
     llvm, rounds = f"--llvm={flags.llvm}", range(flags.rounds)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)

@@ -5,15 +5,13 @@ python -m ci.benchmarks.update [--rounds N] [--llvm DIR] SUITE
 SUITE is copied first, and only its generated tests are used. Exits 1 if a goal is missed.
 """
 
-import argparse
-import shutil
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
+from ci.benchmarks.generated_tests import generated_in_a_copy, read_flags
 from ci.benchmarks.suite_runs import seconds
-from litcheck_harness.reading.note import starts_generated
 
 MOST_OVER_RUN, MOST_OVER_A_TENTH = 1.3, 15
 INSTRUCTIONS = 5_000
@@ -21,8 +19,7 @@ INSTRUCTIONS = 5_000
 
 def update_over_run(suite: Path, llvm: str) -> float:
     with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(shutil.copytree(suite, Path(scratch, "suite"), copy_function=shutil.copyfile))
-        tests = [path for path in copy.rglob("*") if path.is_file() and starts_generated(str(path))]
+        tests = generated_in_a_copy(suite, Path(scratch))
         # The run comes second, so that every test passes and has all its RUN lines run.
         return seconds("update", llvm, *tests) / seconds("run", "-q", llvm, *tests)
 
@@ -45,11 +42,7 @@ def long_function(instructions: int, llvm: str) -> float:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--llvm", default="embedded")
-    parser.add_argument("suite", type=Path)
-    flags = parser.parse_args()
+    flags = read_flags(__doc__)
     llvm, rounds = f"--llvm={flags.llvm}", range(flags.rounds)
     over_run = statistics.median(update_over_run(flags.suite, llvm) for _ in rounds)
     print(f"update takes {over_run:.2f} times as long as run (at most {MOST_OVER_RUN})")

@@ -103,7 +103,8 @@ class Matches:
         spelt = canonical(encode(pattern), False)
         piece = max(map(bytes.strip, _NO_TEXT.split(spelt)), key=len)
         if not _WORD.search(piece):
-            piece = max(_WORD.findall(_VARIABLE_OR_CLASS.sub(b" ", spelt)), key=len, default=piece * (piece == spelt))
+            words_of_regexes = _WORD.findall(_VARIABLE_OR_CLASS.sub(b" ", spelt))
+            piece = max(words_of_regexes, key=len, default=piece if piece == spelt else b"")
         index = bisect_right(self._lines, position)
         start = self._ends[index - 1] if index else 0
         end = self._starts[index] if index < len(self.found) else len(self.output.text)

@@ -51,7 +51,7 @@ def _commands(job: Job, before: State, after: State) -> list[Command]:
     sides = []
     for state in (before, after):
         script, checked = state.seen.script, state.seen.checked
-        assigned = assign_targets(script, job.bench.test.suite.settings.targets)
+        assigned = assign_targets(script, job.declared)
         names = {line.line: targets.names for line, targets in zip(script.lines, assigned, strict=True)}
         keys = [tuple(word.replace(c.run.test_path, "") for word in c.run.commands) for c in checked]
         sides.append((keys, [(names[c.run.line], c.run.prefixes) for c in checked]))

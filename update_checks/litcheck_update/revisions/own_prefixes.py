@@ -18,7 +18,7 @@ _LONGEST_TAG = 24
 
 
 def with_own_prefixes(job: Job, revision: Revision, draft: Draft) -> Revision | Problem:
-    state, stranded, targets = revision.state, draft.stranded(), job.bench.test.suite.settings.targets
+    state, stranded, targets = revision.state, draft.stranded(), job.declared
     for run in stranded:
         sides = [c for c in state.seen.checked if (c.run.line, c.run.prefixes) == (run.line, run.prefixes)]
         if len({side.branch for side in sides}) > 1 and len({side.run.output for side in sides}) > 1:

@@ -47,10 +47,10 @@ def try_draft(job: Job, revision: Revision, draft: Draft) -> Trial | Problem:
         failing = {trial.state.place(failure.checked): failure.checked for failure in trial.failures}
         ours = [(before.commands[at], now) for at, now in failing.items() if at in before.commands]
         moved = any(was.run in draft.task.runs and _printed(was) != _printed(now) for was, now in ours)
-        if not moved:
-            return (redrafts and not trial.failures and _unsteadiness(job, trial)) or replace(trial, dropped=dropped)
-        if (redrafts := redrafts + 1) == _MOST_REDRAFTS:
-            return _unsteadiness(job, trial) or replace(trial, dropped=dropped)
+        redrafts += moved
+        if not moved or redrafts == _MOST_REDRAFTS:
+            may_be_unsteady = moved or (redrafts > 0 and not trial.failures)
+            return (_unsteadiness(job, trial) if may_be_unsteady else None) or replace(trial, dropped=dropped)
         revision = replace(revision, state=trial.state)
         if isinstance(task := job.task(revision), Problem):
             return task
