@@ -20,6 +20,9 @@ WITHOUT_ONE_ANSWER = [
     "; CHEKC: ret",
     "; XFAIL *",
     "; CHECK-NOT",
+    "; CHECK-HOT: a",
+    "; CHECK-SEXT: a",
+    "; To start afresh\n; run: rm -r %S/Inputs",
 ]
 
 
@@ -34,6 +37,17 @@ def test_each_repair_changes_only_its_directive(lint, tmp_path):
 
 def test_a_slip_without_one_answer_is_only_reported(lint, tmp_path):
     files = {f"{at}.ll": f"{RUN}{line}\n" for at, line in enumerate(WITHOUT_ONE_ANSWER)}
+    done = lint(files, "--fix", ".")
+    assert {name: (tmp_path / name).read_text() for name in files} == files
+    assert (done.returncode, len(done.found)) == (1, len(files))
+
+
+def test_what_may_be_the_input_or_a_disabled_line_is_not_repaired(lint, tmp_path):
+    files = {
+        "a.ll": "RUN: split-file %s %t\nRUN: FileCheck %s < %t/in\nCHECK: a\n#--- in\nCHECK-LABLE: a_b\n",
+        "b.ll": "RUN: FileCheck %s < %s\nCHECK: a\ncheck: a_b\n",
+        "c.ll": RUN + "; XUN: true | FileCheck %s --check-prefix=CHECK-NEAT\n; CHECK-NEAT: a\n",
+    }
     done = lint(files, "--fix", ".")
     assert {name: (tmp_path / name).read_text() for name in files} == files
     assert (done.returncode, len(done.found)) == (1, len(files))

@@ -45,10 +45,17 @@ def near_miss(remark: Remark, source: Source) -> Finding | None:
         message = f"FileCheck skips this line: '{word}:' should be '{meant}:'"
         return Finding(remark.line, Rule.WRONG_CASE, message, _repair(remark, word, choices))
     if choices := _with_right_suffix(word, source):
-        return _misspelt(remark, word, choices)
+        finding = _misspelt(remark, word, choices)
+        return replace(finding, repair=None) if _may_be_a_prefix(word, choices[0]) else finding
     # It may as well belong to a RUN line that is lost, so it is not repaired.
     nearest = _with_right_prefix(remark, source)
     return replace(_misspelt(remark, word, [nearest]), repair=None) if nearest else None
+
+
+def _may_be_a_prefix(word: str, directive: str) -> bool:
+    """CHECK-HOT and CHECK-SEXT end in words of their own, and may be those of a lost RUN line."""
+    written, meant = (name.upper().replace("_", "-").rpartition("-")[2] for name in (word, directive))
+    return written[:1] != meant[:1] and meant[1:] in (written[1:], written[2:])
 
 
 def _misspelt(remark: Remark, written: str, choices: Sequence[str]) -> Finding:
@@ -86,7 +93,7 @@ def _in_right_case(word: str, source: Source) -> list[str]:
 
 
 def _with_right_suffix(word: str, source: Source) -> list[str]:
-    if word in source.suffixed_prefixes:
+    if word in source.suffixed_prefixes or word in source.named_prefixes:
         return []  # CHECK-SDAG is near CHECK-DAG, but a CHECK-SDAG-NEXT shows it to be a prefix.
     for prefix in sorted(source.prefixes, key=lambda prefix: (-len(prefix), prefix)):
         if not word.startswith(prefix):

@@ -21,7 +21,7 @@ from litcheck_harness.lint.run_lines import (
     python_regex_prefixes,
     skipped_checkers,
 )
-from litcheck_harness.lint.source import Source
+from litcheck_harness.lint.source import Remark, Source
 from litcheck_harness.lint.unused_prefixes import unused_prefixes
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.conditions import CONDITIONS
@@ -44,13 +44,14 @@ def _findings(test: SuiteTest, text: str, lent: Set[str]) -> Iterator[Finding]:
     script = read_script(test, whatever_features=True)
     if isinstance(script, NotRunnable):
         yield _unreadable(test, script)
-        yield from filter(None, map(keyword_slip, Source(text, frozenset(), frozenset(["RUN"])).remarks))
+        source = Source(text, frozenset(), frozenset(["RUN"]))
+        yield from (_safely(slip, remark, source) for remark in source.remarks if (slip := keyword_slip(remark)))
         return
     source = Source(text, prefixes_in_use(script, text) | lent, comment_prefixes(script))
     unexplained = []
     for remark in source.remarks:
         if finding := keyword_slip(remark) or near_miss(remark, source):
-            yield finding
+            yield _safely(finding, remark, source)
         else:
             unexplained.append(remark)
     if not may_use_any_prefix(script):
@@ -67,6 +68,10 @@ def _findings(test: SuiteTest, text: str, lent: Set[str]) -> Iterator[Finding]:
     yield from run_lines_past_the_end(text)
     if any(keyword in text for keyword in CONDITIONS):
         yield from misspelt_features(test)
+
+
+def _safely(finding: Finding, remark: Remark, source: Source) -> Finding:
+    return finding if source.may_be_revived(remark) else replace(finding, repair=None)
 
 
 def _unreadable(test: SuiteTest, why: NotRunnable) -> Finding:

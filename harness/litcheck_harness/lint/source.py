@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from litcheck_harness.builtin_programs.split_file import part_lines
 from litcheck_harness.filecheck import Directive, DirectiveKind
 from litcheck_harness.reading.checks import CheckReader
+from litcheck_harness.shell.checkers import prefixes_named_in
 
 SUFFIXES = ("NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY")
 _SUFFIXED = re.compile(rf"(.+?)(-(?:{'|'.join(SUFFIXES)}|COUNT-\d+))")
@@ -89,6 +91,19 @@ class Source:
         words = (split_suffix(remark.word) for remark in self.remarks if remark.has_colon)
         return {prefix for prefix, suffix in words if suffix}
 
+    @cached_property
+    def named_prefixes(self) -> set[str]:
+        """Those of any flag in the text, as on a RUN line that is switched off."""
+        return set(prefixes_named_in(self.text))
+
+    def may_be_revived(self, remark: Remark) -> bool:
+        """False where the line may as well be the test's input, or a command for the reader to type."""
+        if not remark.is_comment and (remark.word.islower() or any(remark.line in part for part in self._parts)):
+            return False
+        if remark.word.upper() != "RUN" or "FileCheck" in remark.rest:
+            return True
+        return any(map(_OWN_LEADER.match, self._lines[max(remark.line - 2, 0) : remark.line + 1]))
+
     def is_directive(self, word: str) -> bool:
         return word in self.prefixes or split_suffix(word)[0] in self.prefixes
 
@@ -126,6 +141,10 @@ class Source:
     @cached_property
     def _lines(self) -> list[str]:
         return self.text.split("\n")
+
+    @cached_property
+    def _parts(self) -> list[range]:
+        return list(part_lines(self.text.encode()).values())
 
     def _check_on(self, line: int) -> Directive | None:
         directive = self._reader.directive_on(self._lines[line - 1])
