@@ -32,6 +32,13 @@ CASES = {
     "missing-command": ("PASS", "RUN: no-such-program || true"),
     "missing-file": ("PASS", "RUN: cat < absent || true"),
     "broken-pipe": ("FAIL", "RUN: seq 900000 | head -1"),
+    "unread-input": ("FAIL", "RUN: seq 900000 | not FileCheck %s --check-prefix=ABSENT"),
+    "removed-folder": ("PASS", "RUN: mkdir %t && cd %t\nRUN: rm -r %t && mkdir %t\nRUN: ls %t"),
+    "replaced-folder": ("FAIL", "RUN: mkdir %t && cd %t\nRUN: mv %t %t.old && mkdir %t && touch a\nRUN: ls %t/a"),
+    "moved-folder": (
+        "PASS",
+        "RUN: mkdir -p %t/in && cd %t\nRUN: mv %t %t.b && cd in && echo > a\nRUN: ls %t.b/in/a",
+    ),
     "no-syntax": ("FAIL", "RUN: true\nRUN: true |"),
     "exit": ("PASS", "RUN: exit 0\nRUN: false"),
     "own-function": ("FAIL", "RUN: FileCheck() { return 1; }\nRUN: echo a | FileCheck %s\nCHECK: a"),

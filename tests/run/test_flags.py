@@ -86,3 +86,7 @@ def test_update_tests_keeps_the_diff_updater_of_lit(suite, run):
     folder = suite({"a.test": "RUN: echo new > %t\nRUN: diff %t %S/a.expected", "a.expected": "old\n"})
     assert run("--update-tests", folder).codes == {"a.test": "FAIL"}
     assert (folder / "a.expected").read_text() == "new\n"
+
+
+def test_a_timeout_beyond_any_timer_is_none(suite, run):
+    assert run(f"--timeout={10**14}", suite({"a.test": "RUN: true"})).codes == {"a.test": "PASS"}

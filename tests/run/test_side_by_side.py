@@ -75,6 +75,12 @@ def test_lines_that_may_depend_on_each_other_run_in_order(spread, write):
         assert spread([line.replace("opt", "opt -rest=100"), "opt"], flags=["-j2", "--no-warm"]).log == "()()", line
 
 
+@pytest.mark.parametrize("reading", ["FileCheck %s --input-file=made", "FileCheck %s < %S/made", "FileCheck made"])
+def test_a_line_that_reads_another_file_than_the_test_waits_for_its_turn(spread, write, reading):
+    write({"suite/made": ""})
+    assert spread(["opt -rest=100", f"opt | not {reading}"], flags=["-j2", "--no-warm"]).log == "()()"
+
+
 @pytest.mark.parametrize(
     "config",
     ["lit_config.parallelism_groups['g'] = 1; config.parallelism_group = 'g'", "config.maxIndividualTestTime = 99"],

@@ -123,6 +123,7 @@ def test_litcheck_yaml_as_editors_save_it(write, run, text):
     ("text", "message"),
     [
         (b"name: a\nsufixes: [.t]", ":2: error: unknown key 'sufixes'; the nearest known key is 'suffixes'"),
+        (b"name: a\nenvironment: {A=B: c}", ":2: error: 'A=B' cannot be set"),
         (b"name: a\nname: b", ":2: error: the key 'name' is given twice"),
         (b"name: a\n\ttimeout: 1", ":2: error: not valid YAML"),
         (b"\nsuffixes: .t", ":2: error: expected a list"),
@@ -134,7 +135,7 @@ def test_litcheck_yaml_as_editors_save_it(write, run, text):
         (b"name: caf\xe9", ":1: error: not UTF-8 text"),
         (b"name: " + b"[" * 5000, ": error: nested too deeply"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_bad_litcheck_yaml(write, run, text, message):
     write({"litcheck.yaml": text, "a.test": "RUN: true"})

@@ -61,8 +61,27 @@ def test_lines_that_prepare_the_input_run_and_other_targets_do_not(suite, run):
     """
     folder = suite({"a.test": script})
     assert run("--target=GFX8", folder).codes == {"a.test": "PASS"}
-    assert ran(folder) == []
+    assert ran(folder) == ["ran-after"]
     assert "Failed targets: GFX7\n" in run(folder).outputs["a.test"]
+
+
+def test_a_line_that_is_nobodys_may_check_any_targets_output(suite, run):
+    folder = suite({"a.test": "RUN: mkdir %t && echo a | FileCheck %s -check-prefix=VI\nRUN: ls %t/*.s\nVI: a"})
+    assert run("--target=VI", folder).codes == {"a.test": "FAIL"}
+
+
+def test_a_file_that_a_flag_makes_again_is_the_later_lines(suite, run):
+    script = """\
+        RUN: llc -mcpu=fiji -remarks=%t
+        RUN: FileCheck %s --check-prefix=VI --input-file=%t
+        RUN: llc -mcpu=gfx900 -remarks=%t
+        RUN: FileCheck %s --check-prefix=GFX9 --input-file=%t
+        VI: fiji
+        GFX9: absent
+    """
+    folder = suite({"a.test": script, "bin/llc": '#!/bin/sh\necho "$1" > "${2#*=}"\n'})
+    codes = [run(f"--path={folder}/bin", f"--target={cpu}", folder).codes["a.test"] for cpu in ("fiji", "gfx900")]
+    assert codes == ["PASS", "FAIL"]
 
 
 def test_declared_targets_are_known_by_their_flags(write, run):

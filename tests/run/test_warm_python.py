@@ -101,6 +101,7 @@ SAME_EITHER_WAY = [
     "raise KeyboardInterrupt",
     "print('lost'); os.kill(os.getpid(), 9)",
     "import atexit; atexit.register(print, 'at exit')",
+    "import atexit; atexit.register(lambda: print(repr(sys.last_value))); 1 / 0",
     "import threading; threading.Timer(0.05, print, ['late']).start()",
     "unclosed = open('/dev/stdout', 'a'); unclosed.write('never flushed')",
     "last = type('Last', (), {'__del__': lambda self: os.write(1, b'finalised')})()",
@@ -130,6 +131,13 @@ def test_the_standard_streams_are_as_a_fresh_start_makes_them(verdicts, feed, ca
     place = "sys.stdin.tell() == 3" if can_tell else "not sys.stdin.seekable()"
     read = f"assert is_warm() and len(sys.stdin.read()) == 3 and {place}"
     assert verdicts(f'RUN: {feed} "{reconfigure}; {read}" | cat', files={"input": b"a\r\n"}) == ["PASS"]
+
+
+@pytest.mark.parametrize(
+    ("on_import", "claim"), [("CAN = sys.stdin.seekable()", "not CAN"), ("sys.stdin.close()", "sys.stdin.closed")]
+)
+def test_an_import_that_touches_a_stream_without_a_system_call_is_not_served(verdicts, on_import, claim):
+    assert verdicts(f"RUN: echo | tool 'assert {claim} and not is_warm()'", tool=f"{TOOL}{on_import}\n") == ["PASS"]
 
 
 def test_no_state_passes_between_commands(verdicts):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.shell.bash import BashLine, BashRun
 from litcheck_harness.shell.bash_dialect import BashDialect
 from litcheck_harness.shell.bash_subset import leaves_bash_as_it_is
+from litcheck_harness.shell.invocation import Dialect
 from litcheck_harness.shell.lit_dialect import LitDialect
 from litcheck_harness.shell.programs import Tools
 from litcheck_harness.shell.records import ShellError, Trace
@@ -83,10 +84,15 @@ def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Tr
     if test.runs_in_bash and (script.needs_bash or not test.suite.bash or not leaves_bash_as_it_is(env)):
         records = _run_in_bash(test, script, steps, tools, env)
     else:
-        dialect = BashDialect(script.cwd, env, test.suite.bash) if test.runs_in_bash else LitDialect(script.cwd, env)
-        records = _run_here(test, script, steps, Shell(dialect, tools, test.lit.config.pipefail), toolbox, mode.go_on)
+        with _dialect(test, script.cwd, env) as dialect:
+            shell = Shell(dialect, tools, test.lit.config.pipefail)
+            records = _run_here(test, script, steps, shell, toolbox, mode.go_on)
     processors = {name: processor for line in targets for name, processor in line.processors.items()}
     return Transcript(tuple(records), tuple((step.line, step.targets) for step in steps[len(records) :]), processors)
+
+
+def _dialect(test: SuiteTest, cwd: str, env: Mapping[str, str]) -> AbstractContextManager[Dialect]:
+    return closing(BashDialect(cwd, env, test.suite.bash)) if test.runs_in_bash else nullcontext(LitDialect(cwd, env))
 
 
 def _run_here(

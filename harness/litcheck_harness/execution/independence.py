@@ -1,5 +1,6 @@
-"""Which RUN lines may run in any order: those that keep no state, write only to pipes and name no file to write.
+"""Which RUN lines may run in any order: those that keep no state, and name no file but the test.
 
+Some flags write a file whose name the tool chooses. No admitted line can read it.
 Whatever is not admitted here runs in order.
 """
 
@@ -8,6 +9,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import dropwhile
 
+from litcheck_harness.filecheck.arguments import stated_arguments
 from litcheck_harness.shell.syntax import Command, Glob, Redirect
 from litcheck_harness.suite.script import RunLine, Script
 
@@ -27,8 +29,8 @@ _NAMES_NO_FILE = frozenset(
 )
 _FLAG = re.compile(r"--?(?P<name>[\w-]+)(?:=(?P<value>.*))?", re.ASCII)
 _SWITCH = re.compile(r"-?\d+|true|false")
-# Some passes and flags write a file whose name they choose. No admitted line names one, but two would race for it.
-_MAY_WRITE = re.compile(r"dot|view|gcov|graph(?<!callgraph)|dump|trace|plugin|output(?!-asm)|(?<!input-)file(?!type)")
+# Two lines would race for such a file, and leave other contents than they do in order.
+_MAY_WRITE = re.compile(r"dot|view|gcov|(?<!call)graph|dump|save|trace|plugin|output(?!-asm)|(?<!input-)file(?!type)")
 
 
 def is_independent(line: RunLine, script: Script, is_genuine: Callable[[str], bool]) -> bool:
@@ -39,7 +41,9 @@ def is_independent(line: RunLine, script: Script, is_genuine: Callable[[str], bo
 
 
 def _writes_nothing(command: Command, source: str, is_genuine: Callable[[str], bool]) -> bool:
-    if any(isinstance(word, Glob) for word in command.words) or not all(map(_is_harmless, command.redirects)):
+    if any(isinstance(word, Glob) for word in command.words):
+        return False
+    if not all(_is_harmless(redirect, source) for redirect in command.redirects):
         return False
     program, *arguments = list(dropwhile("not".__eq__, command.words)) or [""]
     name = os.path.basename(program)
@@ -47,12 +51,16 @@ def _writes_nothing(command: Command, source: str, is_genuine: Callable[[str], b
         return False
     if command.words[0] == "not" and not is_genuine("not"):
         return False
+    if name == "FileCheck":
+        stated = stated_arguments([program, *arguments])
+        is_all_stated = not any(word.startswith("@") for word in arguments)
+        return is_all_stated and stated.check_file == source and stated.input_file in ("-", source)
     return name in _READERS or _only_prints(name, arguments, source)
 
 
-def _is_harmless(redirect: Redirect) -> bool:
+def _is_harmless(redirect: Redirect, source: str) -> bool:
     if redirect.operator == ("<",):
-        return os.path.isabs(redirect.target) and os.path.isfile(redirect.target)
+        return redirect.target in (source, os.devnull)
     return redirect.target == ("1" if redirect.operator == (">&", 2) else os.devnull)
 
 

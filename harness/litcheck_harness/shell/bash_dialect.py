@@ -11,8 +11,9 @@ from litcheck_harness.shell.bash_subset import is_assignment
 from litcheck_harness.shell.invocation import Builtin, Invocation, Streams, split_wrappers
 from litcheck_harness.shell.records import CommandRecord
 from litcheck_harness.shell.syntax import Command
-from litcheck_harness.system.descriptors import folder_as_file
+from litcheck_harness.system.descriptors import folder_as_file, path_for_children
 
+_ONLY_TO_HOLD = getattr(os, "O_PATH", os.O_RDONLY)
 _MODES = MappingProxyType({"<": "r", ">": "w", "&>": "w", ">>": "a"})
 
 
@@ -31,8 +32,11 @@ class BashDialect:
 
     def __init__(self, cwd: str, env: Mapping[str, str], bash: str) -> None:
         self._bash = bash
-        self._cwd = os.path.realpath(cwd)
-        self._env = {**env, "PWD": self._cwd, "SHLVL": "1"}
+        self._env = {**env, "PWD": os.path.realpath(cwd), "SHLVL": "1"}
+        self._folder = folder_as_file(cwd, _ONLY_TO_HOLD)
+
+    def close(self) -> None:
+        self._folder.close()
 
     def export(self, name: str, value: str) -> None:
         self._env[name] = value
@@ -41,17 +45,18 @@ class BashDialect:
         words, env = command.words, dict(self._env)
         if words[0] == "cd":
             return self._change_folder(command)
-        streams = self._redirect(command, opened)
+        cwd = self._working_folder()
+        streams = _redirect(command, cwd, opened)
         if words[0] in _BUILTINS:
-            return Invocation(words, self._cwd, env, streams, builtin=_BUILTINS[words[0]])
+            return Invocation(words, cwd, env, streams, builtin=_BUILTINS[words[0]])
         if words[0] == "env":
             start = next((place for place in range(1, len(words)) if not is_assignment(words[place])), 0)
             is_plain = start and "=" not in words[start] and not words[start].startswith("-")
-            if is_plain and self.find(words[start], Invocation(words, self._cwd, env, streams)):
+            if is_plain and self.find(words[start], Invocation(words, cwd, env, streams)):
                 env.update(word.partition("=")[::2] for word in words[1:start])
                 words = words[start:]
         wrappers, argv = split_wrappers(words)
-        return Invocation(tuple(argv), self._cwd, env, streams, wrappers=tuple(wrappers))
+        return Invocation(tuple(argv), cwd, env, streams, wrappers=tuple(wrappers))
 
     def find(self, program: str, invocation: Invocation) -> str | None:
         for folder in [""] if "/" in program else invocation.env["PATH"].split(os.pathsep):
@@ -67,36 +72,47 @@ class BashDialect:
     def note_failure(self, invocations: Sequence[Invocation]) -> None:
         pass
 
+    def _working_folder(self) -> str:
+        """bash stays in a folder that is moved, removed or replaced, whatever has its name now."""
+        with suppress(OSError):
+            if os.path.samestat(os.stat(self._env["PWD"]), os.fstat(self._folder.fileno())):
+                return self._env["PWD"]
+        return path_for_children(self._folder.fileno())
+
     def _change_folder(self, command: Command) -> CommandRecord:
-        folder = os.path.normpath(os.path.join(self._cwd, command.words[1]))
+        folder = os.path.normpath(os.path.join(self._env["PWD"], command.words[1]))
+        if not os.path.isdir(folder):
+            folder = os.path.realpath(os.path.join(self._working_folder(), command.words[1]))
         if not (os.path.isdir(folder) and os.access(folder, os.X_OK)):
             return CommandRecord(command.words, command.words, 1, b"", os.fsencode(f"cd: cannot enter {folder}\n"))
-        self._env.update(OLDPWD=self._cwd, PWD=folder)
-        self._cwd = folder
+        self._env.update(OLDPWD=self._env["PWD"], PWD=folder)
+        self._folder.close()
+        self._folder = folder_as_file(folder, _ONLY_TO_HOLD)
         return CommandRecord(command.words, command.words, 0)
 
-    def _redirect(self, command: Command, opened: ExitStack) -> Streams:
-        streams = Streams()
-        for redirect in command.redirects:
-            if redirect.operator == (">&", 2):
-                streams = streams._replace(stderr=streams.stdout, stderr_to_pipe=streams.stdout is None)
-                continue
-            path, mode = os.path.join(self._cwd, redirect.target), _MODES[redirect.operator[0]]
-            try:
-                file = opened.enter_context(_open(path, mode))
-            except OSError as error:
-                if streams.stderr:
-                    with suppress(OSError):
-                        streams.stderr.write(os.fsencode(f"bash: {redirect.target}: {error.strerror}\n"))
-                return streams._replace(error=f"{redirect.target}: {error.strerror}")
-            streams = streams._replace(opened=(*streams.opened, (redirect.target, mode, path)))
-            if mode == "r":
-                streams = streams._replace(stdin=file)
-            elif len(redirect.operator) == 1:
-                streams = streams._replace(stdout=file)
-            if redirect.operator[1:] == (2,) or redirect.operator == ("&>",):
-                streams = streams._replace(stderr=file, stderr_to_pipe=False)
-        return streams
+
+def _redirect(command: Command, cwd: str, opened: ExitStack) -> Streams:
+    streams = Streams()
+    for redirect in command.redirects:
+        if redirect.operator == (">&", 2):
+            streams = streams._replace(stderr=streams.stdout, stderr_to_pipe=streams.stdout is None)
+            continue
+        path, mode = os.path.join(cwd, redirect.target), _MODES[redirect.operator[0]]
+        try:
+            file = opened.enter_context(_open(path, mode))
+        except OSError as error:
+            if streams.stderr:
+                with suppress(OSError):
+                    streams.stderr.write(os.fsencode(f"bash: {redirect.target}: {error.strerror}\n"))
+            return streams._replace(error=f"{redirect.target}: {error.strerror}")
+        streams = streams._replace(opened=(*streams.opened, (redirect.target, mode, path)))
+        if mode == "r":
+            streams = streams._replace(stdin=file)
+        elif len(redirect.operator) == 1:
+            streams = streams._replace(stdout=file)
+        if redirect.operator[1:] == (2,) or redirect.operator == ("&>",):
+            streams = streams._replace(stderr=file, stderr_to_pipe=False)
+    return streams
 
 
 def _open(path: str, mode: str) -> io.FileIO:

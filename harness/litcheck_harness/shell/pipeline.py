@@ -96,7 +96,7 @@ class PipelineRun:
         reader, writer = self._pipe()
         childs_ends.enter_context(reader)
         stage.input = self._tap(stdin)
-        stage.input.sink = writer
+        stage.input.sink, stage.input.may_break = writer, self.dialect.breaks_pipes
         return reader
 
     def _call(self, stage: Stage, builtin: Builtin, stdin: io.FileIO) -> None:

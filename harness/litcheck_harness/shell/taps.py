@@ -22,14 +22,16 @@ class Tap:
     """Of a log only the start is kept. An input is kept whole, or refused."""
     sink: io.FileIO | None = None
     """A pipe that gets all that is read."""
+    may_break: bool = False
+    """Whether it reads only as fast as the sink does, and stops with it, so that the writer gets a broken pipe."""
     data: bytearray = field(default_factory=bytearray)
     _passed_on: int = 0
 
     def wanted_events(self) -> list[tuple[int, int]]:
         events = [] if self.source.closed else [(self.source.fileno(), select.POLLIN)]
         if self.sink and self._passed_on < len(self.data):
-            events.append((self.sink.fileno(), select.POLLOUT))
-        elif self.sink and self.source.closed:
+            return [*(() if self.may_break else events), (self.sink.fileno(), select.POLLOUT)]
+        if self.sink and self.source.closed:
             self.sink.close()
             self.sink = None
         return events
@@ -56,6 +58,8 @@ class Tap:
         except BrokenPipeError:
             self.sink.close()
             self.sink = None
+            if self.may_break:
+                self.source.close()
 
 
 def pump(taps: Sequence[Tap]) -> None:

@@ -99,7 +99,7 @@ def _settings(path: str, root: "Node") -> Settings:
         "features": _texts,
         "probes": lambda node: {name: _probe(value) for name, value in _entries(node).items()},
         "substitutions": _text_entries,
-        "environment": _text_entries,
+        "environment": _variables,
         "excludes": _texts,
         "timeout": _seconds,
         "warm": _texts,
@@ -161,6 +161,13 @@ def _folder(node: "Node", start: str) -> str:
 
 def _text_entries(node: "Node") -> dict[str, str]:
     return {name: _text(value) for name, value in _entries(node).items()}
+
+
+def _variables(node: "Node") -> dict[str, str]:
+    for name, value in _entries(node).items():
+        if "=" in name or "\0" in name + _text(value):
+            raise _Invalid(value, f"{name!r} cannot be set: a name has no '=', and neither name nor value a NUL")
+    return _text_entries(node)
 
 
 def _llvm(node: "Node", folder: str) -> str:

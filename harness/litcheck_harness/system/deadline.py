@@ -4,6 +4,7 @@ import signal
 import time
 
 GRACE_SECONDS = 2
+_LONGEST_TIMER = 10**8
 OVERRUN_SIGNAL = signal.SIGPROF
 """Ends a worker that native code keeps from noticing its deadline."""
 
@@ -17,7 +18,7 @@ class Deadline:
 
     def __init__(self, seconds: int) -> None:
         """0 is no limit."""
-        self._end = time.monotonic() + seconds if seconds else None
+        self._end = time.monotonic() + seconds if 0 < seconds <= _LONGEST_TIMER else None
 
     def __enter__(self) -> None:
         if self._end is not None:

@@ -19,9 +19,9 @@ def nameless_file() -> io.FileIO:
     return tempfile.TemporaryFile(buffering=0)
 
 
-def folder_as_file(path: str) -> io.FileIO:
+def folder_as_file(path: str, flags: int = os.O_RDONLY) -> io.FileIO:
     """Python refuses to open one so."""
-    file, folder = io.FileIO(os.devnull), os.open(path, os.O_RDONLY)
+    file, folder = io.FileIO(os.devnull), os.open(path, flags)
     os.dup2(folder, file.fileno(), inheritable=False)
     os.close(folder)
     return file
@@ -30,6 +30,11 @@ def folder_as_file(path: str) -> io.FileIO:
 def path_of(descriptor: int) -> str:
     """By which this process, and a child that inherits the descriptor, can open the file again."""
     return f"/proc/self/fd/{descriptor}" if os.path.isdir("/proc/self/fd") else f"/dev/fd/{descriptor}"
+
+
+def path_for_children(descriptor: int) -> str:
+    """The same for a child that does not inherit it."""
+    return path_of(descriptor).replace("self", str(os.getpid()))
 
 
 def point_at_nothing(descriptor: int) -> None:

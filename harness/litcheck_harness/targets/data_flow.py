@@ -1,17 +1,25 @@
 """Which RUN lines make the files that another one reads."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from litcheck_harness.shell.checkers import is_checker, option_values
 from litcheck_harness.suite.script import RunLine, Script
 
+_OUTPUT_OPTION = re.compile(r"-(?:[\w-]*-)?out(?:put)?(?:-[\w-]*)?")
+
 
 def sources(script: Script) -> Iterator[frozenset[int]]:
     """For each line, the positions of the lines that write files that it reads."""
     writers: dict[str, list[int]] = {}
+    writing_options: set[str] = set()
     for position, line in enumerate(script.lines):
-        written = dict(written_files(line))
+        options = [(option, name) for option, name in _options(line) if name.startswith(script.temp_path)]
+        writing_options.update(o for o, name in options if name not in writers or _OUTPUT_OPTION.fullmatch(o))
+        # An option that has made a file makes it again.
+        written = {name: False for option, name in options if option in writing_options and name in writers}
+        written.update(written_files(line))
         named = {name for name in _named_files(line) if written.get(name, True)}
         yield frozenset(source for name in named for source in writers.get(name, ()))
         for name in named - writers.keys():
@@ -38,6 +46,14 @@ def compiles_the_test(line: RunLine, script: Script) -> bool:
     """Whether a command other than FileCheck reads the test's own file."""
     commands = (command for command in line.commands if not any(map(is_checker, command.words[:2])))
     return any(script.source in (*c.words, *(redirect.target for redirect in c.redirects)) for c in commands)
+
+
+def _options(line: RunLine) -> Iterator[tuple[str, str]]:
+    """Each `-name=value` of a tool."""
+    for command in line.commands:
+        if not any(map(is_checker, command.words[:2])):
+            parted = (word.partition("=") for word in command.words if word.startswith("-"))
+            yield from ((option, value) for option, _, value in parted)
 
 
 def _named_files(line: RunLine) -> Iterator[str]:

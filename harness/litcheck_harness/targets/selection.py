@@ -38,8 +38,8 @@ def select_lines(
         for position, is_for_it in enumerate(lines_for(name, script, lines, declared))
         if is_for_it
     }
-    for position in reversed(range(max(chosen, default=-1) + 1)):
-        # What a line does beyond the files that it names is unknown, so one that is nobody's is run.
+    for position in reversed(range(len(lines) if chosen else 0)):
+        # What a line reads and writes beyond the files that it names is unknown, so one that is nobody's is run.
         if not lines[position].names and not script.lines[position].prefixes:
             chosen.setdefault(position, False)
         if position in chosen:

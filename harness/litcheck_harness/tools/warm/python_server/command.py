@@ -32,9 +32,13 @@ def enter(descriptors: "Sequence[int]", umask: int, variable: str) -> None:
         os.environ.pop(name, None)
 
 
+def raw_file(stream: "Any") -> "Any":
+    return getattr(stream.buffer, "raw", stream.buffer)
+
+
 def _reopen(stream: "Any") -> None:
     """A stream remembers whether it can seek, and where it is. Modules hold on to it, so it is renewed in place."""
-    raw = getattr(stream.buffer, "raw", stream.buffer)
+    raw = raw_file(stream)
     fresh: Any = io.FileIO(raw.fileno(), raw.mode, closefd=False)
     raw.seekable = fresh.seekable
     if raw is not stream.buffer:
@@ -64,5 +68,8 @@ def run(program: "Callable[[], object]") -> int:
         uncaught = error.with_traceback(trace)
     else:
         return 0
+    sys.last_type, sys.last_value, sys.last_traceback = type(uncaught), uncaught, uncaught.__traceback__
+    if sys.version_info >= (3, 12):
+        sys.last_exc = uncaught
     sys.excepthook(type(uncaught), uncaught, uncaught.__traceback__)
     return INTERRUPTED if isinstance(uncaught, KeyboardInterrupt) else 1

@@ -6,6 +6,7 @@ The worker watches the system calls. To touch any of this ends the server.
 import os
 import sys
 
+from .command import raw_file
 from .protocol import PER_COMMAND_VARIABLE, answer
 
 TYPE_CHECKING = False
@@ -35,6 +36,9 @@ class Guard:
         sys.argv = sys.orig_argv = self._arguments
         self._references = sys.getrefcount(self._arguments)
         vars(sys.modules["__main__"]).update(__name__="__main__", __getattr__=self._trap("looks at its script"))
+        self._streams: list[Any] = [sys.__stdin__, sys.__stdout__, sys.__stderr__]
+        for stream in self._streams:
+            raw_file(stream).seekable = self._trap("uses its standard streams")
         self._read_variable = read_variable = type(os.environ).__getitem__
         self._register_at_fork = register_at_fork = os.register_at_fork
 
@@ -60,6 +64,10 @@ class Guard:
         if sys.getrefcount(self._arguments) != self._references:
             self.refuse("reads its arguments")
         sys.argv, sys.orig_argv = [], []
+        for stream in self._streams:
+            if stream.buffer is None or stream.closed:
+                self.refuse("closes one of its standard streams")
+            del raw_file(stream).seekable
         if any(generator.getstate() != state for generator, state in self._seeded):
             self.refuse("seeds or draws random numbers")
 
