@@ -112,3 +112,87 @@ def test_llvm_mc_checks_are_refused_where_its_script_would_not_read_the_test(sub
     triple = {"@": "armv7", "!": "sparc"}[sign]
     test = subject(f"{sign} RUN: llvm-mc -triple={triple} -show-encoding %s | FileCheck %s\nnop\n", "t.test")
     test.is_refused(saying="`//` comments")
+
+
+MIR = """\
+# RUN: llc -mtriple=riscv64 -run-pass=prologepilog %s -o - | FileCheck %s
+---
+name: f
+tracksRegLiveness: true
+stack:
+  - { id: 0, size: 16, alignment: 8 }
+body: |
+  bb.0:
+    $x10 = ADDI $x0, 3
+    PseudoRET
+...
+"""
+
+
+def test_a_check_that_moves_into_a_mir_body_becomes_a_comment_there(subject):
+    test = subject(MIR, "t.mir")
+    test.becomes_sound()
+    test.edit("    ; CHECK-LABEL: name: f\n", "")
+    test.edit("---\n", "# CHECK-LABEL: name: f\n# CHECK: stackSize: 16\n---\n")
+    test.edit("    $x10 = ADDI $x0, 3", "    $x10 = ADDI $x0, 4")
+    test.becomes_sound(catches=["s/stackSize/size/", "s/x0, 4/x0, 5/"])
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "label", "check", "change"),
+    [
+        (MIR, "t.mir", "name: f\n    ;", "stackSize: 16", ("size: 16", "size: 64")),
+        (
+            f"; RUN: llc -mtriple=riscv64 < %s | FileCheck %s\n{SCALE}",
+            "t.ll",
+            "scale:\n;",
+            ".cfi_",
+            ("{", "nounwind {"),
+        ),
+    ],
+    ids=["mir", "assembly"],
+)
+def test_a_plain_check_below_the_label_is_not_taken_for_a_generated_one(subject, text, name, label, check, change):
+    test = subject(text, name)
+    test.becomes_sound()
+    test.edit(label, f"{label} CHECK: {check}\n{label.partition(chr(10))[2]}")
+    test.becomes_sound()
+    test.edit(*change)
+    test.is_refused(saying=f"mend or remove this check.*\n.*{check}")
+
+
+def test_an_anchor_on_a_generated_line_outlives_an_update(subject):
+    test = subject(RUN + SCALE + SCALE.replace("scale", "other").replace("8", "4"))
+    test.becomes_sound()
+    test.edit("]], 3\n", "]], 3{{$}}\n")
+    test.edit("%x, 4", "%x, 16")
+    test.becomes_sound(catches=["s/, 3$/, 32/"])
+
+
+@pytest.mark.parametrize(("check", "holds"), [("CHECK: call void @use", True), ("CHECK: call void @lost", False)])
+def test_a_hand_written_check_is_not_blamed_for_the_stale_line_above_it(subject, check, holds):
+    test = subject(RUN + SCALE.replace("  ret", "  call void @use(i32 %r)\n  ret") + "declare void @use(i32)\n")
+    test.becomes_sound()
+    test.edit("CHECK-NEXT:    call void @use(i32 [[R]])", check)
+    test.edit("%x, 8", "%x, 16")
+    if holds:
+        test.becomes_sound(catches=["/call/d", "s/, 4$/, 5/"])
+    else:
+        test.is_refused(saying="@lost")
+
+
+def test_parts_that_hold_their_own_checks_are_converted(subject):
+    runs = "".join(f"; RUN: opt -S -passes=instcombine %t/{name}.ll | FileCheck %t/{name}.ll\n" for name in "ab")
+    parts = "".join(f";--- {name}.ll{SCALE.replace('scale', name)}; CHECK: shl\n" for name in "ab")
+    subject(f"; RUN: split-file %s %t\n{runs}{parts}").becomes_sound(catches=["s/, 3$/, 4/"])
+
+
+def test_checks_do_not_part_a_verify_comment_from_its_line(subject):
+    run = "// RUN: clang -cc1 -xc -triple x86_64 -emit-llvm -verify -o - %s | FileCheck %s\n"
+    test = subject(run + "// expected-warning@+1 {{does not return}}\nint f(void) {}\n", "t.test")
+    test.becomes_sound(catches=["/ret /d"])
+
+
+def test_a_new_test_gets_no_warning_about_a_flag_that_nobody_gave(subject):
+    test = subject("# RUN: llvm-mca -mtriple=x86_64 -mcpu=btver2 < %s | FileCheck %s\nnop\n", "t.test")
+    assert "warning" not in test.becomes_sound().output

@@ -178,6 +178,7 @@ def _job(bench: Bench, seen: Observation, request: Request) -> Job | Problem:
     start = (
         {} if old_note or "version" in request.given else kind.new_test_settings(runs, BenchTools(bench, lines, seen))
     )
+    start = {name: value for name, value in start.items() if any(flag.setting == name for flag in kind.flags)}
     return Job(bench, kind, {**start, **request.given}, request.fill_gaps, request.take_over)
 
 

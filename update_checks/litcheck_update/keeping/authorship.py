@@ -95,6 +95,9 @@ def _walk(draft: Draft, old: Text, subjects: Mapping[int, str], spare: Mapping[s
             is_generated = draft.task.kind.could_write(check, previous, draft.writer.options)
             is_generated &= check.suffix != "LABEL" or _may_name(check.text, subject)
         if is_generated or (not check.suffix and subject in spare and spare[subject][wording(check)] > 0):
+            # It has shown that the plain check before it only stands where a generated one would.
+            if not is_generated and previous and not previous.suffix and spare[subject][wording(previous)] < 0:
+                blocks[key].pop()
             blocks.setdefault(key, []).append(at)
             interrupted.discard(key)
         elif check.suffix not in ("NOT", "SAME"):

@@ -1,16 +1,20 @@
 """Takes the hand-written checks out of a draft, and finds where each would stand if it stayed beside its neighbours."""
 
+import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from litcheck_harness.causes.diff import hunks
+from litcheck_harness.causes.diff import common_lines, hunks
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_update.edits.code import Text, gaps
 from litcheck_update.keeping.authorship import BlockKey, Blocks, new_blocks, old_blocks, stale_blocks, wording
 from litcheck_update.writers.draft import Draft
+
+_ANCHOR = re.compile(r"^\{\{\^\}\} ?| ?\{\{\$\}\}$")
 
 
 class Place(NamedTuple):
@@ -48,9 +52,12 @@ class Homes:
         *,
         is_generated: bool,
         demoted: Collection[str | None] = (),
+        patched: Collection[str | None] = (),
         failing: Collection[int] = (),
     ) -> None:
+        """The blocks of `demoted` functions are hand-written. In `patched` ones, hand-written lines replace others."""
         self.draft, self.old, self._new = draft, old, new
+        self.is_generated, self._patched = is_generated, patched
         runs = [*draft.task.runs, *draft.task.others]
         self._mates = {
             p: {q for run in runs if p in run.prefixes for q in run.prefixes} for p in draft.task.all_prefixes
@@ -69,6 +76,7 @@ class Homes:
         self.base = [new.code[at] if at in lifted else new.lines[at] for at in kept]
         self.new_checks = {self.position(at): new.checks[at] for at in new.checks if at not in lifted}
         self.new_blocks: Blocks = {key: list(map(self.position, lines)) for key, lines in fresh.items()}
+        self._carry_anchors()
         self.hand_written = [
             at for at in old.checks if at not in self._block_of and (at in self._lifted or at not in self.left_alone)
         ]
@@ -80,7 +88,7 @@ class Homes:
     def unprecedented(self) -> set[int]:
         """The lines of the base that check what no generated block did before."""
         had = {BlockKey(subject, mate) for subject, prefix in self.old_blocks for mate in self._mates[prefix]}
-        return {at for key, lines in self.new_blocks.items() if key not in had for at in lines}
+        return {*self._replaced(), *(at for key, lines in self.new_blocks.items() if key not in had for at in lines)}
 
     @cached_property
     def old_numbers(self) -> list[int]:
@@ -120,6 +128,32 @@ class Homes:
                     yield group
                 else:
                     yield from ([each] for each in group if not (filtered and each.check.suffix))
+
+    def _replaced(self) -> Iterator[int]:
+        """The new lines that have come where a block has hand-written ones, beyond those for its stale lines."""
+        patches = defaultdict(list)
+        for at in self.hand_written if self._patched else ():
+            patches[self.subject_near(at)].append(at)
+        for key, lines in self.old_blocks.items():
+            for successor in self._successors(key) if key.subject in self._patched else ():
+                breaks = {bisect_left(lines, at) for at in patches[key.subject]}
+                for gone, come in self._hunks(key, successor):
+                    if not breaks.isdisjoint(range(gone.start, gone.stop + 1)):
+                        yield from self.new_blocks[successor][come.start + len(gone) : come.stop]
+
+    def _carry_anchors(self) -> None:
+        """A generated line to which someone has added `{{^}}` or `{{$}}` keeps it."""
+        for key, lines in self.old_blocks.items():
+            before = [self.old.checks[at] for at in lines]
+            for successor in self._successors(key) if any(_ANCHOR.search(check.text) for check in before) else ():
+                places = self.new_blocks[successor]
+                sides = (before, [self.new_checks[at] for at in places])
+                for was, now in common_lines(*([_ANCHOR.sub("", wording(check)) for check in side] for side in sides)):
+                    text, at = before[was].text, places[now]
+                    check = self.new_checks[at]
+                    if len(_ANCHOR.findall(text)) > len(_ANCHOR.findall(check.text)) and not check.literal:
+                        self.base[at] = text.join(self.base[at].rsplit(check.text, 1))
+                        self.new_checks[at] = check._replace(text=text)
 
     def _left_alone(self) -> Iterator[tuple[int, int]]:
         """The checks that the draft has from the old text: their lines there and here."""

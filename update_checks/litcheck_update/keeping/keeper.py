@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from litcheck_harness.filecheck import DirectiveKind, Event
@@ -50,19 +50,28 @@ def keep(
 ) -> Kept | Clash:
     homes = Homes(draft, old, new, is_generated=is_generated)
     result = _Keeper(homes, commands).result(force=False)
-    if isinstance(result, list) and homes.old_blocks:
-        # A function that was checked by hand may begin as a generated block does.
-        demoted = {homes.subject_near(clash.line) for clash in result}
-        second = _Keeper(Homes(draft, old, new, is_generated=True, demoted=demoted), commands).result(force=False)
-        result = result if isinstance(second, list) else second
-    if isinstance(result, list) and not is_generated:
-        failing = sorted({clash.line for clash in result if clash.reason != _CANNOT_STAY})
-        unmarked = Homes(draft, old, new, is_generated=False, failing=failing)
-        if unmarked.old_blocks and isinstance(second := _Keeper(unmarked, commands).result(force=False), Kept):
-            result = replace(second, dropped=[old.lines[at].strip() for at in failing])
-    if isinstance(result, list) and force:
-        result = _Keeper(homes, commands).result(force=True)
+    if not isinstance(result, list):
+        return result
+    for other, stale in _other_readings(partial(Homes, draft, old, new, is_generated=is_generated), homes, result):
+        if isinstance(kept := _Keeper(other, commands).result(force=False), Kept):
+            return replace(kept, dropped=[old.lines[at].strip() for at in stale])
+    result = _Keeper(homes, commands).result(force=True) if force else result
     return result[0] if isinstance(result, list) else result
+
+
+def _other_readings(
+    read: Callable[..., Homes], first: Homes, clashes: Sequence[Clash]
+) -> Iterator[tuple[Homes, Sequence[int]]]:
+    """Of who wrote what, each with the lines that it gives up as stale."""
+    if first.old_blocks:
+        subjects = {first.subject_near(clash.line) for clash in clashes}
+        # A function that was checked by hand may begin as a generated block does.
+        yield read(demoted=subjects), ()
+        yield read(patched=subjects), ()
+    if not first.is_generated:
+        failing = sorted({clash.line for clash in clashes if clash.reason != _CANNOT_STAY})
+        if (unmarked := read(failing=failing)).old_blocks:
+            yield unmarked, failing
 
 
 class _Keeper:
@@ -113,9 +122,9 @@ class _Keeper:
         lines = {check.at: line for line, check in before.origins.items()}
         placed = []
         for check in checks:
-            pairs = zip(found, self._new_matches, strict=True)
-            sides = [(old, new) for old, new in pairs if check.check.prefix in old.command.run.prefixes]
-            located = [(old.by_line.get(lines.get(check.at, -1), []), old, new) for old, new in sides]
+            pairs, line = zip(found, self._new_matches, strict=True), lines.get(check.at, -1)
+            sides = [(old, new) for old, new in pairs if old.reads(line, check.check.prefix)]
+            located = [(old.by_line.get(line, []), old, new) for old, new in sides]
             if not located or not all(events for events, _, _ in located) or len(check.places) > 1:
                 placed.append(check)
                 continue
@@ -169,7 +178,7 @@ class _Keeper:
         for index, command in enumerate(self._commands):
             matches = Matches(woven.matchable, command)
             clashes += _failing(matches, woven)
-            own = {line: check for line, check in woven.origins.items() if check.check.prefix in command.run.prefixes}
+            own = {line: check for line, check in woven.origins.items() if matches.reads(line, check.check.prefix)}
             for line in (f.line - 1 for f in matches.failures if f.line and f.line - 1 not in own and own):
                 if not self._new_matches[index].failures:
                     culprit = max((at for at in own if at < line), default=min(own))
@@ -208,9 +217,9 @@ class _Keeper:
     def _spelt(self, check: OldCheck, position: int, prefix: str) -> str:
         """One that has moved among the new checks takes their comment sign, since another may start none there."""
         lead, _, rest = check.line.partition(check.check.prefix)
-        for at in (position - 1, position) if position != check.usual and not check.group else ():
+        for at in (position - 1, position) if position != check.usual else ():
             if neighbour := self._homes.new_checks.get(at):
-                if neighbour.sign != check.check.sign or self._homes.base[at].startswith(" "):
+                if neighbour.sign != check.check.sign or (self._homes.base[at].startswith(" ") and not check.group):
                     lead = self._homes.base[at].partition(neighbour.prefix)[0]
                 break
         return lead + prefix + rest

@@ -11,7 +11,7 @@ from litcheck_harness.filecheck import CheckFile, DirectiveKind, Event, Outcome,
 from litcheck_harness.filecheck.source import canonical
 from litcheck_update.recordings.bench import Checked
 from litcheck_update.recordings.verification import Failure, failure_in, refusals
-from litcheck_update.testfile.parts import only_part
+from litcheck_update.testfile.parts import only_part, parts_of
 from litcheck_update.testfile.saved import encode
 
 _WORD = re.compile(rb"\w+")
@@ -39,7 +39,9 @@ class Matches:
         self.by_line: defaultdict[int, list[Event]] = defaultdict(list)
         """For each check that holds, by its line from 0: its matches, or the range in which a `-NOT` found none."""
         self.found: list[Event] = []
-        visible = only_part(lines, command.run.check_part)
+        part = command.run.check_part
+        self._read = parts_of(lines).get(part, range(0)) if part else range(len(lines))
+        visible = only_part(lines, part)
         checks = parse_checks(encode("".join(f"{line}\n" for line in visible)), options, "")
         if not isinstance(checks, CheckFile):
             self.failures: list[Failure] = [failure for failure in refusals(command, checks) if failure.line]
@@ -53,6 +55,10 @@ class Matches:
                 self.by_line[event.directive.line - 1].append(event)
                 self.found += [event] if event.outcome is Outcome.MATCHED else []
         self.found.sort(key=lambda event: event.start)
+
+    def reads(self, line: int, prefix: str) -> bool:
+        """Whether the command heeds a check there."""
+        return prefix in self.command.run.prefixes and line in self._read
 
     def cover(self, old: Event) -> Event | None:
         """The check that matches the end of what an older one matched, if these checks spell out all that it does."""

@@ -7,7 +7,7 @@ from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import WHOLE_OUTPUT
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.testfile.options import Options
-from litcheck_update.testfile.saved import PART_OF_SPLIT_FILE
+from litcheck_update.testfile.parts import PART_SEPARATOR
 from litcheck_update.writers.layout import Layout, Site
 from litcheck_update.writers.prefixes import Choice
 from litcheck_update.writers.task import Function, Run
@@ -40,7 +40,7 @@ class TextWriter(Writer):
         at = None
         for line, options in zip(source.lines, source.options_at, strict=True):
             check = self.own.read(line) if options.enabled else None
-            if at is None and (check or PART_OF_SPLIT_FILE.match(line)):
+            if at is None and (check or PART_SEPARATOR.match(line)):
                 at = len(layout.lines)
             if not check:
                 layout.lines.append(line)

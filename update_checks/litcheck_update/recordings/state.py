@@ -26,5 +26,7 @@ class State:
 
 def observe(bench: Bench, lines: Sequence[str]) -> State | Problem:
     seen = bench.observe(bench.saved.render(lines))
-    # The user has never seen this text, so a line of it would mislead.
-    return replace(seen, line=None) if isinstance(seen, Problem) else State(lines, seen)
+    if isinstance(seen, Problem):
+        # The user has never seen this text, so a line of it would mislead.
+        return replace(seen, line=None, message=f"with the new checks, {seen.message}")
+    return State(lines, seen)

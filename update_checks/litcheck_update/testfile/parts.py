@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-_SEPARATOR = re.compile(r"(?://|(?!//).)--- (\S.*)")
+PART_SEPARATOR = re.compile(r"(?://|(?!//).)--- (\S.*)")
 
 
 def parts_of(lines: Sequence[str]) -> dict[str, range]:
     """By its name, the lines of each, from 0."""
-    starts = [(at, found[1].rstrip()) for at, line in enumerate(lines) if (found := _SEPARATOR.match(line))]
+    starts = [(at, found[1].rstrip()) for at, line in enumerate(lines) if (found := PART_SEPARATOR.match(line))]
     ends = [*(at for at, _ in starts[1:]), len(lines)]
     return {name: range(at + 1, end) for (at, name), end in zip(starts, ends, strict=False)}
 

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.problem import Problem
+from litcheck_update.testfile.parts import PART_SEPARATOR
 
 MAX_BYTES = 256 << 20
-PART_OF_SPLIT_FILE = re.compile(r"(?:.|//)--- (\S.*)")
 _BYTE_ORDER_MARK = "\ufeff"
 
 
@@ -32,7 +32,7 @@ def lines_of_ir(path: str, lines: Sequence[str]) -> list[bool]:
     name, found = path, []
     for line in lines:
         found.append(name.endswith((".ll", ".mir")))
-        if "--- " in line[:6] and (part := PART_OF_SPLIT_FILE.match(line)):
+        if "--- " in line[:6] and (part := PART_SEPARATOR.match(line)):
             name = part[1].rstrip()
     return found
 

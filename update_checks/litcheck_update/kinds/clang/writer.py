@@ -16,6 +16,8 @@ from litcheck_update.writers.layout import Layout, Site
 from litcheck_update.writers.prefixes import Choice
 
 SIGN = "//"
+_COUNTS_DOWN = re.compile(r"\s*//.*-(?:error|warning|remark|note)(?:-re)?@\+\d")
+"""A comment for -verify, which checks must not part from its line."""
 
 
 class ClangWriter(IrWriter):
@@ -70,6 +72,8 @@ class ClangWriter(IrWriter):
                 yield declaration
 
     def add_site(self, layout: Layout, site: Site) -> None:
+        while not self.follows_upstream and site.at and _COUNTS_DOWN.match(layout.lines[site.at - 1]):
+            site.at -= 1
         if not layout.first_function and (checked_globals(site.options) != "none" or not self.follows_upstream):
             layout.first_function = site
         layout.sites.append(site)

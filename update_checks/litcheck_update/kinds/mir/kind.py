@@ -16,6 +16,7 @@ from litcheck_update.writers.style import NEWER_SCRIPTS
 
 _DOCUMENT = re.compile(r"^---\nname: *\S", re.MULTILINE)
 _VERSION = re.compile(r"--version (\d+)$")
+_FIELD = re.compile(r"- |(?!liveins|successors|predecessors)\w+:(?:\s|\{\{|$)")
 _COMMENT = re.compile(r";|/\*")
 
 
@@ -27,7 +28,6 @@ class Mir(LlvmKind):
     flags = (FUNCTION, FIXED_STACK, *COMMON_FLAGS)
     writers = (UpstreamMirWriter, MirWriter, StrictMirWriter)
     shim_writer = ShimMirWriter
-    inert_signs = (";", "#")
     has_trailer = False
     heeds_later_flags = False
     has_loose_bodies = True
@@ -48,7 +48,9 @@ class Mir(LlvmKind):
         return _COMMENT.split(line, 1)[0]
 
     def could_skip_to(self, text: str, previous: CheckLine | None, options: Options) -> bool:
-        """LLVM's script used to write no `-NEXT` at all."""
+        """LLVM's script used to write no `-NEXT` at all. Of the fields above the body it checks only the stack."""
+        if _FIELD.match(text) and not options[FIXED_STACK]:
+            return False
         return previous is not None and (previous.suffix != "NEXT" or options.filtered or options[FIXED_STACK])
 
     def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool:
