@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
+from litcheck_harness.causes.blocks import same_blocks
 from litcheck_harness.causes.cause import NAMES, ORDER, Difference, plainly
 from litcheck_harness.causes.diff import distance
-from litcheck_harness.causes.operands import rewired
+from litcheck_harness.causes.operands import redefined, rewired
 from litcheck_harness.causes.words import word_differences, words_of
 from litcheck_harness.reading.language import Language
 
@@ -31,15 +32,23 @@ class Comparison:
         if self.old == self.new:
             return set()
         found = {plainly(f"operands of {self._operation(line)}") for line in self.rewired}
-        if self.nameless_old == self.nameless_new:
-            return found | {NAMES}
         old, new = Counter(self.nameless_old), Counter(self.nameless_new)
-        return found | {ORDER, *self._between(old - new, new - old)}
+        if old != new:
+            return found | {ORDER, *self._between(old - new, new - old)}
+        return (found or set(self._beyond_noise())) | {NAMES if self.nameless_old == self.nameless_new else ORDER}
 
     @cached_property
     def rewired(self) -> set[str]:
         """The instructions that look the same without names, but use other values."""
         return rewired(self.old, self.new)
+
+    def _beyond_noise(self) -> Iterator[Difference]:
+        """For two sides that have the same lines, once names and order are set aside."""
+        code = ([self._code(line) for line in side] for side in (self.nameless_old, self.nameless_new))
+        if not same_blocks(self.old, self.new, *code):
+            yield plainly("what is in which block, or where a branch leads")
+        elif redefined(self.old, self.new):
+            yield plainly("definitions are exchanged")
 
     def _between(self, gone: Counter[str], come: Counter[str]) -> Iterator[Difference]:
         """Each step takes the lines that it explains out of the two counts."""

@@ -11,6 +11,7 @@ from litcheck_harness.reading.language import VARIABLE
 
 _VALUE = re.compile(rf"({VARIABLE}|(?<![\w.])%[\w.]+)")
 _DEFINITION = re.compile(rf"%?(?:{VARIABLE}|%[\w.]+)\S* = ")
+_SHARED_DEFINITION = re.compile(rf"(?:attributes #)?({VARIABLE}) = ((?:distinct )?[!{{].*)")
 _NUMBERED = re.compile(r"(?:TMP|BB|VAL_|DBG|META|ATTR|GLOB|LOOP|TBAA|PROF|RNG|ACC_GRP|%)\d+")
 _UNKNOWN = -1
 
@@ -22,7 +23,7 @@ class _Use(NamedTuple):
 
 def rewired(old: Sequence[str], new: Sequence[str]) -> set[str]:
     """The lines, without their names, in which one unchanged value has taken the place of another."""
-    if not any(map(_DEFINITION.match, old)):
+    if not any(_DEFINITION.match(line) or _is_heading(line) for line in old):
         return set()
     sides = [[_VALUE.split(line) for line in lines] for lines in (old, new)]
     old_names, new_names = ({_name(word) for parts in side for word in parts[1::2]} for side in sides)
@@ -35,6 +36,19 @@ def rewired(old: Sequence[str], new: Sequence[str]) -> set[str]:
         for uses in (old_uses - new_uses, new_uses - old_uses)
     )
     return gone & come
+
+
+def redefined(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether metadata or attributes, which functions refer to by name, have kept that name and say something else."""
+    before, after = (
+        {found[1]: _VALUE.sub("", found[2]) for found in map(_SHARED_DEFINITION.match, side) if found}
+        for side in (old, new)
+    )
+    return any(after.get(name, text) != text for name, text in before.items())
+
+
+def _is_heading(line: str) -> bool:
+    return line.endswith("{") and "@" in line and "(" in line
 
 
 def _name(word: str) -> str:
@@ -55,7 +69,7 @@ def _numbered(
         names = [_name(word) for word in parts[1::2]]
         shape = "%_".join(parts[::2])
         defines = bool(names) and _DEFINITION.match(shape) is not None
-        if not values and not defines and "@" in shape and "(" in shape and shape.endswith("{"):
+        if not values and not defines and _is_heading(shape):
             values = {name: number(position) for position, name in enumerate(names)}
             continue
         for name in names[defines:]:

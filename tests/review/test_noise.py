@@ -1,0 +1,52 @@
+"""A change that only looks like other names or another order is no noise."""
+
+import json
+
+import pytest
+
+CODE = """\
+define i32 @f(i1 %c, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %t, label %e
+t:
+  store i32 0, ptr %p
+  store i32 1, ptr %q
+  ret i32 1
+e:
+  %a = load i32, ptr %p, !range !0
+  %b = load i32, ptr %q, !range !1
+  %d = sub i32 %a, %b
+  ret i32 %d
+}
+define i32 @g(i32 %x, i32 %y) {
+  ret i32 %x
+}
+!0 = !{i32 0, i32 4}
+!1 = !{i32 0, i32 400}
+"""
+FIRST, SECOND = "  store i32 0, ptr %p\n", "  store i32 1, ptr %q\n"
+THEN = f"t:\n{FIRST}{SECOND}  ret i32 1\n"
+CHANGES = {
+    "order within a block": (True, {FIRST + SECOND: SECOND + FIRST}),
+    "order of blocks": (True, {THEN: "", "%d\n}": "%d\n" + THEN + "}"}),
+    "targets of a branch": (False, {"%t, label %e": "%e, label %t"}),
+    "another block": (False, {FIRST: "", "e:\n": "e:\n" + FIRST}),
+    "another argument": (False, {"ret i32 %x": "ret i32 %y"}),
+    "exchanged metadata": (False, {"!0 = ": "!2 = ", "!1 = ": "!0 = ", "!2 = ": "!1 = "}),
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_what_is_noise(litcheck, llvm_bin, tmp_path, name):
+    is_noise, edits = CHANGES[name]
+    test, code = tmp_path / "a.ll", CODE
+    (tmp_path / "litcheck.yaml").write_text(f"llvm: {llvm_bin}")
+    (tmp_path / "output").write_text(code)
+    test.write_text(f"; RUN: opt -S < %S/output | FileCheck %s\n{code}")
+    assert litcheck("update", test).returncode == 0
+    for old, new in edits.items():
+        assert old in code
+        code = code.replace(old, new)
+    (tmp_path / "output").write_text(code)
+    groups = json.loads(litcheck("review", "--json", test).stdout)["groups"]
+    assert {group["noise"] for group in groups} == {is_noise}
