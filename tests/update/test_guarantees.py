@@ -196,3 +196,63 @@ def test_checks_do_not_part_a_verify_comment_from_its_line(subject):
 def test_a_new_test_gets_no_warning_about_a_flag_that_nobody_gave(subject):
     test = subject("# RUN: llvm-mca -mtriple=x86_64 -mcpu=btver2 < %s | FileCheck %s\nnop\n", "t.test")
     assert "warning" not in test.becomes_sound().output
+
+
+def test_a_next_that_spans_two_lines_of_assembler_input_stays_one(subject):
+    run = "// RUN: llvm-mc -triple=riscv64 -show-encoding %s | FileCheck %s\n"
+    test = subject(run + "li a0, 1\n// CHECK: li a0, 1\nret\n// CHECK-NEXT: ret\n", "t.test")
+    test.becomes_sound(catches=["/ret/i nop"])
+    test.edit("\nret\n", "\nebreak\n")
+    test.becomes_sound(catches=["/ebreak/i nop"])
+
+
+@pytest.mark.parametrize("pattern", ["shl", "shl|ret"], ids=["added", "tightened"])
+def test_under_a_filter_a_next_is_hand_written(subject, pattern):
+    test = subject(RUN + SCALE)
+    test.becomes_sound(f"--filter={pattern}")
+    test.path.write_text(test.text.replace("; CHECK:    ret i32 [[R]]\n", ""))
+    test.edit(", 3\n", ", 3\n; CHECK-NEXT:    ret i32 [[R]]\n")
+    test.becomes_sound(catches=["/ret/i nop"])
+    test.edit("  ret i32 %r", '  call void asm sideeffect "", ""()\n  ret i32 %r')
+    test.is_refused(saying="CHECK-NEXT:    ret")
+
+
+@pytest.mark.parametrize("tool", ["opt -S", "llc -mtriple=x86_64", "opt -passes='print<cost-model>' -disable-output"])
+def test_a_renamed_function_gets_its_block_anew(subject, tool):
+    test = subject(f"; RUN: {tool} < %s 2>&1 | FileCheck %s\n{SCALE}")
+    test.becomes_sound()
+    test.edit("\ndefine i32 @scale", "\ndefine i32 @times")
+    test.becomes_sound(catches=["/ret/d"])
+    assert "scale" not in test.text
+
+
+def test_function_leaves_the_others_of_a_clang_test_alone(subject):
+    run = "// RUN: clang -cc1 -xc -triple x86_64 -O1 -emit-llvm -o - %s | FileCheck %s\n"
+    test = subject(run + "int f(void) { return 10; }\nint g(void) { return 20; }\n", "t.test")
+    test.becomes_sound()
+    test.edit("0; }", "1; }")
+    assert test.update("--function=g").returncode == 0
+    assert [line.split()[-1] for line in test.text.splitlines() if "ret i32" in line] == ["10", "21"]
+
+
+def test_a_line_whose_prefixes_a_substitution_gives_can_get_another(subject):
+    runs = "; RUN: opt -S -passes=instcombine < %s | %{check},A\n; RUN: opt -S < %s | %{check}\n"
+    subject(f"; DEFINE: %{{check}} = FileCheck %s --check-prefixes=CHECK\n{runs}{SCALE}").becomes_sound(
+        catches=["/ret/d"]
+    )
+
+
+def test_a_check_of_attributes_among_generated_ones_of_metadata_is_hand_written(subject):
+    code = "define i32 @f(ptr %p) #0 {\n  %v = load i32, ptr %p, !range !0\n  ret i32 %v\n}\n"
+    test = subject(f"{RUN}{code}attributes #0 = {{ nounwind }}\n!0 = !{{i32 0, i32 4}}\n")
+    test.becomes_sound()
+    test.edit("; CHECK: [[RNG0]]", "; CHECK: attributes #[[ATTR0]] = { nounwind }\n; CHECK: [[RNG0]]")
+    test.edit("#0 = { nounwind }", "#0 = { cold }")
+    test.is_refused(saying="nounwind")
+
+
+def test_a_function_that_gains_attributes_gets_a_plain_check_of_them(subject):
+    test = subject(RUN + SCALE)
+    test.becomes_sound("--check-attributes")
+    test.edit("(i32 %x) {", "(i32 %x) cold {")
+    test.becomes_sound(catches=["s/Attrs: cold/Attrs: hot/"])

@@ -23,6 +23,7 @@ from litcheck_update.targets.guard import Inapplicable
 from litcheck_update.targets.merging import merge_prefixes
 from litcheck_update.targets.removing import remove_targets
 from litcheck_update.targets.steps import Retargeting, Step, refresh_resources, retarget
+from litcheck_update.testfile.flags import FUNCTION
 from litcheck_update.testfile.options import Settings
 from litcheck_update.testfile.saved import SavedTest, read_test
 
@@ -87,6 +88,10 @@ def regenerate(
     function = request.given.get("function")
     if function and function not in job.kind.defined_in(saved.lines):
         return Problem(f"there is no function {function}", path) if named else Skipped("without that function")
+    if function and FUNCTION not in job.kind.flags:
+        # Its writers know only whole tests, so the edit is narrowed afterwards.
+        job = replace(job, given={name: value for name, value in job.given.items() if name != FUNCTION.setting})
+        request = replace(request, accepts=lambda _: [function])
     revision = _revise(job, before, request)
     if isinstance(revision, Inapplicable):
         return Skipped(_NOT_FOR_IT, revision.message)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from litcheck_harness.reading.checks import CheckLine
@@ -42,6 +42,8 @@ def old_blocks(draft: Draft, old: Text, new: Text, fresh: Blocks, left_alone: Co
         for at, check, subject in kind.subjects(old.lines, old.reader, draft.writer.printed_names)
         if subject and at in old.checks and at not in left_alone and check.prefix in draft.task.prefixes
     }
+    if draft.task.source.keeps_note:
+        subjects = dict(_within_the_flags(draft, old, new, fresh, subjects))
     written: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
     for key, lines in fresh.items():
         written[key.subject].update(wording(new.checks[at]) for at in lines)
@@ -53,6 +55,17 @@ def old_blocks(draft: Draft, old: Text, new: Text, fresh: Blocks, left_alone: Co
         for key, lines in _walk(draft, old, subjects, written).items()
         if key.subject in draft.writer.section_names or kind.could_be_block([old.checks[at] for at in lines], options)
     }
+
+
+def _within_the_flags(
+    draft: Draft, old: Text, new: Text, fresh: Blocks, subjects: Mapping[int, str]
+) -> Iterator[tuple[int, str]]:
+    """Leaves out the checks of a sort that the generator never writes for this test."""
+    writer, suffixes = draft.writer, {new.checks[at].suffix for lines in fresh.values() for at in lines}
+    binds = not writer.options.filtered or "NEXT" in suffixes
+    for at, subject in subjects.items():
+        if writer.could_check(subject) if subject in writer.section_names else binds or old.checks[at].suffix != "NEXT":
+            yield at, subject
 
 
 def stale_blocks(draft: Draft, old: Text, new: Text, fresh: Blocks, failing: Collection[int]) -> Blocks:
@@ -82,7 +95,7 @@ def _follows(old: Sequence[CheckLine], new: Sequence[CheckLine]) -> bool:
 def _walk(draft: Draft, old: Text, subjects: Mapping[int, str], spare: Mapping[str | None, Counter[str]]) -> Blocks:
     blocks: Blocks = {}
     interrupted: set[BlockKey] = set()
-    fenced = _fenced(old)
+    fenced, renamed = _fenced(old), _renamed(draft, old, subjects)
     for at, subject in subjects.items():
         check = old.checks[at]
         key = BlockKey(subject, check.prefix)
@@ -93,7 +106,7 @@ def _walk(draft: Draft, old: Text, subjects: Mapping[int, str], spare: Mapping[s
             is_generated = at in fenced and not check.suffix
         else:
             is_generated = draft.task.kind.could_write(check, previous, draft.writer.options)
-            is_generated &= check.suffix != "LABEL" or _may_name(check.text, subject)
+            is_generated &= check.suffix != "LABEL" or _may_name(check.text, subject) or at in renamed
         if is_generated or (not check.suffix and subject in spare and spare[subject][wording(check)] > 0):
             # It has shown that the plain check before it only stands where a generated one would.
             if not is_generated and previous and not previous.suffix and spare[subject][wording(previous)] < 0:
@@ -107,6 +120,19 @@ def _walk(draft: Draft, old: Text, subjects: Mapping[int, str], spare: Mapping[s
 
 def _may_name(label: str, subject: str) -> bool:
     return not subject.isidentifier() or subject in label or "{{" in label
+
+
+def _renamed(draft: Draft, old: Text, subjects: Mapping[int, str]) -> set[int]:
+    """The labels that head the checks of a function that has no other, and name one that is gone."""
+    first: dict[BlockKey, int] = {}
+    named = set()
+    for at, subject in subjects.items():
+        check = old.checks[at]
+        if check.suffix == "LABEL":
+            first.setdefault(key := BlockKey(subject, check.prefix), at)
+            named.update([key] if _may_name(check.text, subject) else [])
+    unnamed = {at: old.checks[at].text for key, at in first.items() if key not in named}
+    return {at for at, label in unnamed.items() if draft.task.kind.could_label_a_function(label)}
 
 
 def _fenced(text: Text) -> set[int]:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -39,6 +39,8 @@ class OldCheck:
 
     It then stays only if its group passes where nothing is checked.
     """
+    supplants: bool = False
+    """Whether it is a stricter form of the new check at its place, and stands in its stead."""
 
 
 class Homes:
@@ -77,6 +79,7 @@ class Homes:
         self.new_checks = {self.position(at): new.checks[at] for at in new.checks if at not in lifted}
         self.new_blocks: Blocks = {key: list(map(self.position, lines)) for key, lines in fresh.items()}
         self._carry_anchors()
+        self._carry_bindings()
         self.hand_written = [
             at for at in old.checks if at not in self._block_of and (at in self._lifted or at not in self.left_alone)
         ]
@@ -106,6 +109,11 @@ class Homes:
             places = tuple(self._places(at, usual := self._usual(at)))
             found.append(OldCheck(at, self.old.checks[at], line, usual, places))
         return found
+
+    def binding(self, check: OldCheck, position: int) -> OldCheck:
+        """What stays of an old `-NEXT` whose line a plain new check spells out."""
+        bound, line = self._bound(position)
+        return OldCheck(check.at, bound, line, position, (Place(position, bound.prefix),), supplants=True)
 
     def doubtful_checks(self) -> Iterator[list[OldCheck]]:
         """Runs of checks in the generator's form that the new blocks lack. One may yet have been added by hand.
@@ -154,6 +162,21 @@ class Homes:
                     if len(_ANCHOR.findall(text)) > len(_ANCHOR.findall(check.text)) and not check.literal:
                         self.base[at] = text.join(self.base[at].rsplit(check.text, 1))
                         self.new_checks[at] = check._replace(text=text)
+
+    def _carry_bindings(self) -> None:
+        """Where the first line below a label was made a `-NEXT`, whatever comes there now is one."""
+        for key, lines in self.old_blocks.items() if self.draft.task.source.keeps_note else ():
+            was = _first_of_body(lines, self.old.checks)
+            for successor in self._successors(key) if was and self.old.checks[was].suffix == "NEXT" else ():
+                now = _first_of_body(self.new_blocks[successor], self.new_checks)
+                if now and not self.new_checks[now].suffix:
+                    self.new_checks[now], self.base[now] = self._bound(now)
+
+    def _bound(self, position: int) -> tuple[CheckLine, str]:
+        check = self.new_checks[position]
+        lead, _, rest = self.base[position].partition(check.prefix)
+        # Generators pad a plain check so that its text lines up with that of a `-NEXT`.
+        return check._replace(suffix="NEXT"), f"{lead}{check.prefix}-NEXT{rest.replace(':      ', ': ', 1)}"
 
     def _left_alone(self) -> Iterator[tuple[int, int]]:
         """The checks that the draft has from the old text: their lines there and here."""
@@ -243,3 +266,8 @@ class Homes:
     def _position_in(self, key: BlockKey, count: int) -> int:
         lines = self.new_blocks[key]
         return lines[count - 1] + 1 if count else lines[0]
+
+
+def _first_of_body(block: Sequence[int], checks: Mapping[int, CheckLine]) -> int | None:
+    start = next((index for index, at in enumerate(block) if checks[at].suffix == "LABEL"), 0)
+    return next((at for at in block[start:] if checks[at].suffix not in ("LABEL", "SAME")), None)

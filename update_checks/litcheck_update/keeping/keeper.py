@@ -138,7 +138,7 @@ class _Keeper:
     def _remainder(
         self, check: OldCheck, located: Sequence[tuple[list[Event], Matches, Matches]]
     ) -> list[OldCheck] | None:
-        """What stays of a check that must match: nothing, its demand that the line ends there, or all of it."""
+        """What stays of a check that must match: all of it, or its demands on where the line starts and ends."""
         covers = [(event, old, new, new.cover(event)) for events, old, new in located for event in events]
         if all(cover or new.covers_recurrence(event, _slack(event, old)) for event, old, new, cover in covers):
             asks_for_end = check.check.text.endswith(_LINE_END) and check.check.suffix != "LABEL"
@@ -150,7 +150,11 @@ class _Keeper:
             }
             rest = check.check._replace(suffix="SAME", text=_LINE_END)
             line = f"{rest.sign} {rest.prefix}-SAME: {_LINE_END}"
-            return [replace(check, check=rest, line=line, usual=-1, places=tuple(map(Place, ends, ends.values())))]
+            loose = {start.directive.line - 1 for event, _, new, _ in covers if (start := new.loose_start(event))}
+            return [
+                replace(check, check=rest, line=line, usual=-1, places=tuple(map(Place, ends, ends.values()))),
+                *(self._homes.binding(check, position) for position in sorted(loose)),
+            ]
         spans = [new.room_for(events[0].start, events[-1].end) for events, _, new in located]
         shared = list(_stabbed(filter(None, spans)))
         if not all(spans) or len(shared) > 1:
@@ -188,14 +192,15 @@ class _Keeper:
     def _is_excused(self, line: int) -> bool:
         return bool(self._draft.writer.options.function) and line in self._homes.left_alone
 
-    def _weave(self, checks: Iterable[OldCheck], without: Collection[int] = ()) -> _Woven:
+    def _weave(self, checks: Sequence[OldCheck], without: Collection[int] = ()) -> _Woven:
         homes, woven = self._homes, _Woven([], {}, [])
         waiting: defaultdict[int, list[tuple[OldCheck, str]]] = defaultdict(list)
         for check in checks:
             for position, prefix in check.places:
                 waiting[position].append((check, prefix))
+        supplanted = {place.position for check in checks if check.supplants for place in check.places}
         for position in range(len(homes.base) + 1):
-            for check, prefix in waiting.get(position, ()):
+            for check, prefix in sorted(waiting.get(position, ()), key=lambda entry: entry[0].supplants):
                 line = self._spelt(check, position, prefix)
                 if (
                     position == check.usual
@@ -209,7 +214,7 @@ class _Keeper:
                 woven.origins[len(woven.lines)] = check
                 woven.lines.append(line)
                 woven.matchable.append(_numbered(line, check.at + 1))
-            if position < len(homes.base) and position not in without:
+            if position < len(homes.base) and position not in without and position not in supplanted:
                 woven.lines.append(homes.base[position])
                 woven.matchable.append(_numbered(homes.base[position], homes.old_numbers[position]))
         return woven

@@ -70,6 +70,13 @@ class Matches:
         is_whole = asked.intersection(_WORD.findall(self.output.text[old.start : old.end])) <= spelt
         return self._on_line[lines[-1]][-1] if is_whole else None
 
+    def loose_start(self, old: Event) -> Event | None:
+        """The check of the line where an older `-NEXT` matched, if it would also match further down."""
+        if old.directive.kind is not DirectiveKind.NEXT:
+            return None
+        events = self._on_line.get(self.output.lines(old.start, old.end)[0], [])
+        return events[0] if events and events[0].directive.kind is DirectiveKind.PLAIN else None
+
     def covers_recurrence(self, old: Event, limit: int) -> bool:
         """Whether they check a later line, before that offset, that would have done for the older check as well."""
         text = self.output.text[old.start : old.end]

@@ -108,7 +108,9 @@ def with_copies(lines: Sequence[str], copies: Sequence[Copy], prefixes: Prefixes
         text = copy.text
         for checked in copy.checks:
             if list(checked.run.prefixes) != prefixes.lists[checked]:
-                text = with_prefixes(text, checked.ordinal, checked.run.prefixes, prefixes.lists[checked])
+                text = with_prefixes(
+                    text, checked.run_line, checked.ordinal, checked.run.prefixes, prefixes.lists[checked]
+                )
         at = copy.place + len(edited) - len(lines)
         edited[at:at] = text.split("\n")
     return edited

@@ -16,10 +16,10 @@ _DIRECTIVES = ("NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY", "COUNT", "RUN", "
 def set_prefixes(lines: list[str], run_line: RunLine, ordinal: int, old: Sequence[str], new: Sequence[str]) -> None:
     """For the FileCheck command with that position in the RUN line. The number of lines stays the same."""
     span = slice(run_line.line - 1, run_line.last_line)
-    lines[span] = with_prefixes("\n".join(lines[span]), ordinal, old, new).split("\n")
+    lines[span] = with_prefixes("\n".join(lines[span]), run_line, ordinal, old, new).split("\n")
 
 
-def with_prefixes(text: str, ordinal: int, old: Sequence[str], new: Sequence[str]) -> str:
+def with_prefixes(text: str, run_line: RunLine, ordinal: int, old: Sequence[str], new: Sequence[str]) -> str:
     checkers = list(_CHECKER.finditer(text))[ordinal:]
     start = checkers[0].end() if checkers else 0
     flags = list(_PREFIX_FLAG.finditer(text, start, checkers[1].start() if checkers[1:] else len(text)))
@@ -29,7 +29,7 @@ def with_prefixes(text: str, ordinal: int, old: Sequence[str], new: Sequence[str
             text = text[: flag.start()] + spelt + text[flag.end() :]
         return text
     # A substitution supplies some of the command, so it can only be added to.
-    added = new if list(old) == ["CHECK"] and "check-prefix" not in text else [p for p in new if p not in old]
+    added = new if list(old) == ["CHECK"] and "check-prefix" not in run_line.text else [p for p in new if p not in old]
     end = _END_OF_COMMAND.search(text)
     goes_last = not checkers or (new[0] in old and list(old) != ["CHECK"] and not re.search(r"&&|\|\|", text[start:]))
     at = end.start() if goes_last and end else start

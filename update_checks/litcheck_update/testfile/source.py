@@ -86,6 +86,10 @@ class Generator(Language):
             return previous is not None and previous.suffix == "LABEL"
         return check.suffix not in ("NOT", "DAG", "COUNT") and not check.literal
 
+    def could_label_a_function(self, label: str) -> bool:
+        """Whether it is as the generator writes the label of some function, and not that of data or of a block."""
+        return False
+
     def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool:
         """Whether these might be all that it wrote of a function."""
         return True

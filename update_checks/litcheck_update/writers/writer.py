@@ -162,6 +162,10 @@ class Writer(ABC):
         had = covers(self.coverage_before, run, name) or (fills and name in self.fillable)
         return had and not covers(self._coverage_kept, run, name)
 
+    def could_check(self, section: str) -> bool:
+        """Whether the test's flags ever give checks to it."""
+        return True
+
     def owes_sections(self) -> bool:
         return True
 

@@ -20,7 +20,7 @@ from litcheck_update.kinds.ir.values import Scanner, terminator
 from litcheck_update.kinds.ir.variables import BlockVariables, GlobalVariables, StrictVariables
 from litcheck_update.kinds.llvm.base import LlvmWriter
 from litcheck_update.kinds.llvm.flags import VALUE_REGEX
-from litcheck_update.kinds.llvm.names import SECTIONS, unquote
+from litcheck_update.kinds.llvm.names import ATTRIBUTES, SECTIONS, unquote
 from litcheck_update.kinds.llvm.placement import DefineWalk
 from litcheck_update.testfile.flags import RESET_NAMES
 from litcheck_update.testfile.options import Options
@@ -55,6 +55,9 @@ class IrWriter(LlvmWriter):
         self.clashes: list[str] = []
         self._access_types = cache(access_types)
         self._called_early = cache(called_before_defined)
+
+    def could_check(self, section: str) -> bool:
+        return section != ATTRIBUTES or any(checked_globals(each) == "all" for each in self.task.source.options_at)
 
     def printed(self, run: Run) -> list[str]:
         return [self.name(definition.name) for definition in definitions(run.output)]

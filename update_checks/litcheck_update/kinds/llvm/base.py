@@ -20,6 +20,7 @@ from litcheck_update.writers.upstream import UpstreamWriter
 from litcheck_update.writers.writer import Writer
 
 _TRIPLE_LINE = re.compile(r'\s*target\s+triple\s*=\s*"([^"]+)"')
+_FUNCTION_LABEL = re.compile(r"(?:define .*)?@[^\s(]+(?:\(.*)?|name: .+|'.+'|(?!L[A-Z]{2}|Lfunc)[A-Za-z_][\w.$]*:")
 
 
 class LlvmKind(ScriptKind):
@@ -36,6 +37,9 @@ class LlvmKind(ScriptKind):
     def could_skip_to(self, text: str, previous: CheckLine | None, options: Options) -> bool:
         """Whether its generator might have made a plain check of this text."""
         return previous is not None and (options.filtered or previous.suffix == "LABEL")
+
+    def could_label_a_function(self, label: str) -> bool:
+        return _FUNCTION_LABEL.fullmatch(label.strip()) is not None
 
     def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool:
         return bool(options.filters) or any(check.suffix == "NEXT" or "%bb." in check.text for check in checks)
