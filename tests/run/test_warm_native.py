@@ -92,6 +92,26 @@ def verdicts(suite, run, tmp_path):
     return run_scripts
 
 
+def test_a_long_run_starts_a_server_sooner(build, verdicts):
+    build()
+    assert verdicts(*["RUN: opt warm"] * 2, *["RUN: :"] * 100, warm_up=[])[:2] == ["FAIL", "PASS"]
+    assert verdicts(*["RUN: opt warm"] * 2, warm_up=[]) == ["FAIL", "FAIL"]
+
+
+@pytest.mark.parametrize(("library", "manner"), [("libgnutls.so.30", "warm"), ("libother.so.1", "cold")])
+def test_only_gnutls_may_try_whether_it_can_draw_random_numbers(build, verdicts, tmp_path, library, manner):
+    calls = "char bytes[8]; getrandom(bytes, 8, GRND_NONBLOCK); getrandom(bytes, 1, GRND_NONBLOCK);"
+    probe = f"#include <sys/random.h>\n__attribute__((constructor)) void probe(void) {{ {calls} }}"
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / library], input=probe, text=True, check=True)
+    build("opt", f"-Wl,--no-as-needed,{tmp_path / library}")
+    assert verdicts(f"RUN: opt {manner}") == ["PASS"]
+
+
+def test_a_command_is_not_told_of_the_fork_that_made_it(build, verdicts):
+    build(before_main="pthread_atfork(NULL, NULL, abort)")
+    assert verdicts("RUN: opt warm") == ["PASS"]
+
+
 def test_known_tools_are_warm_and_others_when_named(build, verdicts):
     build("opt")
     build("other")
@@ -196,6 +216,7 @@ def test_what_binds_the_loader_means_a_spawn(build, verdicts, setting):
         ('fputs("hello", stderr)', "writes output"),
         ("getchar()", "uses its standard streams"),
         ("setting = getpid()", "process id"),
+        ("setting = gettid()", "thread's id"),
         ("setting = argc > 1 && *argv[1]", "reads its arguments"),
         ('read_setting("/proc/self/cmdline")', "reads /proc/self/cmdline"),
         ('read_setting("/dev/urandom")', "reads /dev/urandom"),

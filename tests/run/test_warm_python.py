@@ -194,6 +194,12 @@ def test_an_import_with_an_effect_is_left_to_each_command(verdicts, effect, show
     assert got == ["PASS", "FAIL", "PASS"]
 
 
+def test_one_import_that_is_turned_down_does_not_take_the_next_with_it(verdicts):
+    files = {**LAZY, "bin/plugin.py": "import tool_main\ntool_main.SETTING = 1"}
+    loads, tool = ["RUN: tool 'import plugin, pkg.lazy'"] * 8, f"{TOOL}import threading"
+    assert verdicts(IS_PRELOADED, tool=tool, files=files, flags=LEARNING, warm_up=loads) == ["PASS"]
+
+
 def test_a_tool_that_lists_subclasses_learns_nothing(verdicts):
     tool = TOOL + "def plugins():\n    return Base.__subclasses__()\n"
     files = {"bin/plugin.py": "import tool_main\nclass Plugin(tool_main.Base): pass"}
@@ -229,6 +235,7 @@ def test_a_module_of_the_tests_own_wins_over_a_learnt_one(verdicts):
         ("import random; OWN = random.Random()", "random numbers"),
         ("os.urandom(1)", "random numbers"),
         ("os.register_at_fork(after_in_child=REGISTRY.clear)", "forks"),
+        ("import threading; threading.get_native_id()", "thread's id"),
         ("sys.stdin.read()", "standard streams"),
         ("import posix; posix.getpid()", "process id"),
     ],

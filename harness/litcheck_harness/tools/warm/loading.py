@@ -14,7 +14,7 @@ from litcheck_harness.tools.warm.footprint import Footprint
 from litcheck_harness.tools.warm.policy import Unfit
 
 _OWN_STATE = (
-    "brk munmap mremap mprotect futex membarrier arch_prctl set_tid_address set_robust_list rseq gettid"
+    "brk munmap mremap mprotect futex membarrier arch_prctl set_tid_address set_robust_list rseq"
     " rt_sigprocmask sigaltstack prlimit64 getrlimit"
 )
 _SAME_FOR_ALL = "getuid geteuid getgid getegid getpgrp uname sysinfo sched_getaffinity"
@@ -30,6 +30,7 @@ _REASONS = {
     **dict.fromkeys(("clone", "clone3", "fork", "vfork", "execve"), "starts a thread or a process"),
     **dict.fromkeys(("write", "writev"), "writes output"),
     **dict.fromkeys(("getpid", "getppid"), "asks for its process id"),
+    "gettid": "starts a thread, or asks for a thread's id,",
     "getrandom": "draws random numbers",
     "exit_group": "ends",
 }
@@ -48,15 +49,15 @@ class Loading:
     """The server writes to its connection twice: where the tool's own code begins, and when it is ready."""
 
     def __init__(
-        self, server: TracedChild, cwd: str, connection: int, own_files: tuple[bytes, ...], has_like_errors: bool
+        self, server: TracedChild, cwd: str, connection: int, own_files: tuple[bytes, ...], is_native: bool
     ) -> None:
-        self._has_like_errors = has_like_errors
+        self._is_native = is_native
         self.footprint = Footprint()
         self._server, self._cwd, self._connection = server, os.fsencode(cwd), connection
         self._same_for_all = (b"/dev/null", b"/proc/self/exe", b"/proc/self/maps", *own_files)
         self._is_in_tool = False
         self._knows_its_id = False
-        self._has_seeded = False
+        self._has_seeded = self._has_probed = self._knows_its_thread = False
 
     def follow(self) -> None:
         """Returns as the server is about to say that it is ready. Raises Unfit."""
@@ -73,7 +74,7 @@ class Loading:
 
     def _allows(self, call: SystemCall) -> bool:
         name, arguments = call
-        if self._has_like_errors and self._asks_kind_of_errors(call):
+        if self._is_native and self._asks_kind_of_errors(call):
             return True
         if name in _ON_DESCRIPTOR:
             return _descriptor(call) > 2
@@ -103,11 +104,23 @@ class Loading:
             case "getcwd":
                 self.footprint.uses_folder = True
                 return True
+            case "gettid" if self._is_in_tool and not (self._is_native or self._knows_its_thread):
+                self._knows_its_thread = True  # Once, for Python's `threading`, which is told of each fork.
+                return True
+            case "getrandom" if self._is_probe_of_gnutls(call):
+                self._has_probed = True
+                return True
             case "getrandom" if self._is_in_tool and not self._has_seeded:
                 # Once, for the key of `malloc`, or for Python's `random`, which every fork seeds again.
                 self._has_seeded = True
                 return bool(arguments[2] & _GRND_NONBLOCK)
         return name in _HARMLESS
+
+    def _is_probe_of_gnutls(self, call: SystemCall) -> bool:
+        """It asks for one byte to see whether the call works, and drops it. Some of LLVM's tools get it with curl."""
+        if self._has_probed or list(call.arguments[1:3]) != [1, _GRND_NONBLOCK]:
+            return False
+        return any(b"/libgnutls.so" in path for path in self._server.mapped_files())
 
     def _asks_kind_of_errors(self, call: SystemCall) -> bool:
         if _descriptor(call) != 2:
@@ -122,7 +135,7 @@ class Loading:
             self._knows_its_id = False
             return self._allows_path(call.name, _AT_FDCWD, call.arguments[0], 0, 0)
         self._knows_its_id |= call.name in ("getpid", "getppid")
-        return call.name in ("fstat", "lseek", "fcntl", "getrandom", "getpid", "getppid")
+        return call.name in ("fstat", "lseek", "fcntl", "getrandom", "getpid", "getppid", "gettid")
 
     def _allows_path(self, name: str, folder: int, address: int, second: int, third: int) -> bool:
         is_opened = name.startswith("open")

@@ -46,7 +46,7 @@ def _open(name: str, recipe: Recipe, launch: Launch, is_first: bool) -> Server:
         start = Launch(recipe.executable, recipe.argv, launch.cwd, env, nothing, nothing, errors.fileno())
         child = TracedChild(start, descriptors)
         unless_ready.callback(child.kill)
-        loading = Loading(child, launch.cwd, descriptors[0], tuple(own_files), has_like_errors=recipe.is_native)
+        loading = Loading(child, launch.cwd, descriptors[0], tuple(own_files), is_native=recipe.is_native)
         loading.footprint.add(os.fsencode(recipe.executable))
         try:
             loading.follow()

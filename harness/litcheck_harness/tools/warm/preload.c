@@ -31,6 +31,9 @@ struct command {
   char *words;
 };
 
+/* A fork that runs none of the tool's handlers for one, from glibc 2.34. */
+extern pid_t _Fork(void) __attribute__((weak));
+
 static Main *tool_main;
 static int connection, is_loading;
 
@@ -143,7 +146,7 @@ static int serve(int argc, char **argv, char **envp) {
       answer(status, NULL, 0);
       continue;
     }
-    pid_t child = fork();
+    pid_t child = _Fork ? _Fork() : fork();
     if (child == 0)
       return run(&command, argv);
     close_descriptors(&command);

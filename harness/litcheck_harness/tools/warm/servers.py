@@ -18,6 +18,8 @@ MAX_FOR_A_WORKER = 48
 MAX_POOLS = 1024
 TESTS_BEFORE_THE_FIRST, TESTS_BEFORE_ANOTHER = 3, 1
 """How many tests must have spawned a tool for want of a server before it gets one, which costs about as many starts."""
+MANY_TESTS_AHEAD = 100
+"""With so many left, a tool that two tests have used is all but sure to be used again."""
 MIN_TESTS_AHEAD = 5
 """With fewer left for the worker to run, a new server would not earn its cost."""
 MAX_LOSSES = 3
@@ -56,7 +58,7 @@ class WarmServers:
             if recipe in self._given_up:
                 break
             try:
-                server = self._server_for(request.name, recipe, launch, test, tests_ahead >= MIN_TESTS_AHEAD)
+                server = self._server_for(request.name, recipe, launch, test, tests_ahead)
             except Unfit as why:
                 self._given_up.add(recipe)
                 self._notices.append(str(why))
@@ -75,7 +77,7 @@ class WarmServers:
             while pool.servers:
                 pool.servers.pop().close()
 
-    def _server_for(self, name: str, recipe: Recipe, launch: Launch, test: str, may_open: bool) -> "Server | None":
+    def _server_for(self, name: str, recipe: Recipe, launch: Launch, test: str, ahead: float) -> "Server | None":
         pool = self._pool_for(recipe, launch)
         # Forks of one server share an address layout and a hash seed, which two commands of a test must not.
         server = next((server for server in pool.servers if test not in server.tests), None)
@@ -83,11 +85,11 @@ class WarmServers:
             return server
         if server:
             self._retire_spent(name, pool)
-        enough = TESTS_BEFORE_ANOTHER if pool.servers else TESTS_BEFORE_THE_FIRST
+        enough = TESTS_BEFORE_ANOTHER if pool.servers or ahead >= MANY_TESTS_AHEAD else TESTS_BEFORE_THE_FIRST
         if len(pool.unserved_tests - {test}) < enough:
             pool.unserved_tests.add(test)
             return None
-        if not (may_open and len(pool.servers) < MAX_FOR_A_TOOL and self._make_room(pool)):
+        if not (ahead >= MIN_TESTS_AHEAD and len(pool.servers) < MAX_FOR_A_TOOL and self._make_room(pool)):
             return None
         pool.unserved_tests.clear()
         # Slow to import, and a small suite never comes here.

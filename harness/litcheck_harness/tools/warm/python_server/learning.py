@@ -78,6 +78,7 @@ class Learner:
         loaded = self._load_or_roll_back(self._state)
         if loaded is not None:
             self._rejections += 1
+            self._interpreter = None  # The standard library has renewed its locks in this fork.
             rejected = self._wanted.pop(loaded)
             self._drop_unloaded_package_of(rejected)
         return True
