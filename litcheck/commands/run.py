@@ -27,7 +27,7 @@ from litcheck_harness.runner.arguments import add_run_flags, lit_config_flags
 from litcheck_harness.runner.outcome import take_outcome
 from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.runner.selection import discover, narrow
-from litcheck_harness.runner.verdict import Plan, judge
+from litcheck_harness.runner.verdict import Plan, judge, offer_of
 from litcheck_harness.suite.options import suite_options
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
@@ -97,8 +97,11 @@ def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest
         return refuse(*problems)
     if interrupted:
         return INTERRUPTED
-    outcomes = [item.outcome for item in live.finished]
-    complaint = unknown_targets(flags.targets, outcomes) if len(outcomes) == len(selected) else None
+    offers = [item.outcome.offer for item in live.finished]
+    complaint = unknown_targets(flags.targets, offers) if len(offers) == len(selected) else None
+    if complaint and flags.numShards:  # Another shard may have the target.
+        offers = list(filter(None, (offer_of(test, frozenset(flags.targets)) for test in discovered)))
+        complaint = unknown_targets(flags.targets, offers)
     if complaint and not flags.allow_empty_runs:
         return refuse(Problem(f"{complaint}. Use '--allow-empty-runs' to suppress this error."))
     if complaint:

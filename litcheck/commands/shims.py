@@ -10,6 +10,7 @@ from pathlib import Path
 from litcheck.console import refuse
 from litcheck_harness.builtin_programs.process import NAMES
 from litcheck_harness.problem import Problem
+from litcheck_harness.system.own_python import module_command
 from litcheck_update.kinds.registry import SCRIPTS
 
 _COMMANDS = {name: ["shim", name] for name in (*NAMES, *SCRIPTS)} | {"litcheck-lit": ["run"]}
@@ -57,7 +58,9 @@ def _is_foreign(path: Path) -> bool:
 
 
 def _write(path: Path, command: list[str]) -> None:
-    words = [sys.executable, "-P", "-m", "litcheck", *command]
+    # The others are started by the user, whose PYTHONPATH a suite's configuration may need.
+    start = module_command("litcheck") if path.name in NAMES else [sys.executable, "-P", "-m", "litcheck"]
+    words = [*start, *command]
     script = _SHIM.format(signature=_SIGNATURE, line=shlex.join(words), words=words)
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
         file.write(os.fsencode(script))

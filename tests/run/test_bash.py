@@ -70,6 +70,12 @@ def test_target_chooses_lines(suite, run, start):
     assert [run(f"--target={name}", folder).codes["a.test"] for name in ("BAD", "GOOD")] == ["FAIL", "PASS"]
 
 
+def test_a_tests_python_is_not_litchecks(suite, run):
+    files = {"a.test": "RUN: echo a | sh -c 'FileCheck %s'\nCHECK: a"}
+    folder = suite(files, "config.environment['PYTHONHOME'] = '/nowhere'")
+    assert run("--filecheck=builtin", folder).codes == {"a.test": "PASS"}
+
+
 def test_the_feature_shell_comes_with_bash(suite, run):
     folder = suite({"a.test": "REQUIRES: shell\nRUN: false"}, LLVM_SUITE)
     assert run(folder).codes == {"a.test": "FAIL"}

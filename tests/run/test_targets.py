@@ -84,6 +84,28 @@ def test_a_file_that_a_flag_makes_again_is_the_later_lines(suite, run):
     assert codes == ["PASS", "FAIL"]
 
 
+@pytest.mark.parametrize(("first", "second"), [("a.ll", "b.ll"), ("-o %t/a.s", "-o %t/b.s")])
+def test_a_file_is_traced_whatever_its_spelling(suite, run, first, second):
+    script = f"""\
+        RUN: mkdir -p %t && cd %t
+        RUN: llc -mcpu=fiji {first}
+        RUN: llc -mcpu=gfx900 {second}
+        RUN: FileCheck %s --check-prefix=VI < a.s
+        RUN: FileCheck %s --check-prefix=GFX9 < b.s
+        VI: absent
+        GFX9: gfx900
+    """
+    folder = suite({"a.test": script, "bin/llc": '#!/bin/sh\nname=${3:-$2}\necho "$1" > "${name%.*}.s"\n'})
+    codes = [run(f"--path={folder}/bin", f"--target={cpu}", folder).codes["a.test"] for cpu in ("fiji", "gfx900")]
+    assert codes == ["FAIL", "PASS"]
+
+
+@pytest.mark.parametrize(("target", "status"), [("GFX7", 0), ("GFX10", 2)])
+def test_a_shard_need_not_have_the_target_itself(suite, run, target, status):
+    folder = suite({"a.test": THREE.format(eight="", nine=""), "b.test": "RUN: true"})
+    assert run("--target", target, "--order=lexical", "--num-shards=2", "--run-shard=2", folder).returncode == status
+
+
 def test_declared_targets_are_known_by_their_flags(write, run):
     script = """\
         RUN: echo -mcpu=hawaii | FileCheck %s

@@ -8,6 +8,7 @@ from litcheck_harness.printable import one_line
 from litcheck_harness.reports.layout import Line, Style
 from litcheck_harness.runner.outcome import Outcome
 from litcheck_harness.targets.processors import canonical
+from litcheck_harness.targets.selection import Offer
 
 NO_TARGET = "(no target)"
 MAX_ROWS = 12
@@ -76,13 +77,13 @@ def table_lines(counts: Mapping[str, Counter[str]]) -> Iterator[Line]:
         yield [("plain", f"{name:{width}}"), *cells]
 
 
-def unknown_targets(wanted: Sequence[str], outcomes: Sequence[Outcome]) -> str | None:
+def unknown_targets(wanted: Sequence[str], offers: Sequence[Offer]) -> str | None:
     """The complaint about a `--target` that selects nothing."""
-    unknown = [name for name in wanted if not any(name in outcome.offer.found for outcome in outcomes)]
+    unknown = [name for name in wanted if not any(name in offer.found for offer in offers)]
     if not unknown:
         return None
-    known = {name for outcome in outcomes for name in outcome.offer.targets}
-    known = known or {name for outcome in outcomes for name in outcome.offer.prefixes}
+    known = {name for offer in offers for name in offer.targets}
+    known = known or {name for offer in offers for name in offer.prefixes}
     listed = ", ".join(sorted(known, key=_natural)) or "none"
     return f"no test has a RUN line for {', '.join(unknown)}; the known targets are: {listed}"
 

@@ -32,7 +32,7 @@ class Plan(NamedTuple):
 
 def judge(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Outcome:
     start = time.time()
-    offered = _offer(test, plan.targets) if plan.targets else None
+    offered = offer_of(test, plan.targets) if plan.targets else None
     if offered and not offered.found:
         outcome = _not_run(NotRunnable("EXCLUDED", f"no RUN line is for {' or '.join(sorted(plan.targets))}"))
     elif not (test.is_left_to_lit or (test.runs_in_bash and lit_config.useValgrind)):  # --vg wraps bash.
@@ -51,7 +51,7 @@ def judge(test: SuiteTest, toolbox: Toolbox, lit_config: Any, plan: Plan) -> Out
     )
 
 
-def _offer(test: SuiteTest, wanted: frozenset[str]) -> Offer | None:
+def offer_of(test: SuiteTest, wanted: frozenset[str]) -> Offer | None:
     """None if its RUN lines cannot be read. Any of them may then be wanted, so the test is run."""
     if not test.has_run_lines:
         return Offer()

@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+from pathlib import PurePath
 
 from litcheck_harness.shell.checkers import is_checker, option_values
 from litcheck_harness.suite.script import RunLine, Script
@@ -40,6 +42,20 @@ def written_files(line: RunLine) -> Iterator[tuple[str, bool]]:
         found = [(name, command.words.count(name) > 1) for name in outputs if not name.startswith("-")]
         found += [(r.target, r.operator[0] == ">>") for r in command.redirects if r.operator[0] not in ("<", ">&")]
         yield from ((name, kept or name in read) for name, kept in found if name != os.devnull)
+
+
+def last_to_name_alike(script: Script, position: int, candidates: Sequence[int]) -> int | None:
+    """The one with a file of the same name as that line has, in whichever folder, or else of the same stem."""
+
+    def files(at: int) -> set[PurePath]:
+        names = (name for name in _named_files(script.lines[at]) if name != script.source)
+        return {path for path in map(PurePath, names) if path.suffix}
+
+    for part in (attrgetter("name"), attrgetter("stem")) if candidates else ():
+        wanted = set(map(part, files(position)))
+        if alike := [at for at in candidates if not wanted.isdisjoint(map(part, files(at)))]:
+            return alike[-1]
+    return None
 
 
 def compiles_the_test(line: RunLine, script: Script) -> bool:

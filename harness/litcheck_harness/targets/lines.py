@@ -55,16 +55,25 @@ def _traced(script: Script, declarations: Mapping[str, Declaration]) -> Iterator
         handed_on = _distinct(target.triple for source in sorted(sources) for target in lines[source].targets)
         own = list(compilations(line.pipelines, module, [triple for triple in handed_on if triple]))
         is_own_target = any(_has_target(command, declarations) for command in own)
-        if not (sources or is_own_target) and lines and lines[-1].commands:
-            # It may well read a file that the line before made without naming it, as `llc a.ll` makes a.s.
-            is_checking = line.prefixes and not data_flow.compiles_the_test(line, script)
-            sources = frozenset([len(lines) - 1] if is_checking else [])
+        if not (sources or is_own_target) and line.prefixes and not data_flow.compiles_the_test(line, script):
+            sources = _likely_sources(script, lines)
         own = [command for command in own if _has_target(command, declarations)]
         inherited = _distinct(command for source in sorted(sources) for command in lines[source].commands)
         deciding = _telling(own) if any(command.target.cpu for command in own) else _telling([*inherited, *own])
         targets = _distinct(command.target for command in deciding if command.target)
         lines.append(LineTargets((), {}, targets, _distinct([*inherited, *own]), sources))
         yield lines[-1]
+
+
+def _likely_sources(script: Script, earlier: Sequence[LineTargets]) -> frozenset[int]:
+    """For a check of a file that no line has written by that name, as when `llc a.ll` makes a.s."""
+    makers = [at for at, line in enumerate(earlier) if line.commands and not script.lines[at].prefixes]
+    if (namesake := data_flow.last_to_name_alike(script, len(earlier), makers)) is not None:
+        return frozenset([namesake])
+    if not (earlier and earlier[-1].commands):
+        return frozenset()
+    # Where it could be any of several, it counts for them all.
+    return frozenset(makers).difference(*(line.sources for line in earlier)) or frozenset([len(earlier) - 1])
 
 
 def _has_target(command: Compilation, declarations: Mapping[str, Declaration]) -> bool:

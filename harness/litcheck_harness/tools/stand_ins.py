@@ -2,15 +2,13 @@
 
 import os
 import shlex
-import sys
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from litcheck_harness.system.own_python import module_command
 from litcheck_harness.tools.origin import SHIM_SIGNATURE
 from litcheck_harness.tools.toolchain import EMBEDDED, UTILITIES, Toolchain
-
-_PYTHON = (sys.executable, "-P", "-m")
 
 
 class StandIns:
@@ -23,11 +21,11 @@ class StandIns:
         self._chosen, self._spare = self.folder / "chosen", self.folder / "spare"
         self._names = set(toolchain.replacements)
         for tool, replacement in toolchain.replacements.items():
-            embedded = [*_PYTHON, "litcheck_harness.tools.embedded_process", str(self._refusals), tool]
+            embedded = [*module_command("litcheck_harness.tools.embedded_process"), str(self._refusals), tool]
             _write_script(self._chosen / tool, embedded if replacement == EMBEDDED else [replacement])
         for name in UTILITIES if toolchain.filecheck != "suite" else ():
             folder = self._chosen if toolchain.filecheck == "builtin" else self._spare
-            _write_script(folder / name, [*_PYTHON, "litcheck", "shim", name])
+            _write_script(folder / name, [*module_command("litcheck"), "shim", name])
         if toolchain.filecheck == "builtin":
             self._names.update(UTILITIES)
         self._first = [str(self._chosen)] if self._names else []

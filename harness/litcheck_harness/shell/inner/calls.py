@@ -3,12 +3,12 @@
 import marshal
 import re
 import shlex
-import sys
 import time
 from collections.abc import Iterator, Sequence
 
 from litcheck_harness.shell.inner.sites import Site, Word, place_of_script, sites_in
 from litcheck_harness.shell.records import CheckCall, CommandRecord
+from litcheck_harness.system.own_python import module_command
 from litcheck_harness.tools.stand_ins import StandIns
 
 # With any of these, a word that looks like a call of the program may be something else.
@@ -72,7 +72,7 @@ class InnerCalls:
         self._sites.append((line, site))
         answer = str(int(site.is_negated)) if capture else "run"
         module = "litcheck_harness.shell.inner.witness"
-        return shlex.join([sys.executable, "-P", "-m", module, str(self._stand_ins.folder), number, answer])
+        return shlex.join([*module_command(module), str(self._stand_ins.folder), number, answer])
 
 
 def may_redefine(text: str) -> bool:
