@@ -1,20 +1,18 @@
 """Takes the hand-written checks out of a draft, and finds where each would stand if it stayed beside its neighbours."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from litcheck_harness.causes.diff import common_lines, hunks
+from litcheck_harness.causes.diff import hunks
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_update.edits.code import Text, gaps
 from litcheck_update.keeping.authorship import BlockKey, Blocks, new_blocks, old_blocks, stale_blocks, wording
+from litcheck_update.keeping.tightening import respelt, tightened
 from litcheck_update.writers.draft import Draft
-
-_ANCHOR = re.compile(r"^\{\{\^\}\} ?| ?\{\{\$\}\}$")
 
 
 class Place(NamedTuple):
@@ -78,8 +76,7 @@ class Homes:
         self.base = [new.code[at] if at in lifted else new.lines[at] for at in kept]
         self.new_checks = {self.position(at): new.checks[at] for at in new.checks if at not in lifted}
         self.new_blocks: Blocks = {key: list(map(self.position, lines)) for key, lines in fresh.items()}
-        self._carry_anchors()
-        self._carry_bindings()
+        self._keep_tight()
         self.hand_written = [
             at for at in old.checks if at not in self._block_of and (at in self._lifted or at not in self.left_alone)
         ]
@@ -112,7 +109,9 @@ class Homes:
 
     def binding(self, check: OldCheck, position: int) -> OldCheck:
         """What stays of an old `-NEXT` whose line a plain new check spells out."""
-        bound, line = self._bound(position)
+        plain = self.new_checks[position]
+        bound = plain._replace(suffix="NEXT")
+        line = respelt(self.base[position], plain, bound)
         return OldCheck(check.at, bound, line, position, (Place(position, bound.prefix),), supplants=True)
 
     def doubtful_checks(self) -> Iterator[list[OldCheck]]:
@@ -149,34 +148,14 @@ class Homes:
                     if not breaks.isdisjoint(range(gone.start, gone.stop + 1)):
                         yield from self.new_blocks[successor][come.start + len(gone) : come.stop]
 
-    def _carry_anchors(self) -> None:
-        """A generated line to which someone has added `{{^}}` or `{{$}}` keeps it."""
+    def _keep_tight(self) -> None:
         for key, lines in self.old_blocks.items():
-            before = [self.old.checks[at] for at in lines]
-            for successor in self._successors(key) if any(_ANCHOR.search(check.text) for check in before) else ():
-                places = self.new_blocks[successor]
-                sides = (before, [self.new_checks[at] for at in places])
-                for was, now in common_lines(*([_ANCHOR.sub("", wording(check)) for check in side] for side in sides)):
-                    text, at = before[was].text, places[now]
-                    check = self.new_checks[at]
-                    if len(_ANCHOR.findall(text)) > len(_ANCHOR.findall(check.text)) and not check.literal:
-                        self.base[at] = text.join(self.base[at].rsplit(check.text, 1))
-                        self.new_checks[at] = check._replace(text=text)
-
-    def _carry_bindings(self) -> None:
-        """Where the first line below a label was made a `-NEXT`, whatever comes there now is one."""
-        for key, lines in self.old_blocks.items() if self.draft.task.source.keeps_note else ():
-            was = _first_of_body(lines, self.old.checks)
-            for successor in self._successors(key) if was and self.old.checks[was].suffix == "NEXT" else ():
-                now = _first_of_body(self.new_blocks[successor], self.new_checks)
-                if now and not self.new_checks[now].suffix:
-                    self.new_checks[now], self.base[now] = self._bound(now)
-
-    def _bound(self, position: int) -> tuple[CheckLine, str]:
-        check = self.new_checks[position]
-        lead, _, rest = self.base[position].partition(check.prefix)
-        # Generators pad a plain check so that its text lines up with that of a `-NEXT`.
-        return check._replace(suffix="NEXT"), f"{lead}{check.prefix}-NEXT{rest.replace(':      ', ': ', 1)}"
+            old = [self.old.checks[at] for at in lines]
+            for places in map(self.new_blocks.__getitem__, self._successors(key)):
+                new = [self.new_checks[at] for at in places]
+                stricter = tightened(old, new, same_flags=self.draft.task.source.keeps_note)
+                for at, check, tight in zip(places, new, stricter, strict=True):
+                    self.base[at], self.new_checks[at] = respelt(self.base[at], check, tight), tight
 
     def _left_alone(self) -> Iterator[tuple[int, int]]:
         """The checks that the draft has from the old text: their lines there and here."""
@@ -266,8 +245,3 @@ class Homes:
     def _position_in(self, key: BlockKey, count: int) -> int:
         lines = self.new_blocks[key]
         return lines[count - 1] + 1 if count else lines[0]
-
-
-def _first_of_body(block: Sequence[int], checks: Mapping[int, CheckLine]) -> int | None:
-    start = next((index for index, at in enumerate(block) if checks[at].suffix == "LABEL"), 0)
-    return next((at for at in block[start:] if checks[at].suffix not in ("LABEL", "SAME")), None)
