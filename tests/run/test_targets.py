@@ -100,6 +100,20 @@ def test_a_file_is_traced_whatever_its_spelling(suite, run, first, second):
     assert codes == ["FAIL", "PASS"]
 
 
+def test_a_part_is_made_by_split_file_and_a_last_line_gets_its_input(suite, run):
+    script = """\
+        RUN: split-file %s %t
+        RUN: llc -mcpu=fiji %t/a.ll
+        RUN: llc -mcpu=gfx900 %t/a.ll && touch %S/ran9
+        RUN: llc -mcpu=gfx1100 %t/b.ll
+        RUN: grep gfx1100 %t/b.s
+        #--- a.ll
+        #--- b.ll
+    """
+    folder = suite({"a.test": script, "bin/llc": '#!/bin/sh\necho "$1" > "${2%.*}.s"\n'})
+    assert (run(f"--path={folder}/bin", "--target=fiji", folder).codes, ran(folder)) == ({"a.test": "PASS"}, [])
+
+
 @pytest.mark.parametrize(("target", "status"), [("GFX7", 0), ("GFX10", 2)])
 def test_a_shard_need_not_have_the_target_itself(suite, run, target, status):
     folder = suite({"a.test": THREE.format(eight="", nine=""), "b.test": "RUN: true"})

@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
+from litcheck_harness.builtin_programs.split_file import part_lines
 from litcheck_harness.shell.checkers import is_checker, option_values
 from litcheck_harness.suite.script import RunLine, Script
 
@@ -24,6 +25,7 @@ def sources(script: Script) -> Iterator[frozenset[int]]:
         written.update(written_files(line))
         named = {name for name in _named_files(line) if written.get(name, True)}
         yield frozenset(source for name in named for source in writers.get(name, ()))
+        writers.update((part, [position]) for part in _split_parts(line, script))
         for name in named - writers.keys():
             # Whoever first names a temporary file must be making it, as -pass-remarks-output=%t.yaml does.
             if name.startswith(script.temp_path):
@@ -49,7 +51,7 @@ def last_to_name_alike(script: Script, position: int, candidates: Sequence[int])
 
     def files(at: int) -> set[PurePath]:
         names = (name for name in _named_files(script.lines[at]) if name != script.source)
-        return {path for path in map(PurePath, names) if path.suffix}
+        return {path for path in map(PurePath, names) if path.suffix and str(path) != script.temp_path}
 
     for part in (attrgetter("name"), attrgetter("stem")) if candidates else ():
         wanted = set(map(part, files(position)))
@@ -62,6 +64,13 @@ def compiles_the_test(line: RunLine, script: Script) -> bool:
     """Whether a command other than FileCheck reads the test's own file."""
     commands = (command for command in line.commands if not any(map(is_checker, command.words[:2])))
     return any(script.source in (*c.words, *(redirect.target for redirect in c.redirects)) for c in commands)
+
+
+def _split_parts(line: RunLine, script: Script) -> Iterator[str]:
+    for words in (command.words for command in line.commands):
+        if os.path.basename(words[0]) == "split-file" and script.source in words:
+            parts = part_lines(Path(script.original or script.source).read_bytes())
+            yield from (f"{words[-1].rstrip('/')}/{part}" for part in parts)
 
 
 def _options(line: RunLine) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from litcheck_harness.suite.script import Script
 from litcheck_harness.targets.compilations import Module, reads_ir
+from litcheck_harness.targets.data_flow import last_to_name_alike
 from litcheck_harness.targets.declared import Compilation, Declared, declaration
 from litcheck_harness.targets.lines import LineTargets, assign_targets
 from litcheck_harness.targets.processors import canonical, canonical_architecture
@@ -38,10 +39,14 @@ def select_lines(
         for position, is_for_it in enumerate(lines_for(name, script, lines, declared))
         if is_for_it
     }
+    last = max(chosen, default=-1)
     for position in reversed(range(len(lines) if chosen else 0)):
         # What a line reads and writes beyond the files that it names is unknown, so one that is nobody's is run.
         if not lines[position].names and not script.lines[position].prefixes:
             chosen.setdefault(position, False)
+            makers = [at for at in range(position) if lines[at].commands and position > last]
+            if (maker := last_to_name_alike(script, position, makers)) is not None:
+                chosen.setdefault(maker, False)
         if position in chosen:
             for source in lines[position].sources:
                 chosen.setdefault(source, False)
