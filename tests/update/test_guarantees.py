@@ -166,6 +166,7 @@ def test_an_anchor_on_a_generated_line_outlives_an_update(subject):
     test.becomes_sound()
     test.edit("]], 3\n", "]], 3{{$}}\n")
     test.edit("%x, 4", "%x, 16")
+    test.edit("%r", "%product")
     test.becomes_sound(catches=["s/, 3$/, 32/"])
 
 
@@ -226,8 +227,18 @@ def test_a_renamed_function_gets_its_block_anew(subject, tool):
     assert "scale" not in test.text
 
 
-def test_function_leaves_the_others_of_a_clang_test_alone(subject):
-    run = "// RUN: clang -cc1 -xc -triple x86_64 -O1 -emit-llvm -o - %s | FileCheck %s\n"
+def test_a_next_below_the_label_that_fails_goes_only_by_force(subject):
+    test = subject("; RUN: llc -mtriple=x86_64 < %s | FileCheck %s\n" + SCALE.replace("{", "nounwind {"))
+    test.becomes_sound()
+    test.edit("CHECK:       # %bb.0", "CHECK-NEXT:  # %bb.0")
+    test.edit("nounwind ", "")
+    test.is_refused(saying=r"t.ll:\d+: .*\n.*CHECK-NEXT:  # %bb.0")
+    assert "CHECK-NEXT:  # %bb.0" in test.becomes_sound("--force-update").stderr
+
+
+@pytest.mark.parametrize("language", ["c", "c++"])
+def test_function_leaves_the_others_of_a_clang_test_alone(subject, language):
+    run = f"// RUN: clang -cc1 -x{language} -triple x86_64 -O1 -emit-llvm -o - %s | FileCheck %s\n"
     test = subject(run + "int f(void) { return 10; }\nint g(void) { return 20; }\n", "t.test")
     test.becomes_sound()
     test.edit("0; }", "1; }")

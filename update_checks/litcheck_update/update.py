@@ -11,6 +11,7 @@ from litcheck_harness.suite.script import NotRunnable, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_update.edits.edit import Edit
+from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import KINDS, kind_named_in
 from litcheck_update.recordings.bench import Bench, BenchTools, Observation
 from litcheck_update.recordings.state import State
@@ -91,11 +92,15 @@ def regenerate(
     if function and FUNCTION not in job.kind.flags:
         # Its writers know only whole tests, so the edit is narrowed afterwards.
         job = replace(job, given={name: value for name, value in job.given.items() if name != FUNCTION.setting})
-        request = replace(request, accepts=lambda _: [function])
+        request = replace(request, accepts=partial(_changes_of, function, job.kind))
     revision = _revise(job, before, request)
     if isinstance(revision, Inapplicable):
         return Skipped(_NOT_FOR_IT, revision.message)
     return revision if isinstance(revision, Problem) else _conclude(job, before, revision, request)
+
+
+def _changes_of(function: str, kind: Kind, edit: Edit) -> list[str]:
+    return [change.function for change in edit.changes if kind.is_about(change.function, function)]
 
 
 def _without_targets(bench: Bench, names: Sequence[str]) -> Regenerated | Skipped | Problem:

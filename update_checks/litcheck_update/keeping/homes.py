@@ -11,7 +11,7 @@ from litcheck_harness.causes.diff import hunks
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_update.edits.code import Text, gaps
 from litcheck_update.keeping.authorship import BlockKey, Blocks, new_blocks, old_blocks, stale_blocks, wording
-from litcheck_update.keeping.tightening import respelt, tightened
+from litcheck_update.keeping.tightening import first_of_body, respelt, with_anchors
 from litcheck_update.writers.draft import Draft
 
 
@@ -54,6 +54,7 @@ class Homes:
         demoted: Collection[str | None] = (),
         patched: Collection[str | None] = (),
         failing: Collection[int] = (),
+        loosened: bool = False,
     ) -> None:
         """The blocks of `demoted` functions are hand-written. In `patched` ones, hand-written lines replace others."""
         self.draft, self.old, self._new = draft, old, new
@@ -76,7 +77,9 @@ class Homes:
         self.base = [new.code[at] if at in lifted else new.lines[at] for at in kept]
         self.new_checks = {self.position(at): new.checks[at] for at in new.checks if at not in lifted}
         self.new_blocks: Blocks = {key: list(map(self.position, lines)) for key, lines in fresh.items()}
-        self._keep_tight()
+        self.bindings: dict[int, int] = {}
+        """The new checks that are a `-NEXT` only because that old line was."""
+        self._keep_tight(draft.task.source.keeps_note and not loosened)
         self.hand_written = [
             at for at in old.checks if at not in self._block_of and (at in self._lifted or at not in self.left_alone)
         ]
@@ -148,14 +151,17 @@ class Homes:
                     if not breaks.isdisjoint(range(gone.start, gone.stop + 1)):
                         yield from self.new_blocks[successor][come.start + len(gone) : come.stop]
 
-    def _keep_tight(self) -> None:
+    def _keep_tight(self, keeps_bindings: bool) -> None:
+        """Where the first line below a label was made a `-NEXT`, so is whatever comes there now."""
         for key, lines in self.old_blocks.items():
             old = [self.old.checks[at] for at in lines]
             for places in map(self.new_blocks.__getitem__, self._successors(key)):
-                new = [self.new_checks[at] for at in places]
-                stricter = tightened(old, new, same_flags=self.draft.task.source.keeps_note)
-                for at, check, tight in zip(places, new, stricter, strict=True):
-                    self.base[at], self.new_checks[at] = respelt(self.base[at], check, tight), tight
+                new = with_anchors(old, [self.new_checks[at] for at in places])
+                was, now = first_of_body(old) if keeps_bindings else None, first_of_body(new)
+                if was is not None and now is not None and (old[was].suffix, new[now].suffix) == ("NEXT", ""):
+                    new[now], self.bindings[places[now]] = new[now]._replace(suffix="NEXT"), lines[was]
+                for at, tight in zip(places, new, strict=True):
+                    self.base[at], self.new_checks[at] = respelt(self.base[at], self.new_checks[at], tight), tight
 
     def _left_alone(self) -> Iterator[tuple[int, int]]:
         """The checks that the draft has from the old text: their lines there and here."""

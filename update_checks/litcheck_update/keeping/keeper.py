@@ -48,13 +48,24 @@ class _Woven(NamedTuple):
 def keep(
     draft: Draft, old: Text, new: Text, commands: Sequence[Checked], *, is_generated: bool, force: bool
 ) -> Kept | Clash:
-    homes = Homes(draft, old, new, is_generated=is_generated)
+    read = partial(Homes, draft, old, new, is_generated=is_generated)
+    homes = read()
+    if not (broken := _Keeper(homes, commands).broken_binding()):
+        return _keep(read, homes, commands, force)
+    if not force:
+        return broken
+    kept = _keep(partial(read, loosened=True), read(loosened=True), commands, force)
+    loosened = [old.lines[at].strip() for at in sorted(set(homes.bindings.values()))]
+    return kept if isinstance(kept, Clash) else replace(kept, dropped=[*loosened, *kept.dropped])
+
+
+def _keep(read: Callable[..., Homes], homes: Homes, commands: Sequence[Checked], force: bool) -> Kept | Clash:
     result = _Keeper(homes, commands).result(force=False)
     if not isinstance(result, list):
         return result
-    for other, stale in _other_readings(partial(Homes, draft, old, new, is_generated=is_generated), homes, result):
+    for other, stale in _other_readings(read, homes, result):
         if isinstance(kept := _Keeper(other, commands).result(force=False), Kept):
-            return replace(kept, dropped=[old.lines[at].strip() for at in stale])
+            return replace(kept, dropped=[homes.old.lines[at].strip() for at in stale])
     result = _Keeper(homes, commands).result(force=True) if force else result
     return result[0] if isinstance(result, list) else result
 
@@ -99,6 +110,13 @@ class _Keeper:
                 checks = [] if force and round_ == _MOST_ROUNDS - 1 else [c for c in checks if not c.group]
         staying = {check.at for check in checks}
         return Kept(self._finished(placed), [c.line.strip() for c in wanted if c.at not in staying and not c.group])
+
+    def broken_binding(self) -> Clash | None:
+        bindings = self._homes.bindings
+        for failure in (failure for matches in (self._new_matches if bindings else ()) for failure in matches.failures):
+            if failure.line and failure.line - 1 in bindings:
+                return Clash(bindings[failure.line - 1], failure.reason, failure.checked)
+        return None
 
     def _doubtful(self) -> Iterator[OldCheck]:
         """Not after a change of flags, which may be meant to check less."""

@@ -5,23 +5,26 @@ from collections.abc import Sequence
 
 from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.reading.checks import CheckLine
+from litcheck_harness.reading.language import VARIABLE
 from litcheck_update.keeping.authorship import wording
 
-_ANCHOR = re.compile(r"^\{\{\^\}\} ?| ?\{\{\$\}\}$")
+_ANCHORED = re.compile(r"(\{\{\^\}\} ?|)(.*?)( ?\{\{\$\}\}|)", re.DOTALL)
 
 
-def tightened(old: Sequence[CheckLine], new: Sequence[CheckLine], *, same_flags: bool) -> list[CheckLine]:
-    """A line keeps its `{{^}}` and `{{$}}`. Where the first below the label was a `-NEXT`, so is what comes there."""
+def with_anchors(old: Sequence[CheckLine], new: Sequence[CheckLine]) -> list[CheckLine]:
+    """A line keeps its `{{^}}` and `{{$}}`, whatever its variables are called now."""
     result = list(new)
-    if any(_ANCHOR.search(check.text) for check in old):
-        for was, now in common_lines(*([_ANCHOR.sub("", wording(check)) for check in side] for side in (old, new))):
-            if len(_ANCHOR.findall(old[was].text)) > len(_ANCHOR.findall(new[now].text)) and not new[now].literal:
-                result[now] = new[now]._replace(text=old[was].text)
-    before, after = _first_of_body(old), _first_of_body(new)
-    was_bound = same_flags and before is not None and old[before].suffix == "NEXT"
-    if was_bound and after is not None and not new[after].suffix:
-        result[after] = result[after]._replace(suffix="NEXT")
+    if any(check.text.startswith("{{^}}") or check.text.endswith("{{$}}") for check in old):
+        for was, now in common_lines(*([_bare(check) for check in side] for side in (old, new))):
+            (start, _, end), (own_start, text, own_end) = _parted(old[was].text), _parted(new[now].text)
+            if not new[now].literal:
+                result[now] = new[now]._replace(text=(own_start or start) + text + (own_end or end))
     return result
+
+
+def first_of_body(block: Sequence[CheckLine]) -> int | None:
+    start = next((at for at, check in enumerate(block) if check.suffix == "LABEL"), 0)
+    return next((at for at in range(start, len(block)) if block[at].suffix not in ("LABEL", "SAME")), None)
 
 
 def respelt(line: str, check: CheckLine, stricter: CheckLine) -> str:
@@ -34,6 +37,9 @@ def respelt(line: str, check: CheckLine, stricter: CheckLine) -> str:
     return f"{lead}{check.prefix}-{stricter.suffix}{rest.replace(':      ', ': ', 1)}"
 
 
-def _first_of_body(block: Sequence[CheckLine]) -> int | None:
-    start = next((at for at, check in enumerate(block) if check.suffix == "LABEL"), 0)
-    return next((at for at in range(start, len(block)) if block[at].suffix not in ("LABEL", "SAME")), None)
+def _parted(text: str) -> tuple[str, ...]:
+    return found.groups() if (found := _ANCHORED.fullmatch(text)) else ("", text, "")
+
+
+def _bare(check: CheckLine) -> str:
+    return re.sub(VARIABLE, "[[]]", _parted(wording(check))[1])

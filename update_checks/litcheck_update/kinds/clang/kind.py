@@ -67,6 +67,12 @@ class Clang(ScriptKind):
     def defined_in(self, lines: Sequence[str]) -> Collection[str]:
         return {head.name for head in heads("\n".join(lines))}
 
+    def is_about(self, subject: str | None, function: str) -> bool:
+        """By its name in the source, which stands for all its overloads."""
+        name = re.escape(function.rpartition("::")[2])
+        mangled = rf"_Z(?:L?{len(name)}{name}|N.*{len(name)}{name}[EIB])|\?{name}@"
+        return subject is not None and (subject == function or re.match(mangled, subject) is not None)
+
     def subjects(
         self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
     ) -> Iterator[tuple[int, CheckLine, str | None]]:
