@@ -13,8 +13,8 @@ done
 conform embedded --need 99.3
 conform tree --rounds 1
 
-# In these two, a hand-written check keeps LLVM's bytes from being written: one fails, and one needs another comment sign.
-conform regenerate --filter '^(?!.*(outlining-compatible-and-attribute-transfer|select-intrinsic-x86-flags-read-u32))'
+# In this one, a hand-written check fails, which keeps LLVM's bytes from being written.
+conform regenerate --filter '^(?!.*outlining-compatible-and-attribute-transfer)'
 
 conform repairs --corpus "$shared/corpus/clang-mc"
 trial triage
