@@ -23,8 +23,8 @@ from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.kinds.registry import ALL_FLAGS, KINDS
-from litcheck_update.targets.steps import Retargeting
-from litcheck_update.targets.wanted import read_wanted
+from litcheck_update.retargeting.steps import Retargeting
+from litcheck_update.retargeting.wanted import read_wanted
 from litcheck_update.testfile.flags import add_flags, settings_in
 from litcheck_update.update import Regenerated, Request, Skipped, regenerate
 

@@ -19,11 +19,11 @@ from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.edits.edit import Edit
+from litcheck_update.generators.task import CannotGenerate
 from litcheck_update.kinds.kind import ScriptKind
 from litcheck_update.kinds.registry import SCRIPTS
 from litcheck_update.shims.script import Answer, ScriptCall, update_as_upstream
 from litcheck_update.testfile.flags import add_flags, settings_in
-from litcheck_update.writers.task import CannotWrite
 
 
 def main(script_name: str, arguments: Sequence[str]) -> int:
@@ -35,7 +35,7 @@ def main(script_name: str, arguments: Sequence[str]) -> int:
         return 1
     try:
         kind = kind.for_shim(flags, _output_of)
-    except CannotWrite as error:
+    except CannotGenerate as error:
         print(error, file=sys.stderr)
         return 1
     paths = []

@@ -16,14 +16,14 @@ from litcheck_update.kinds.registry import KINDS, kind_named_in
 from litcheck_update.recordings.bench import Bench, BenchTools, Observation
 from litcheck_update.recordings.state import State
 from litcheck_update.recordings.verification import failures
+from litcheck_update.retargeting.guard import Inapplicable
+from litcheck_update.retargeting.merging import merge_prefixes
+from litcheck_update.retargeting.removing import remove_targets
+from litcheck_update.retargeting.steps import Retargeting, Step, refresh_resources, retarget
 from litcheck_update.revisions import roles
 from litcheck_update.revisions.outcome import edit_between, narrowed
 from litcheck_update.revisions.revision import Job, Revision
 from litcheck_update.revisions.rounds import settle
-from litcheck_update.targets.guard import Inapplicable
-from litcheck_update.targets.merging import merge_prefixes
-from litcheck_update.targets.removing import remove_targets
-from litcheck_update.targets.steps import Retargeting, Step, refresh_resources, retarget
 from litcheck_update.testfile.flags import FUNCTION
 from litcheck_update.testfile.options import Settings
 from litcheck_update.testfile.saved import SavedTest, read_test

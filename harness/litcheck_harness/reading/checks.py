@@ -9,11 +9,11 @@ from litcheck_harness.filecheck.options import DEFAULT_COMMENT_PREFIXES
 from litcheck_harness.filecheck.source import as_bytes, as_text
 
 _NO_DIRECTIVE = (DirectiveKind.EOF, DirectiveKind.MISSPELLED, DirectiveKind.BAD_NOT, DirectiveKind.BAD_COUNT)
-_USUAL_SIGNS = re.compile(r"[;#]+|//+")
+_USUAL_LEADERS = re.compile(r"[;#]+|//+")
 
 
 class CheckLine(NamedTuple):
-    sign: str
+    leader: str
     """All that precedes the prefix, without the blanks around it."""
     prefix: str
     suffix: str
@@ -23,9 +23,11 @@ class CheckLine(NamedTuple):
 
 
 class CheckReader:
-    def __init__(self, prefixes: Collection[str], sign: str = "", comments: Collection[str] = DEFAULT_COMMENT_PREFIXES):
-        """`sign` starts a comment in this test, as the usual ones do in any."""
-        self._prefixes, self._sign = sorted(prefixes), sign
+    def __init__(
+        self, prefixes: Collection[str], leader: str = "", comments: Collection[str] = DEFAULT_COMMENT_PREFIXES
+    ):
+        """`leader` starts a comment in this test, as the usual ones do in any."""
+        self._prefixes, self._leader = sorted(prefixes), leader
         self._comments = sorted(set(comments) - set(prefixes))
         self._heads: dict[str, CheckLine | None] = {}
 
@@ -60,4 +62,4 @@ class CheckReader:
         return check and CheckLine(*check[:4], text.strip())
 
     def accepts(self, check: CheckLine) -> bool:
-        return check.sign == self._sign or _USUAL_SIGNS.fullmatch(check.sign) is not None
+        return check.leader == self._leader or _USUAL_LEADERS.fullmatch(check.leader) is not None

@@ -67,7 +67,7 @@ class Language:
         """Whether the number there means something by itself."""
         return True
 
-    def subjects(
+    def checks_by_function(
         self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
     ) -> Iterator[tuple[int, CheckLine, str | None]]:
         """Each check of a test: its line from 0, and the function or other part of the output that it is about.

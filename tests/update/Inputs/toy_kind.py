@@ -3,15 +3,15 @@
 import re
 
 from litcheck_harness.reading.language import Extent
+from litcheck_update.generators.generator import CheckGenerator
+from litcheck_update.generators.layout import Layout, Site
+from litcheck_update.generators.task import Function
 from litcheck_update.kinds.kind import Kind
-from litcheck_update.writers.layout import Layout, Site
-from litcheck_update.writers.task import Function
-from litcheck_update.writers.writer import Writer
 
 DISH = re.compile(r"^dish (\w+)\n((?:.*\n)*?)serve\n", re.MULTILINE)
 
 
-class RecipeWriter(Writer):
+class RecipeGenerator(CheckGenerator):
     def functions(self, run):
         found = DISH.finditer(run.output)
         return [Function(dish[1], (*self.literals.escape(dish[2]).splitlines(), "serve")) for dish in found]
@@ -26,14 +26,14 @@ class RecipeWriter(Writer):
         return layout
 
     def block(self, choice, site):
-        lead = f"{self.sign} {choice.prefix}"
+        lead = f"{self.leader} {choice.prefix}"
         return [f"{lead}-LABEL: dish {site.name}", *(f"{lead}-NEXT: {line}" for line in choice.function.body)]
 
 
 class Recipe(Kind):
     name = "recipe"
     generator = "litcheck update --kind=recipe"
-    writers = (RecipeWriter,)
+    writers = (RecipeGenerator,)
 
     def recognises(self, output):
         return DISH.search(output) is not None
@@ -41,7 +41,7 @@ class Recipe(Kind):
     def find_functions(self, text, defined):
         return [Extent(dish[1], dish.start(), dish.start(2), dish.end(2), dish.end()) for dish in DISH.finditer(text)]
 
-    def comment_sign(self, path, lines):
+    def comment_leader(self, path, lines):
         return "--"
 
 

@@ -23,9 +23,9 @@ def is_filler(line: str) -> bool:
 class Text:
     """A test's lines, each of which is code, a check, both or filler."""
 
-    def __init__(self, lines: Sequence[str], prefixes: Collection[str], sign: str) -> None:
+    def __init__(self, lines: Sequence[str], prefixes: Collection[str], leader: str) -> None:
         self.lines = lines
-        self.reader = CheckReader(prefixes, sign)
+        self.reader = CheckReader(prefixes, leader)
         self.checks: dict[int, CheckLine] = {}
         self.code: dict[int, str] = {}
         """Without a check that follows it on its line."""
@@ -50,9 +50,9 @@ class Text:
 
 def _comment_start(line: str, check: CheckLine) -> int:
     """Negative if the check cannot be told from the text before it."""
-    if sign := _SIGN_AFTER_CODE.search(check.sign):
-        return line.index(check.sign) + sign.start()
-    return -1 if re.search(r"\w", check.sign) else 0
+    if leader := _SIGN_AFTER_CODE.search(check.leader):
+        return line.index(check.leader) + leader.start()
+    return -1 if re.search(r"\w", check.leader) else 0
 
 
 class Gap(NamedTuple):

@@ -103,20 +103,20 @@ class Edit:
             done = come.stop
         return lines + self.lines[done:]
 
-    def subjects(self, lines: Sequence[str]) -> _Subjects:
+    def checks_by_function(self, lines: Sequence[str]) -> _Subjects:
         kind = KINDS[self.kind]
         prefixes = {prefix for _, *sides in self.commands for side in sides for prefix in side}
-        reader = CheckReader(prefixes, kind.comment_sign(self.saved.path, lines))
-        found = kind.subjects(lines, reader, self.printed or kind.defined_in(lines))
+        reader = CheckReader(prefixes, kind.comment_leader(self.saved.path, lines))
+        found = kind.checks_by_function(lines, reader, self.printed or kind.defined_in(lines))
         return {at: (check, name or WHOLE_OUTPUT) for at, check, name in found if not listed_prefix(lines[at])}
 
     @cached_property
     def _old(self) -> _Subjects:
-        return self.subjects(self.saved.lines)
+        return self.checks_by_function(self.saved.lines)
 
     @cached_property
     def _new(self) -> _Subjects:
-        return self.subjects(self.lines)
+        return self.checks_by_function(self.lines)
 
 
 def _by_function(subjects: _Subjects) -> dict[str, dict[int, CheckLine]]:

@@ -1,1 +1,1 @@
-"""Keeps the checks that someone wrote by hand, whatever a writer does with them."""
+"""Keeps the checks that someone wrote by hand, whatever a generator does with them."""

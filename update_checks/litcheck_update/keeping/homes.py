@@ -1,4 +1,4 @@
-"""Takes the hand-written checks out of a draft, and finds where each would stand if it stayed beside its neighbours."""
+"""Takes the hand-written checks out of a new text, and finds where each would stand if it stayed beside."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -10,9 +10,9 @@ from typing import NamedTuple
 from litcheck_harness.causes.diff import hunks
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_update.edits.code import Text, gaps
+from litcheck_update.generators.candidate import Candidate
 from litcheck_update.keeping.authorship import BlockKey, Blocks, new_blocks, old_blocks, stale_blocks, wording
 from litcheck_update.keeping.tightening import first_of_body, respelt, with_anchors
-from litcheck_update.writers.draft import Draft
 
 
 class Place(NamedTuple):
@@ -42,11 +42,11 @@ class OldCheck:
 
 
 class Homes:
-    """The `base` is the draft with nothing but code, filler, new checks and the checks that must not be touched."""
+    """The `base` is the candidate with nothing but code, filler, new checks and the checks that must not be touched."""
 
     def __init__(
         self,
-        draft: Draft,
+        candidate: Candidate,
         old: Text,
         new: Text,
         *,
@@ -57,17 +57,17 @@ class Homes:
         loosened: bool = False,
     ) -> None:
         """The blocks of `demoted` functions are hand-written. In `patched` ones, hand-written lines replace others."""
-        self.draft, self.old, self._new = draft, old, new
+        self.candidate, self.old, self._new = candidate, old, new
         self.is_generated, self._patched = is_generated, patched
-        runs = [*draft.task.runs, *draft.task.others]
+        runs = [*candidate.task.runs, *candidate.task.others]
         self._mates = {
-            p: {q for run in runs if p in run.prefixes for q in run.prefixes} for p in draft.task.all_prefixes
+            p: {q for run in runs if p in run.prefixes for q in run.prefixes} for p in candidate.task.all_prefixes
         }
         self._gaps = list(gaps(old, new))
         self.left_alone = dict(self._left_alone())
-        fresh = new_blocks(draft, new)
-        blocks = old_blocks(draft, old, new, fresh, self.left_alone) if is_generated else {}
-        blocks |= stale_blocks(draft, old, new, fresh, set(failing) - self.left_alone.keys()) if failing else {}
+        fresh = new_blocks(candidate, new)
+        blocks = old_blocks(candidate, old, new, fresh, self.left_alone) if is_generated else {}
+        blocks |= stale_blocks(candidate, old, new, fresh, set(failing) - self.left_alone.keys()) if failing else {}
         self.old_blocks = {key: lines for key, lines in blocks.items() if key.subject not in demoted}
         self._block_of = {at: key for key, lines in self.old_blocks.items() for at in lines}
         self._lifted = {at: there for at, there in self.left_alone.items() if self._is_movable(at)}
@@ -79,7 +79,7 @@ class Homes:
         self.new_blocks: Blocks = {key: list(map(self.position, lines)) for key, lines in fresh.items()}
         self.bindings: dict[int, int] = {}
         """The new checks that are a `-NEXT` only because that old line was."""
-        self._keep_tight(draft.task.source.keeps_note and not loosened)
+        self._keep_tight(candidate.task.source.keeps_note and not loosened)
         self.hand_written = [
             at for at in old.checks if at not in self._block_of and (at in self._lifted or at not in self.left_alone)
         ]
@@ -122,7 +122,7 @@ class Homes:
 
         Its places are alternatives: below the lines that came in its stead, or above them.
         """
-        filtered = bool(self.draft.writer.options.filters)
+        filtered = bool(self.candidate.generator.options.filters)
         for key, lines in self.old_blocks.items():
             successor = next(iter(self._successors(key)), None)
             for gone, come in self._hunks(key, successor):
@@ -164,17 +164,17 @@ class Homes:
                     self.base[at], self.new_checks[at] = respelt(self.base[at], self.new_checks[at], tight), tight
 
     def _left_alone(self) -> Iterator[tuple[int, int]]:
-        """The checks that the draft has from the old text: their lines there and here."""
+        """The checks that the candidate has from the old text: their lines there and here."""
         old, new = self.old, self._new
         for gap in self._gaps:
             candidates = (at for at in range(gap.old.start, gap.old.stop + 1) if at in old.checks)
             for there in range(gap.new.start, gap.new.stop + 1):
-                if there in new.checks and there not in self.draft.inserted:
+                if there in new.checks and there not in self.candidate.inserted:
                     at = next((at for at in candidates if old.checks[at] == new.checks[there]), None)
                     yield from [] if at is None else [(at, there)]
 
     def _is_movable(self, at: int) -> bool:
-        task = self.draft.task
+        task = self.candidate.task
         is_enabled = task.source.options_at[
             min(bisect_left(task.source.numbers, at + 1), len(task.source.lines) - 1)
         ].enabled

@@ -1,4 +1,4 @@
-"""Puts the hand-written checks of a test into a draft. One goes only if the new checks imply it, or by force."""
+"""Puts the hand-written checks of a test into a candidate. One goes only if the new checks imply it, or by force."""
 
 import re
 from collections import defaultdict
@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from litcheck_harness.filecheck import DirectiveKind, Event
 from litcheck_update.edits.code import Text
+from litcheck_update.generators.candidate import Candidate
 from litcheck_update.keeping.homes import Homes, OldCheck, Place
 from litcheck_update.keeping.matches import Matches, Span
 from litcheck_update.recordings.bench import Checked
 from litcheck_update.testfile.trailer import listed_prefix
-from litcheck_update.writers.draft import Draft
 
 _MOST_ROUNDS = 8
 _LINE_VARIABLE = re.compile(r"\[\[#?([^]]*)@LINE")
@@ -46,9 +46,9 @@ class _Woven(NamedTuple):
 
 
 def keep(
-    draft: Draft, old: Text, new: Text, commands: Sequence[Checked], *, is_generated: bool, force: bool
+    candidate: Candidate, old: Text, new: Text, commands: Sequence[Checked], *, is_generated: bool, force: bool
 ) -> Kept | Clash:
-    read = partial(Homes, draft, old, new, is_generated=is_generated)
+    read = partial(Homes, candidate, old, new, is_generated=is_generated)
     homes = read()
     if not (broken := _Keeper(homes, commands).broken_binding()):
         return _keep(read, homes, commands, force)
@@ -87,8 +87,8 @@ def _other_readings(
 
 class _Keeper:
     def __init__(self, homes: Homes, commands: Sequence[Checked]) -> None:
-        self._homes, self._draft = homes, homes.draft
-        prefixes = self._draft.task.prefixes
+        self._homes, self._candidate = homes, homes.candidate
+        prefixes = self._candidate.task.prefixes
         self._commands = [c for c in commands if not c.call.negated and not prefixes.isdisjoint(c.run.prefixes)]
 
     def result(self, *, force: bool) -> Kept | list[Clash]:
@@ -120,7 +120,7 @@ class _Keeper:
 
     def _doubtful(self) -> Iterator[OldCheck]:
         """Not after a change of flags, which may be meant to check less."""
-        for group in self._homes.doubtful_checks() if self._draft.task.source.keeps_note else ():
+        for group in self._homes.doubtful_checks() if self._candidate.task.source.keeps_note else ():
             check = group[0].check
             outputs = [matches for matches in self._new_matches if check.prefix in matches.command.run.prefixes]
             for at, (position, _) in enumerate(group[0].places if outputs else ()):
@@ -167,7 +167,7 @@ class _Keeper:
                 if not cover.directive.text.endswith(b"$}}") and not new.command.run.flags.match_full_lines
             }
             rest = check.check._replace(suffix="SAME", text=_LINE_END)
-            line = f"{rest.sign} {rest.prefix}-SAME: {_LINE_END}"
+            line = f"{rest.leader} {rest.prefix}-SAME: {_LINE_END}"
             loose = {start.directive.line - 1 for event, _, new, _ in covers if (start := new.loose_start(event))}
             return [
                 replace(check, check=rest, line=line, usual=-1, places=tuple(map(Place, ends, ends.values()))),
@@ -193,7 +193,7 @@ class _Keeper:
         return [replace(check, places=places)]
 
     def _clashes(self, checks: Sequence[OldCheck]) -> list[Clash]:
-        """If the new checks fail by themselves, that is for the trial of the draft to find."""
+        """If the new checks fail by themselves, that is for the trial of the candidate to find."""
         if not any(check.places for check in checks):
             return []
         woven, clashes = self._weave(checks), list[Clash]()
@@ -208,7 +208,7 @@ class _Keeper:
         return [clash for clash in clashes if not self._is_excused(clash.line)]
 
     def _is_excused(self, line: int) -> bool:
-        return bool(self._draft.writer.options.function) and line in self._homes.left_alone
+        return bool(self._candidate.generator.options.function) and line in self._homes.left_alone
 
     def _weave(self, checks: Sequence[OldCheck], without: Collection[int] = ()) -> _Woven:
         homes, woven = self._homes, _Woven([], {}, [])
@@ -238,11 +238,11 @@ class _Keeper:
         return woven
 
     def _spelt(self, check: OldCheck, position: int, prefix: str) -> str:
-        """One that has moved among the new checks takes their comment sign, since another may start none there."""
+        """One that has moved among the new checks takes their comment leader, since another may start none there."""
         lead, _, rest = check.line.partition(check.check.prefix)
         for at in (position - 1, position) if position != check.usual else ():
             if neighbour := self._homes.new_checks.get(at):
-                if neighbour.sign != check.check.sign or (self._homes.base[at].startswith(" ") and not check.group):
+                if neighbour.leader != check.check.leader or (self._homes.base[at].startswith(" ") and not check.group):
                     lead = self._homes.base[at].partition(neighbour.prefix)[0]
                 break
         return lead + prefix + rest
@@ -250,7 +250,7 @@ class _Keeper:
     def _finished(self, checks: Sequence[OldCheck]) -> list[str]:
         """A `-NOT` that guarded the end of the output goes below the trailer, whose checks would cut its range."""
         woven = self._weave(checks)
-        lines = self._draft.with_trailer(woven.lines)
+        lines = self._candidate.with_trailer(woven.lines)
         listed = {listed_prefix(line) for line in lines[len(woven.lines) :]}
         old_entries = [at for at, line in enumerate(self._homes.old.lines) if listed and listed_prefix(line)]
         last, ended = [], set[str]()

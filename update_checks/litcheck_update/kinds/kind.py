@@ -6,12 +6,14 @@ from abc import ABC, abstractmethod
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 
+from litcheck_update.generators.candidate import Candidate, candidate_in_own_style
+from litcheck_update.generators.generator import CheckGenerator
+from litcheck_update.generators.preset import Preset
+from litcheck_update.generators.style import NEWER_SCRIPTS
+from litcheck_update.generators.task import CannotGenerate, Run, Task, Tools
 from litcheck_update.testfile.flags import Flag
 from litcheck_update.testfile.options import NEW_FILE_VERSION, Options, Settings
 from litcheck_update.testfile.source import Generator, Source
-from litcheck_update.writers.style import NEWER_SCRIPTS
-from litcheck_update.writers.task import CannotWrite, Run, Tools
-from litcheck_update.writers.writer import Writer
 
 _LLVM_TOOL = re.compile(r"(?:opt|llc|clang|flang|llvm|mlir)\b")
 _RELEASE = re.compile(r"(?:LLVM|lang) version (\d+)")
@@ -19,24 +21,31 @@ _RELEASE = re.compile(r"(?:LLVM|lang) version (\d+)")
 
 class Kind(Generator, ABC):
     name: str
-    writers: Sequence[type[Writer]]
-    """In the order in which they are tried. The first draft that loses no check and passes is taken."""
+    writers: Sequence[type[CheckGenerator]]
+    """In the order in which they are tried. The first candidate that loses no check and passes is taken."""
     may_quote_test = True
     """Whether its output can hold line numbers of the test, which new checks move."""
     must_be_asked_for = False
     """True if to meet its output in a new test suggests a slip, such as a missing -S."""
     shares_output = False
     """Whether it can also check what it recognises when a kind before it does too."""
-    inert_signs: Sequence[str] = ()
-    inert_tools: Sequence[str] = ()
+    ignored_leaders: Sequence[str] = ()
+    tools_that_ignore_comments: Sequence[str] = ()
     """Comments with those signs never change what these tools print, so new checks need no new run."""
 
     @abstractmethod
     def recognises(self, output: str) -> bool: ...
 
     @property
-    def sound_writer(self) -> type[Writer]:
-        return next(writer for writer in self.writers if not writer.follows_upstream)
+    def presets(self) -> Sequence[Preset]:
+        return list(Preset)[not self.writers[0].follows_upstream :][: len(self.writers)]
+
+    def check_generator(self, task: Task, preset: Preset = Preset.SAFE) -> CheckGenerator:
+        return self.writers[self.presets.index(preset)](task)
+
+    def generate(self, task: Task, preset: Preset) -> Candidate:
+        """The test with new checks, in the style of its old ones. Raises CannotGenerate."""
+        return candidate_in_own_style(self.writers[self.presets.index(preset)], task)
 
     def is_announced_by(self, output: str) -> bool:
         """Whether the output's start says that it is of this kind, whatever else it holds."""
@@ -67,7 +76,7 @@ class ScriptKind(Kind):
     """The one whose RUN lines the script takes."""
     takes_pipelines = True
     """Whether the script lets other commands feed the tool."""
-    shim_writer: type[Writer]
+    shim_writer: type[CheckGenerator]
     shim_reads_later_flags_early = True
     """Whether the first `UTC_ARGS` comment below the NOTE line brings in the flags of them all."""
 
@@ -80,7 +89,7 @@ class ScriptKind(Kind):
         run = next((run for run in runs if run.tool and _LLVM_TOOL.match(os.path.basename(run.tool[0]))), None)
         try:
             release = _RELEASE.search(tools.ask(run, [run.tool[0], "--version"])) if run else None
-        except CannotWrite:
+        except CannotGenerate:
             release = None
         return {"version": NEW_FILE_VERSION if release and int(release[1]) <= 21 else NEWER_SCRIPTS}
 
@@ -115,5 +124,5 @@ class ScriptKind(Kind):
         return None
 
     def for_shim(self, flags: Namespace, output_of: Callable[[Sequence[str]], str | None]) -> "ScriptKind":
-        """As the shim's own flags set it up. `output_of` gives None for a command that fails. Raises CannotWrite."""
+        """As the shim's own flags set it up. `output_of` gives None for a command that fails. Raises CannotGenerate."""
         return self

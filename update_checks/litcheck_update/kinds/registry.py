@@ -3,8 +3,8 @@
 from importlib import import_module
 
 from litcheck_harness.reading.note import Note
+from litcheck_update.generators.task import Run
 from litcheck_update.kinds.kind import Kind, ScriptKind
-from litcheck_update.writers.task import Run
 
 # Each module has a `KIND`. In order of precedence: machine IR holds IR, and an analysis may be followed by it.
 _MODULES = (

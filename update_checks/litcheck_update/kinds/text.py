@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import WHOLE_OUTPUT
+from litcheck_update.generators.generator import CheckGenerator
+from litcheck_update.generators.layout import Layout, Site
+from litcheck_update.generators.prefixes import Choice
+from litcheck_update.generators.task import Function, Run
+from litcheck_update.generators.text import collapse_gaps, filter_lines, split_lines
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.testfile.options import Options
 from litcheck_update.testfile.parts import PART_SEPARATOR
-from litcheck_update.writers.layout import Layout, Site
-from litcheck_update.writers.prefixes import Choice
-from litcheck_update.writers.task import Function, Run
-from litcheck_update.writers.text import collapse_gaps, filter_lines, split_lines
-from litcheck_update.writers.writer import Writer
 
 _ANY_TEXT = "{{[!-~]}}"
 _CRASH_REPORT = re.compile(r"^(?:PLEASE submit a bug report|Stack dump)", re.MULTILINE)
@@ -20,7 +20,7 @@ _TEMPORARY_FILE = re.compile(r"/[\w./-]*/litcheck-\w+/tmp\b(?!/stand-in-)[\w./-]
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 
 
-class TextWriter(Writer):
+class TextGenerator(CheckGenerator):
     fills_gaps = True
 
     def printed(self, run: Run) -> list[str]:
@@ -52,7 +52,7 @@ class TextWriter(Writer):
         return layout
 
     def block(self, choice: Choice, site: Site) -> list[str]:
-        lead = f"{self.sign} {choice.prefix}".lstrip()
+        lead = f"{self.leader} {choice.prefix}".lstrip()
         (gap, excluded), body = choice.function.head, choice.function.body
         lines = []
         for position, line in enumerate(body):
@@ -80,7 +80,7 @@ class TextWriter(Writer):
 class Text(Kind):
     name = "text"
     generator = "litcheck update --kind=text"
-    writers = (TextWriter,)
+    writers = (TextGenerator,)
     must_be_asked_for = True
     shares_output = True
 
@@ -92,10 +92,10 @@ class Text(Kind):
             return check.suffix in ("NEXT", "EMPTY") or (check.suffix, check.text) == ("NOT", _ANY_TEXT)
         return previous is None or previous.suffix == "NOT" or options.filtered
 
-    def subjects(
+    def checks_by_function(
         self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
     ) -> Iterator[tuple[int, CheckLine, str | None]]:
-        return ((at, check, WHOLE_OUTPUT) for at, check, _ in super().subjects(lines, reader, printed))
+        return ((at, check, WHOLE_OUTPUT) for at, check, _ in super().checks_by_function(lines, reader, printed))
 
 
 KIND = Text()

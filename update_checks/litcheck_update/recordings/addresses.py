@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from litcheck_update.writers.task import Run
+from litcheck_update.generators.task import Run
 
 _LIKE_AN_ADDRESS = re.compile(r"0x(?:(?:5[5-9a-f]|6[0-4]|7[0-9a-f]|aa|ff)[0-9a-f]{10}\b|(?<=\W<0x)[0-9a-f]{6,}(?=>))")
 """Where Linux puts the heap and the stack, or in the brackets in which LLVM prints metadata that has no number."""

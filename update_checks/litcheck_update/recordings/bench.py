@@ -33,12 +33,12 @@ from litcheck_harness.suite.script import (
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.toolchain import EMBEDDED
+from litcheck_update.generators.task import CannotGenerate, Reply, Run
 from litcheck_update.recordings.addresses import with_addresses
 from litcheck_update.recordings.branches import other_branches, written_ordinal
 from litcheck_update.recordings.modules import parts_named
 from litcheck_update.recordings.stand_in import stand_in
 from litcheck_update.testfile.saved import SavedTest, decode, encode
-from litcheck_update.writers.task import CannotWrite, Reply, Run
 
 _COMPLAINT_LINES = 20
 
@@ -113,12 +113,12 @@ class Bench:
         return replace(seen, checked=[replace(old, run=run) for old, run in zip(seen.checked, runs, strict=True)])
 
     def ask(self, lines: Sequence[str], run: Run, argv: Sequence[str]) -> str:
-        """The output of a variant of a run's command, on a test with these lines. Raises CannotWrite."""
+        """The output of a variant of a run's command, on a test with these lines. Raises CannotGenerate."""
         with self._on_disk(self.saved.content if lines == self.saved.lines else self.saved.render(lines)) as path:
             text = shlex.join(word.replace(run.test_path, path) for word in argv)
             record = self._run_alone(run, text)
             if record.failed:
-                raise CannotWrite(self._problem(record, path).message)
+                raise CannotGenerate(self._problem(record, path).message)
             return decode(b"".join(command.stdout for command in record.commands))
 
     def rerun(self, checked: Checked, lines: Sequence[str]) -> Reply:
@@ -131,14 +131,14 @@ class Bench:
         argv = tuple(word.replace(run.test_path, str(path)) for word in run.checker)
         call = next((call for call in record.checks if call.argv == argv), None)
         if call is None or record.error:
-            raise CannotWrite(record.error or f"RUN at line {run.line} cannot be run on a part of the test")
+            raise CannotGenerate(record.error or f"RUN at line {run.line} cannot be run on a part of the test")
         log = b"".join(command.stderr for command in call.producers)
         return Reply(decode(call.input).replace("\r\n", "\n"), decode(log), str(path))
 
     def _run_alone(self, run: Run, text: str) -> LineRecord:
         script = script_of(self.test, ":")
         if isinstance(script, NotRunnable):
-            raise CannotWrite(script.reason)
+            raise CannotGenerate(script.reason)
         line = RunLine(run.line, run.line, text, text, parse(text) or ())
         return execute(self.test, replace(script, lines=(line,)), self._toolbox, Mode(capture=True)).lines[0]
 
@@ -201,7 +201,7 @@ class Bench:
 
 @dataclass(frozen=True)
 class BenchTools:
-    """What a writer may ask of the bench, about one text of the test."""
+    """What a generator may ask of the bench, about one text of the test."""
 
     bench: Bench
     lines: Sequence[str]

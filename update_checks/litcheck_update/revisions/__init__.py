@@ -1,1 +1,1 @@
-"""Decides a test's new text: drafts it, verifies it, and repairs or refuses."""
+"""Decides a test's new text: candidates it, verifies it, and repairs or refuses."""

@@ -7,11 +7,11 @@ from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.problem import Problem
 from litcheck_harness.targets.lines import assign_targets
 from litcheck_update.edits.edit import Command, Edit
+from litcheck_update.generators.prefixes import demanded_prefixes
 from litcheck_update.recordings.state import State
 from litcheck_update.revisions.revision import Job
 from litcheck_update.revisions.trial import explain, observed, verify
 from litcheck_update.testfile.trailer import with_trailer
-from litcheck_update.writers.prefixes import demanded_prefixes
 
 
 def edit_between(job: Job, before: State, after: State) -> Edit | None:
@@ -29,13 +29,15 @@ def narrowed(job: Job, edit: Edit, after: State, functions: Collection[str]) -> 
         return None
     if all(change.function in functions for change in edit.changes):
         return edit
-    lines, sign = edit.only(functions), job.kind.comment_sign(edit.saved.path, edit.lines)
-    lines = with_trailer(lines, sign, demanded_prefixes([checked.run for checked in after.seen.checked], lines, sign))
+    lines, leader = edit.only(functions), job.kind.comment_leader(edit.saved.path, edit.lines)
+    lines = with_trailer(
+        lines, leader, demanded_prefixes([checked.run for checked in after.seen.checked], lines, leader)
+    )
     state = observed(job, after, lines)
     if isinstance(state, Problem):
         return state
     spared = {change.function for change in edit.changes}.difference(functions)
-    excused = {at for at, (_, function) in edit.subjects(lines).items() if function in spared}
+    excused = {at for at, (_, function) in edit.checks_by_function(lines).items() if function in spared}
     trial = verify(job, state, state.seen.checked, excused)
     if isinstance(trial, Problem):
         return trial

@@ -5,25 +5,25 @@ from dataclasses import replace
 
 from litcheck_harness.problem import Problem
 from litcheck_harness.targets.lines import assign_targets
+from litcheck_update.generators.candidate import Candidate
+from litcheck_update.generators.generator import CheckGenerator
+from litcheck_update.generators.prefixes import runs_by_prefix
+from litcheck_update.generators.task import Run
 from litcheck_update.recordings.bench import Observation
 from litcheck_update.recordings.state import observe
 from litcheck_update.revisions.revision import Job, Revision
 from litcheck_update.testfile.run_lines import as_prefix, free_prefix, set_prefixes
-from litcheck_update.writers.draft import Draft
-from litcheck_update.writers.prefixes import runs_by_prefix
-from litcheck_update.writers.task import Run
-from litcheck_update.writers.writer import Writer
 
 _LONGEST_TAG = 24
 
 
-def with_own_prefixes(job: Job, revision: Revision, draft: Draft) -> Revision | Problem:
-    state, stranded, targets = revision.state, draft.stranded(), job.declared
+def with_own_prefixes(job: Job, revision: Revision, candidate: Candidate) -> Revision | Problem:
+    state, stranded, targets = revision.state, candidate.without_usable_prefix(), job.declared
     for run in stranded:
         sides = [c for c in state.seen.checked if (c.run.line, c.run.prefixes) == (run.line, run.prefixes)]
         if len({side.branch for side in sides}) > 1 and len({side.run.output for side in sides}) > 1:
             return job.refusal("the two sides of its %if print different code; give each its own prefix", run.line)
-    lines, notices = _give_own_prefixes(state.lines, stranded, draft.writer, state.seen, targets)
+    lines, notices = _give_own_prefixes(state.lines, stranded, candidate.generator, state.seen, targets)
     edited = observe(job.bench, lines)
     if isinstance(edited, Problem):
         return edited
@@ -36,7 +36,7 @@ def with_own_prefixes(job: Job, revision: Revision, draft: Draft) -> Revision | 
 def _give_own_prefixes(
     lines: Sequence[str],
     stranded: Sequence[Run],
-    writer: Writer,
+    generator: CheckGenerator,
     seen: Observation,
     targets: Mapping[str, Sequence[str]],
 ) -> tuple[list[str], list[str]]:
@@ -44,8 +44,8 @@ def _give_own_prefixes(
     edited, notices = list(lines), []
     taken = seen.prefixes
     declared = dict(zip((line.line for line in seen.script.lines), assign_targets(seen.script, targets), strict=True))
-    for group in _alike(stranded, writer):
-        rivals = [run for run in writer.task.runs if run not in group and set(run.prefixes) & set(group[0].prefixes)]
+    for group in _alike(stranded, generator):
+        rivals = [run for run in generator.task.runs if run not in group and set(run.prefixes) & set(group[0].prefixes)]
         target = [name for name in declared[group[0].line].names if name in targets and len(group) == 1]
         base = group[0].prefixes[-1]
         wishes = [
@@ -64,12 +64,12 @@ def _give_own_prefixes(
     return edited, notices
 
 
-def _alike(stranded: Sequence[Run], writer: Writer) -> Iterator[list[Run]]:
+def _alike(stranded: Sequence[Run], generator: CheckGenerator) -> Iterator[list[Run]]:
     """Runs that print the same functions can share their new prefix, unless they have tried that already."""
     groups: dict[object, list[Run]] = {}
     for run in stranded:
-        groups.setdefault(tuple(writer.functions(run) or ()), []).append(run)
-    tried = list(runs_by_prefix(writer.task.runs).values())
+        groups.setdefault(tuple(generator.functions(run) or ()), []).append(run)
+    tried = list(runs_by_prefix(generator.task.runs).values())
     for group in groups.values():
         yield from ([run] for run in group) if group in tried else [group]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from litcheck_harness.problem import Problem
 from litcheck_harness.reading.note import find_note
 from litcheck_harness.targets.declared import Declared
+from litcheck_update.generators.task import Task
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import ALL_FLAGS
 from litcheck_update.recordings.bench import Bench, BenchTools, Checked
@@ -14,7 +15,6 @@ from litcheck_update.revisions import roles
 from litcheck_update.testfile.flags import BadFlags
 from litcheck_update.testfile.options import Settings
 from litcheck_update.testfile.source import Source
-from litcheck_update.writers.task import Task
 
 
 @dataclass(frozen=True)

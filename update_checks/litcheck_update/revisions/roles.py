@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
+from litcheck_update.generators.candidate import Candidate
+from litcheck_update.generators.generator import covers
+from litcheck_update.generators.layout import HAND_WRITTEN
+from litcheck_update.generators.task import Run, Task
 from litcheck_update.kinds.kind import Kind, ScriptKind
 from litcheck_update.kinds.registry import KINDS, kind_of
 from litcheck_update.recordings.bench import Checked
 from litcheck_update.recordings.state import Place, State
 from litcheck_update.testfile.options import Options, Settings
-from litcheck_update.writers.draft import Draft
-from litcheck_update.writers.layout import HAND_WRITTEN
-from litcheck_update.writers.task import Run, Task
-from litcheck_update.writers.writer import covers
 
 _PLACEHOLDER = "{{.*}}"
 _MOST_UNASKED_TEXT_LINES = 300
@@ -61,27 +61,29 @@ def may_generate_beside(checked: Checked, lines: Sequence[str]) -> bool:
     return are_replaceable(old)
 
 
-def better_left_alone(draft: Draft, kind: Kind, commands: Sequence[Checked], lines: Sequence[str]) -> list[Checked]:
+def better_left_alone(
+    candidate: Candidate, kind: Kind, commands: Sequence[Checked], lines: Sequence[str]
+) -> list[Checked]:
     """Those whose output has nothing to check, where generating would cost them their checks or feign some."""
-    writer = draft.writer
-    busy = {prefix for run, names in writer.printed_by.items() if names for prefix in run.prefixes}
+    generator = candidate.generator
+    busy = {prefix for run, names in generator.printed_by.items() if names for prefix in run.prefixes}
 
     def is_harmed(run: Run) -> bool:
-        before, after = (checks_under(set(run.prefixes) - busy, text) for text in (lines, draft.lines))
+        before, after = (checks_under(set(run.prefixes) - busy, text) for text in (lines, candidate.lines))
         if fits(kind, run) and any(check.suffix == "LABEL" for check in before):
             return False  # The tool has deleted every function, and their checks go with them.
-        return len(after) < len(before) or (writer.task.fill_gaps and not after and busy.isdisjoint(run.prefixes))
+        return len(after) < len(before) or (generator.task.fill_gaps and not after and busy.isdisjoint(run.prefixes))
 
     def only_forbids(run: Run) -> bool:
         """LLVM's scripts take the `|` of a pattern for a pipe and skip the line, and tests rely on that."""
-        is_wanted = writer.task.fill_gaps and not writer.task.source.is_new
+        is_wanted = generator.task.fill_gaps and not generator.task.source.is_new
         has_bar = any("|" in word for word in run.checker) and bool(run.flags.implicit_check_not)
         return has_bar and not is_wanted and not checks_under(run.prefixes, lines)
 
-    forbidding = [checked for checked in commands if checked.run in writer.printed_by and only_forbids(checked.run)]
-    if 0 < len(forbidding) < len(writer.printed_by):
+    forbidding = [checked for checked in commands if checked.run in generator.printed_by and only_forbids(checked.run)]
+    if 0 < len(forbidding) < len(generator.printed_by):
         return forbidding
-    idle = [run for run, names in writer.printed_by.items() if not names and not writer.sections(run)]
+    idle = [run for run, names in generator.printed_by.items() if not names and not generator.sections(run)]
     return [checked for checked in commands if checked.run in idle and is_harmed(checked.run)]
 
 
@@ -102,7 +104,7 @@ def _unchecked_beside(checked: Checked, task: Task, lines: Sequence[str]) -> lis
         or not may_generate_beside(checked, lines)
     ):
         return []
-    writer = kind.writers[0](replace(task, kind=kind, runs=[checked.run]))
-    covered = writer.coverage(lines)
-    printed = writer.printed_by[checked.run]
-    return [name for name in printed if name in writer.fillable and not covers(covered, checked.run, name)]
+    generator = kind.check_generator(replace(task, kind=kind, runs=[checked.run]), kind.presets[0])
+    covered = generator.coverage(lines)
+    printed = generator.printed_by[checked.run]
+    return [name for name in printed if name in generator.fillable and not covers(covered, checked.run, name)]

@@ -1,4 +1,4 @@
-"""The one way from a draft to a new text: hand-written checks stay, code gets its old bytes, all is verified."""
+"""The one way from a candidate to a new text: hand-written checks stay, code gets its old bytes, all is verified."""
 
 import os
 import re
@@ -10,14 +10,14 @@ from litcheck_harness.problem import Problem
 from litcheck_harness.reading.checks import CheckReader
 from litcheck_harness.shell.checkers import is_checker
 from litcheck_update.edits.code import Text, changed_code, with_old_code
+from litcheck_update.generators.candidate import Candidate
+from litcheck_update.generators.text import HEXADECIMAL
 from litcheck_update.keeping.keeper import Clash, Kept, keep
 from litcheck_update.recordings.bench import Checked
 from litcheck_update.recordings.state import State, observe
 from litcheck_update.recordings.verification import Failure, failures
 from litcheck_update.revisions.revision import Job, Revision
 from litcheck_update.testfile.saved import SavedTest
-from litcheck_update.writers.draft import Draft
-from litcheck_update.writers.text import HEXADECIMAL
 
 _MOST_REDRAFTS = 3
 _UNDEFINED = re.compile(r"undefined variable: (\S+)")
@@ -31,22 +31,22 @@ class Trial:
     dropped: Sequence[str] = ()
 
 
-def try_draft(job: Job, revision: Revision, draft: Draft) -> Trial | Problem:
-    """New lines move the places that output quotes. The same writer then drafts again, for the output of its text."""
+def try_candidate(job: Job, revision: Revision, candidate: Candidate) -> Trial | Problem:
+    """New lines move the places that output quotes. Checks are then generated again, for the new output."""
     dropped: list[str] = []
     redrafts = 0
     while True:
         before = revision.state
-        kept = _with_the_old(job, before, draft)
+        kept = _with_the_old(job, before, candidate)
         if isinstance(kept, Problem):
             return kept
         dropped += kept.dropped
-        trial = _try_text(job, before, kept.lines, draft)
+        trial = _try_text(job, before, kept.lines, candidate)
         if isinstance(trial, Problem):
             return trial
         failing = {trial.state.place(failure.checked): failure.checked for failure in trial.failures}
         ours = [(before.commands[at], now) for at, now in failing.items() if at in before.commands]
-        moved = any(was.run in draft.task.runs and _printed(was) != _printed(now) for was, now in ours)
+        moved = any(was.run in candidate.task.runs and _printed(was) != _printed(now) for was, now in ours)
         redrafts += moved
         if not moved or redrafts == _MOST_REDRAFTS:
             may_be_unsteady = moved or (redrafts > 0 and not trial.failures)
@@ -54,7 +54,7 @@ def try_draft(job: Job, revision: Revision, draft: Draft) -> Trial | Problem:
         revision = replace(revision, state=trial.state)
         if isinstance(task := job.task(revision), Problem):
             return task
-        draft = Draft(type(draft.writer)(replace(task, style=draft.task.style)))
+        candidate = candidate.again(task)
 
 
 def _unsteadiness(job: Job, trial: Trial) -> Problem | None:
@@ -96,9 +96,12 @@ def observed(job: Job, before: State, lines: Sequence[str]) -> State | Problem:
         os.path.basename(command.words[0]) for line in script.lines for command in line.commands if command.words
     }
     is_inert = (
-        all(is_checker(program) or re.sub(r"-\d+\Z", "", program) in kind.inert_tools for program in programs)
+        all(
+            is_checker(program) or re.sub(r"-\d+\Z", "", program) in kind.tools_that_ignore_comments
+            for program in programs
+        )
         and all(kind.recognises(checked.run.output) and not checked.call.negated for checked in before.seen.checked)
-        and kind.comment_sign(job.bench.saved.path, lines) in kind.inert_signs
+        and kind.comment_leader(job.bench.saved.path, lines) in kind.ignored_leaders
         and all(
             lines[line.line - 1 : line.last_line] == before.lines[line.line - 1 : line.last_line]
             for line in script.lines
@@ -123,12 +126,12 @@ def explain(job: Job, failure: Failure, state: State) -> Problem:
     return Problem(f"no sound checks were found{under}: {cause}:\n    {check}", saved.path)
 
 
-def _with_the_old(job: Job, before: State, draft: Draft) -> Kept | Problem:
-    if draft.lines == before.lines:
+def _with_the_old(job: Job, before: State, candidate: Candidate) -> Kept | Problem:
+    if candidate.lines == before.lines:
         return Kept(before.lines)
-    source, prefixes, saved = draft.task.source, draft.task.all_prefixes, job.bench.saved
-    old, new = (Text(lines, prefixes, source.sign) for lines in (before.lines, draft.without_trailer))
-    kept = keep(draft, old, new, before.seen.checked, is_generated=job.has_generated(before), force=job.force)
+    source, prefixes, saved = candidate.task.source, candidate.task.all_prefixes, job.bench.saved
+    old, new = (Text(lines, prefixes, source.leader) for lines in (before.lines, candidate.without_trailer))
+    kept = keep(candidate, old, new, before.seen.checked, is_generated=job.has_generated(before), force=job.force)
     if isinstance(kept, Clash):
         cause = f"for RUN at line {_as_saved(kept.command, saved)}, {kept.reason}"
         advice = "mend or remove this check, or let --force-update drop it"
@@ -136,17 +139,17 @@ def _with_the_old(job: Job, before: State, draft: Draft) -> Kept | Problem:
         return job.refusal(message, _number_in(saved, before.lines, kept.line))
     if job.kind.rearranges(source):
         return kept
-    result = Text(kept.lines, prefixes, source.sign)
+    result = Text(kept.lines, prefixes, source.leader)
     if line := changed_code(old, result):
         return job.refusal(f"no checks were found that leave the rest of the test as it is, near:\n    {line}")
     return replace(kept, lines=with_old_code(source.path, old, result))
 
 
-def _try_text(job: Job, before: State, lines: Sequence[str], draft: Draft) -> Trial | Problem:
+def _try_text(job: Job, before: State, lines: Sequence[str], candidate: Candidate) -> Trial | Problem:
     state = observed(job, before, lines)
     if isinstance(state, Problem):
         return state
-    task, printed = draft.task, draft.writer.printed_names
+    task, printed = candidate.task, candidate.generator.printed_names
     generated = {place for place, checked in before.commands.items() if checked.run in task.runs}
     commands = [
         checked
@@ -155,8 +158,10 @@ def _try_text(job: Job, before: State, lines: Sequence[str], draft: Draft) -> Tr
     ]
     excused = set()
     if function := task.source.options.function:
-        written = {draft.without_trailer[at] for at in draft.inserted}
-        for at, _, name in job.kind.subjects(lines, CheckReader(task.all_prefixes, task.source.sign), printed):
+        written = {candidate.without_trailer[at] for at in candidate.inserted}
+        for at, _, name in job.kind.checks_by_function(
+            lines, CheckReader(task.all_prefixes, task.source.leader), printed
+        ):
             if not job.kind.is_about(name, function) and (name in printed or lines[at] not in written):
                 excused.add(at)
     return verify(job, state, commands, excused)

@@ -15,6 +15,9 @@ from litcheck_harness.suite.script import NotRunnable, RunLine, Script, script_o
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_update.edits.edit import Edit
+from litcheck_update.generators.candidate import candidate_in_own_style, listed
+from litcheck_update.generators.shim import SkipsFile
+from litcheck_update.generators.task import CannotGenerate, Task
 from litcheck_update.kinds.kind import ScriptKind
 from litcheck_update.recordings.bench import Bench, BenchTools
 from litcheck_update.recordings.verification import failures
@@ -24,9 +27,6 @@ from litcheck_update.testfile.saved import SavedTest, encode, read_test
 from litcheck_update.testfile.script_commands import run_lines
 from litcheck_update.testfile.source import Source
 from litcheck_update.testfile.trailer import trailer_start
-from litcheck_update.writers.draft import draft_in_own_style, listed
-from litcheck_update.writers.shim import SkipsFile
-from litcheck_update.writers.task import CannotWrite, Task
 
 _PREFIX_FLAG = re.compile(r"-check-prefix(es)?=(\S+)")
 
@@ -72,18 +72,18 @@ def update_as_upstream(test: SuiteTest, path: str, toolbox: Toolbox, call: Scrip
         asked = BenchTools(bench, saved.lines, seen)
         if source.is_new and "version" not in call.given:
             source = _source(saved, replace(call, given={**kind.new_test_settings(runs, asked), **call.given}))
-        draft = draft_in_own_style(kind.shim_writer, Task(kind, source, runs, (), (), asked))
+        candidate = candidate_in_own_style(kind.shim_writer, Task(kind, source, runs, (), (), asked))
     except SkipsFile as skip:
         return Answer([*warnings, f"{skip}: {path}"])
-    except CannotWrite as error:
+    except CannotGenerate as error:
         return Answer(warnings, Problem(str(error), path))
-    content = encode("".join(f"{line}\n" for line in draft.lines))
-    faults = [f"RUN at line {run.line} no longer checks {listed(names)}" for run, names in draft.losses.items()]
+    content = encode("".join(f"{line}\n" for line in candidate.lines))
+    faults = [f"RUN at line {run.line} no longer checks {listed(names)}" for run, names in candidate.losses.items()]
     faults += [f"RUN at line {f.checked.run.line} fails: {f.reason}" for f in failures(content, seen.checked)[:1]]
     faults += filter(None, (checked.unknown_processor for checked in seen.checked))
     faults += [] if seen.checked else ["no RUN line was taken, so nothing is checked"]
-    faults += [f"a hand-written check is removed: {line.strip()}" for line in draft.writer.layout.dropped[:1]]
-    warnings += draft.writer.warnings
+    faults += [f"a hand-written check is removed: {line.strip()}" for line in candidate.generator.layout.dropped[:1]]
+    warnings += candidate.generator.warnings
     warnings += [f"{path}: {fault}. `litcheck update` would repair this, or say why it cannot." for fault in faults]
     return Answer(warnings, Edit(saved, content, kind.name) if content != saved.content else None)
 

@@ -24,7 +24,7 @@ class Source:
     """Those at the top."""
     later: Mapping[int, Settings]
     """By its number, what each `UTC_ARGS` comment sets."""
-    sign: str
+    leader: str
     """What starts a comment in this file."""
     heading: Sequence[str]
     """The new NOTE line, after any line that must stay the first."""
@@ -58,18 +58,18 @@ class Generator(Language):
     """Whether it lists every unused prefix, and so rewrites that list."""
     heeds_later_flags = True
 
-    def comment_sign(self, path: str, lines: Sequence[str]) -> str:
-        sign = next((line.partition("RUN:")[0].strip() for line in lines if "RUN:" in line), "#")
-        in_block = sign.startswith(("/*", "*")) or (not sign and any(line.startswith("/*") for line in lines))
-        return "//" if in_block else sign
+    def comment_leader(self, path: str, lines: Sequence[str]) -> str:
+        leader = next((line.partition("RUN:")[0].strip() for line in lines if "RUN:" in line), "#")
+        in_block = leader.startswith(("/*", "*")) or (not leader and any(line.startswith("/*") for line in lines))
+        return "//" if in_block else leader
 
     def defined_in(self, lines: Sequence[str]) -> Collection[str]:
         """The functions of a test, by the names that --function takes."""
         return {extent.name for extent in self.find_functions("\n".join(lines), ())}
 
-    def note_line(self, sign: str, options: Options) -> str:
+    def note_line(self, leader: str, options: Options) -> str:
         words = record(self.flags, options)
-        return " ".join([sign, MARK + self.generator, *([ARGUMENTS] if words else []), *words]).lstrip()
+        return " ".join([leader, MARK + self.generator, *([ARGUMENTS] if words else []), *words]).lstrip()
 
     def is_old_note(self, line: str, new_note: str) -> bool:
         return line.startswith(new_note.partition(MARK)[0] + MARK)
@@ -116,10 +116,10 @@ class Generator(Language):
         return replace(source, options=options)
 
     def take_apart(self, path: str, lines: Sequence[str], options: Options, *, drop_note: bool = False) -> Source:
-        sign, first = self.comment_sign(path, lines), note_position(lines)
-        new_note = self.note_line(sign, options)
+        leader, first = self.comment_leader(path, lines), note_position(lines)
+        new_note = self.note_line(leader, options)
         kept = [(number, self.tidied(line)) for number, line in enumerate(lines, 1)][first + drop_note :]
-        kept = _without_trailer(kept, sign) if self.has_trailer else kept
+        kept = _without_trailer(kept, leader) if self.has_trailer else kept
         kept = [(number, line) for number, line in kept if MARK not in line or not self.is_old_note(line, new_note)]
         return Source(
             path,
@@ -127,7 +127,7 @@ class Generator(Language):
             [number for number, _ in kept],
             options,
             dict(self._later_flags(kept)) if self.heeds_later_flags else {},
-            sign,
+            leader,
             heading=[*lines[:first], new_note],
             is_new=find_note(lines) is None,
             listed_as_unused=frozenset(filter(None, map(listed_prefix, lines))),
@@ -145,7 +145,7 @@ class Generator(Language):
                 yield number, read_flags(self.flags, text, number)
 
 
-def _without_trailer(lines: NumberedLines, sign: str) -> NumberedLines:
+def _without_trailer(lines: NumberedLines, leader: str) -> NumberedLines:
     start = trailer_start([line for _, line in lines])
     below = [(number, line) for number, line in lines[start:] if TRAILER not in line and not listed_prefix(line)]
-    return lines[:start] + (below if any(line.strip(f" \t{sign}") for _, line in below) else [])
+    return lines[:start] + (below if any(line.strip(f" \t{leader}") for _, line in below) else [])

@@ -16,7 +16,7 @@ def listed_prefix(line: str) -> str | None:
     return entry and entry[1]
 
 
-def with_trailer(lines: Sequence[str], sign: str, unused: Iterable[str]) -> list[str]:
-    entries = [f"{sign} {prefix}: {{{{.*}}}}".lstrip() for prefix in sorted(set(unused))]
+def with_trailer(lines: Sequence[str], leader: str, unused: Iterable[str]) -> list[str]:
+    entries = [f"{leader} {prefix}: {{{{.*}}}}".lstrip() for prefix in sorted(set(unused))]
     needs_heading = entries and trailer_start(lines) == len(lines)
-    return [*lines, *([f"{sign}{sign} {TRAILER}".lstrip()] if needs_heading else []), *entries]
+    return [*lines, *([f"{leader}{leader} {TRAILER}".lstrip()] if needs_heading else []), *entries]

@@ -32,5 +32,5 @@ def read_subjects(checks: CheckFile, output: bytes, languages: Sequence[Language
     outline = Outline(as_text(output).replace("\r\n", "\n"), languages, Outline(test, languages).names)
     language = outline.all[0].language if outline.all else languages[0]
     reader = CheckReader(checks.options.prefixes, test.partition("RUN:")[0].rpartition("\n")[2].strip())
-    subjects = language.subjects(test.split("\n"), reader, outline.names)
+    subjects = language.checks_by_function(test.split("\n"), reader, outline.names)
     return Subjects(outline, language, {at + 1: subject for at, _, subject in subjects})

@@ -4,16 +4,16 @@ import re
 from collections.abc import Collection, Iterable
 
 from litcheck_harness.reading.language import LOCAL_NAME, Extent
+from litcheck_update.generators.style import NEWER_SCRIPTS
+from litcheck_update.generators.task import Run
 from litcheck_update.kinds.analysis.functions import HEADING, extents
-from litcheck_update.kinds.analysis.upstream import ShimAnalysisWriter, UpstreamAnalysisWriter
-from litcheck_update.kinds.analysis.writer import AnalysisWriter
+from litcheck_update.kinds.analysis.generator import AnalysisGenerator
+from litcheck_update.kinds.analysis.upstream import ShimAnalysisGenerator, UpstreamAnalysisGenerator
 from litcheck_update.kinds.llvm.base import LlvmKind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
 from litcheck_update.testfile.flags import FUNCTION
 from litcheck_update.testfile.options import Options
 from litcheck_update.testfile.script_commands import with_first_branches
-from litcheck_update.writers.style import NEWER_SCRIPTS
-from litcheck_update.writers.task import Run
 
 
 class Analysis(LlvmKind):
@@ -21,10 +21,10 @@ class Analysis(LlvmKind):
     generator = "utils/update_analyze_test_checks.py"
     tool = "opt"
     flags = (FUNCTION, *COMMON_FLAGS)
-    writers = (UpstreamAnalysisWriter, AnalysisWriter)
+    writers = (UpstreamAnalysisGenerator, AnalysisGenerator)
     names_function_in_body = True
     local_name = re.compile(LOCAL_NAME)
-    shim_writer = ShimAnalysisWriter
+    shim_writer = ShimAnalysisGenerator
     shim_reads_later_flags_early = False
 
     def recognises(self, output: str) -> bool:

@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
+from litcheck_update.generators.shim import ESCAPES, ShimGenerator
+from litcheck_update.generators.task import Function, Run, Task
 from litcheck_update.kinds.analysis.functions import VPLAN
-from litcheck_update.kinds.analysis.writer import AnalysisWriter
-from litcheck_update.kinds.llvm.base import UpstreamLlvmWriter
-from litcheck_update.writers.shim import ESCAPES, ShimWriter
-from litcheck_update.writers.task import Function, Run, Task
+from litcheck_update.kinds.analysis.generator import AnalysisGenerator
+from litcheck_update.kinds.llvm.base import UpstreamLlvmGenerator
 
 _FORMATS = (
     (
@@ -24,7 +24,7 @@ _KNOWN_ANALYSES = {
 }
 
 
-class UpstreamAnalysisWriter(UpstreamLlvmWriter, AnalysisWriter):
+class UpstreamAnalysisGenerator(UpstreamLlvmGenerator, AnalysisGenerator):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         self._groups: dict[str, int] = {}
@@ -52,7 +52,7 @@ class UpstreamAnalysisWriter(UpstreamLlvmWriter, AnalysisWriter):
         return self._groups
 
 
-class ShimAnalysisWriter(ShimWriter, UpstreamAnalysisWriter):
+class ShimAnalysisGenerator(ShimGenerator, UpstreamAnalysisGenerator):
     def is_address(self, number: re.Match[str]) -> bool:
         return self.is_address_to_script(number)
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from litcheck_harness.reading.language import Extent
+from litcheck_update.kinds.assembly.generator import DEFAULT_MARCH, AssemblyGenerator, StrictAssemblyGenerator
 from litcheck_update.kinds.assembly.registers import without_registers
 from litcheck_update.kinds.assembly.scrub import SCRUB_FLAGS
 from litcheck_update.kinds.assembly.symbols import extents
-from litcheck_update.kinds.assembly.upstream import ShimAssemblyWriter, UpstreamAssemblyWriter
-from litcheck_update.kinds.assembly.writer import DEFAULT_MARCH, AssemblyWriter, StrictAssemblyWriter
+from litcheck_update.kinds.assembly.upstream import ShimAssemblyGenerator, UpstreamAssemblyGenerator
 from litcheck_update.kinds.llvm.base import LlvmKind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS, TOOL
 from litcheck_update.testfile.flags import FUNCTION
@@ -25,8 +25,8 @@ class Assembly(LlvmKind):
     generator = "utils/update_llc_test_checks.py"
     tool = "llc"
     flags = (FUNCTION, *SCRUB_FLAGS, TOOL, DEFAULT_MARCH, *COMMON_FLAGS)
-    writers = (UpstreamAssemblyWriter, AssemblyWriter, StrictAssemblyWriter)
-    shim_writer = ShimAssemblyWriter
+    writers = (UpstreamAssemblyGenerator, AssemblyGenerator, StrictAssemblyGenerator)
+    shim_writer = ShimAssemblyGenerator
     value = re.compile(r"(?<![\w.])(?P<sort>%[xyz]mm|%|[a-z](?=\d{1,3}\b))\w+")
 
     def recognises(self, output: str) -> bool:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from litcheck_update.generators.style import Change
+from litcheck_update.generators.task import Task
 from litcheck_update.testfile.flags import Switch
-from litcheck_update.writers.style import Change
-from litcheck_update.writers.task import Task
 
 _SP = Switch("--x86_scrub_sp", "x86_scrub_sp", "match any stack offset (the default)", default=True)
 _RIP = Switch("--x86_scrub_rip", "x86_scrub_rip", "match any symbol before (%%rip)")

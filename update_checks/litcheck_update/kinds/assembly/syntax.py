@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from litcheck_update.writers.text import split_lines
+from litcheck_update.generators.text import split_lines
 
 _BEGIN = r"(?:\s*\.?Lfunc_begin[^:\n]*:\n)?"
 _LOCAL = r"(?:\.L(?P=name)\$local:\n)?(?:\s*\.type\s+\.L(?P=name)\$local,@function\n)?"
@@ -62,17 +62,17 @@ def _end(pattern: str, start: re.Match[str], output: str) -> tuple[int, int] | N
     return None
 
 
-def _header(sign: str, *, name: str = r"[^:\n]+", quotes: bool = True, ending: str = "") -> str:
+def _header(leader: str, *, name: str = r"[^:\n]+", quotes: bool = True, ending: str = "") -> str:
     reference = r'@"?(?P=name)"?' if quotes else "@(?P=name)"
-    return rf"^_?(?P<name>{name}):[ \t]*{sign}[ \t]*{reference}{ending}\n"
+    return rf"^_?(?P<name>{name}):[ \t]*{leader}[ \t]*{reference}{ending}\n"
 
 
-def _mach_o(sign: str) -> str:
-    return rf'^_(?P<name>[^:\n]+):[ \t]*{sign}[ \t]@"?(?P=name)"?\n'
+def _mach_o(leader: str) -> str:
+    return rf'^_(?P<name>[^:\n]+):[ \t]*{leader}[ \t]@"?(?P=name)"?\n'
 
 
-def _plain(sign: str, run_up: str = "") -> Syntax:
-    return Syntax(_header(sign) + run_up, _FUNC_END, "all but one")
+def _plain(leader: str, run_up: str = "") -> Syntax:
+    return Syntax(_header(leader) + run_up, _FUNC_END, "all but one")
 
 
 def _like_riscv(run_up: str, *, quotes: bool = True, family: str = "") -> Syntax:
@@ -171,8 +171,8 @@ _BY_TRIPLE = {
 }
 
 
-def _or_bare(syntax: Syntax, label: str, sign: str, run_up: str = "", ending: str = "") -> Syntax:
-    head = rf'^{label}:[ \t]*(?:{sign}[ \t]*@"?(?P=name)"?{ending})?\n{run_up}'
+def _or_bare(syntax: Syntax, label: str, leader: str, run_up: str = "", ending: str = "") -> Syntax:
+    head = rf'^{label}:[ \t]*(?:{leader}[ \t]*@"?(?P=name)"?{ending})?\n{run_up}'
     return replace(syntax, head=head, takes_bare_labels=True)
 
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from litcheck_update.generators.shim import ShimGenerator
+from litcheck_update.generators.task import CannotGenerate, Function, Run
+from litcheck_update.generators.text import split_lines
+from litcheck_update.kinds.assembly.generator import AssemblyGenerator
 from litcheck_update.kinds.assembly.syntax import SPIRV, Body, Syntax, syntax_for
-from litcheck_update.kinds.assembly.writer import AssemblyWriter
-from litcheck_update.kinds.llvm.base import UpstreamLlvmWriter
-from litcheck_update.writers.shim import ShimWriter
-from litcheck_update.writers.task import CannotWrite, Function, Run
-from litcheck_update.writers.text import split_lines
+from litcheck_update.kinds.llvm.base import UpstreamLlvmGenerator
 
 
-class UpstreamAssemblyWriter(UpstreamLlvmWriter, AssemblyWriter):
+class UpstreamAssemblyGenerator(UpstreamLlvmGenerator, AssemblyGenerator):
     x86_return = re.compile(r"ret[lq|]")
     default_architecture = "x86"
 
@@ -36,7 +36,7 @@ class UpstreamAssemblyWriter(UpstreamLlvmWriter, AssemblyWriter):
         return super().unlabelled_prefixes() - self.machine.prefixes
 
 
-class ShimAssemblyWriter(ShimWriter, UpstreamAssemblyWriter):
+class ShimAssemblyGenerator(ShimGenerator, UpstreamAssemblyGenerator):
     learnt_to_escape = True
 
     def write_checks(self) -> None:
@@ -58,7 +58,7 @@ class ShimAssemblyWriter(ShimWriter, UpstreamAssemblyWriter):
         triple = self.triple(run)
         known = syntax_for(triple or "", newer=True)
         if not self.dumps_selection(run) and not known:
-            raise CannotWrite(f"Triple '{triple}' is not supported" if triple else "no triple and no -march")
+            raise CannotGenerate(f"Triple '{triple}' is not supported" if triple else "no triple and no -march")
         return super().syntax(run) or known
 
 

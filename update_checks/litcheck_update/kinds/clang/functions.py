@@ -10,10 +10,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 
+from litcheck_update.generators.task import CannotGenerate, Run, Task
 from litcheck_update.kinds.clang import source_text
 from litcheck_update.kinds.clang.source_text import Head
 from litcheck_update.kinds.clang.syntax_tree import Declaration, declarations, dump_command
-from litcheck_update.writers.task import CannotWrite, Run, Task
 
 _CLANG = re.compile(r"(?:.*[/-])?clang(?:\+\+|-cl|-dxc)?(?:-[\d.]+)?(?:\.exe)?")
 _BRINGS_HEADERS = re.compile(r"-(?:include|finclude-default-header|-?driver-mode=dxc|-?cuda-|-?offload-)(?!-pch)")
@@ -72,7 +72,7 @@ def _dumped(task: Task, run: Run, only: str) -> list[Declaration] | None:
         return None
     try:
         return list(declarations(task.tools.ask(run, dump_command(clang, only))))
-    except (CannotWrite, ValueError, RecursionError):
+    except (CannotGenerate, ValueError, RecursionError):
         return None
 
 

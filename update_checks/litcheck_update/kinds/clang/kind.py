@@ -8,22 +8,22 @@ from argparse import Namespace
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
+from litcheck_update.generators.task import CannotGenerate, Run
 from litcheck_update.kinds.clang.flags import FLAGS, SHIM_FLAGS
 from litcheck_update.kinds.clang.functions import clang_command
-from litcheck_update.kinds.clang.source_text import heads
-from litcheck_update.kinds.clang.writer import (
-    SIGN,
-    ClangWriter,
-    ShimClangWriter,
-    StrictClangWriter,
-    UpstreamClangWriter,
+from litcheck_update.kinds.clang.generator import (
+    LEADER,
+    ClangGenerator,
+    ShimClangGenerator,
+    StrictClangGenerator,
+    UpstreamClangGenerator,
 )
+from litcheck_update.kinds.clang.source_text import heads
 from litcheck_update.kinds.ir.kind import KIND as IR
 from litcheck_update.kinds.kind import ScriptKind
 from litcheck_update.kinds.llvm import names
 from litcheck_update.testfile.flags import Flag
 from litcheck_update.testfile.options import Options
-from litcheck_update.writers.task import CannotWrite, Run
 
 _FIRST_WORD = re.compile(r"(?:clang|%clang(?:xx|_cc1)?)(?!\S)")
 
@@ -35,8 +35,8 @@ class Clang(ScriptKind):
     generator = "utils/update_cc_test_checks.py"
     tool = "clang"
     flags = FLAGS
-    writers = (UpstreamClangWriter, ClangWriter, StrictClangWriter)
-    shim_writer = ShimClangWriter
+    writers = (UpstreamClangGenerator, ClangGenerator, StrictClangGenerator)
+    shim_writer = ShimClangGenerator
     may_quote_test = True
     shares_output = True
     sigil = IR.sigil
@@ -61,8 +61,8 @@ class Clang(ScriptKind):
     def operation(self, code: str) -> str:
         return IR.operation(code)
 
-    def comment_sign(self, path: str, lines: Sequence[str]) -> str:
-        return SIGN
+    def comment_leader(self, path: str, lines: Sequence[str]) -> str:
+        return LEADER
 
     def defined_in(self, lines: Sequence[str]) -> Collection[str]:
         return {head.name for head in heads("\n".join(lines))}
@@ -73,11 +73,11 @@ class Clang(ScriptKind):
         mangled = rf"_Z(?:L?{len(name)}{name}|N.*{len(name)}{name}[EIB])|\?{name}@"
         return subject is not None and (subject == function or re.match(mangled, subject) is not None)
 
-    def subjects(
+    def checks_by_function(
         self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
     ) -> Iterator[tuple[int, CheckLine, str | None]]:
         """Only labels tell. A brace of the source ends no function of the IR."""
-        return names.subjects([line if reader.read(line) else "" for line in lines], reader, printed)
+        return names.checks_by_function([line if reader.read(line) else "" for line in lines], reader, printed)
 
     def shim_flags(self) -> Sequence[Flag]:
         return (*SHIM_FLAGS, *self.flags)
@@ -88,11 +88,11 @@ class Clang(ScriptKind):
     def for_shim(self, flags: Namespace, output_of: Callable[[Sequence[str]], str | None]) -> ScriptKind:
         folder = getattr(flags, "llvm_bin", "")
         if not (clang := shutil.which(flags.binary or os.path.join(folder, "clang"))):
-            raise CannotWrite("Please specify --llvm-bin or --clang")
+            raise CannotGenerate("Please specify --llvm-bin or --clang")
         try:
             extra = shlex.split(getattr(flags, "clang_args", ""))
         except ValueError as error:
-            raise CannotWrite(f"--clang-args: {error}") from None
+            raise CannotGenerate(f"--clang-args: {error}") from None
         headers = (output_of([clang, "-print-file-name=include"]) or "").strip()
         frontend = ["-cc1", *(["-internal-isystem", headers, "-nostdsysteminc"] if headers else [])]
         modes = {"clang": [], "%clang": [], "%clangxx": ["--driver-mode=g++"], "%clang_cc1": frontend}

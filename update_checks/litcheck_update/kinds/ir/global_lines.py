@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from litcheck_update.generators.literals import Literals
+from litcheck_update.generators.task import Task
 from litcheck_update.kinds.ir.comments import without_comment
 from litcheck_update.kinds.ir.flags import PRESERVE_NAMES, checked_globals
 from litcheck_update.kinds.ir.values import Value, terminator
 from litcheck_update.kinds.ir.variables import GlobalVariables, spell_global
 from litcheck_update.kinds.llvm.flags import GLOBAL_REGEX, HEX_REGEX
 from litcheck_update.testfile.options import Options
-from litcheck_update.writers.literals import Literals
-from litcheck_update.writers.task import Task
 
 ANY_GLOBAL = re.compile(r'^@(?:"[^"\n]*"|\S+) = .+', re.MULTILINE)
 ANY_ATTRIBUTE_GROUP = re.compile(r"^attributes #\d+ = \{.*\}$", re.MULTILINE)

@@ -7,8 +7,8 @@ from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import LOCAL_NAME, Extent
 from litcheck_update.kinds.ir.flags import FLAGS
 from litcheck_update.kinds.ir.functions import extents
-from litcheck_update.kinds.ir.upstream import ShimIrWriter, UpstreamIrWriter
-from litcheck_update.kinds.ir.writer import IrWriter, StrictIrWriter
+from litcheck_update.kinds.ir.generator import IrGenerator, StrictIrGenerator
+from litcheck_update.kinds.ir.upstream import ShimIrGenerator, UpstreamIrGenerator
 from litcheck_update.kinds.llvm.base import LlvmKind
 from litcheck_update.testfile.options import Options
 
@@ -23,8 +23,8 @@ class Ir(LlvmKind):
     generator = "utils/update_test_checks.py"
     tool = "opt"
     flags = FLAGS
-    writers = (UpstreamIrWriter, IrWriter, StrictIrWriter)
-    shim_writer = ShimIrWriter
+    writers = (UpstreamIrGenerator, IrGenerator, StrictIrGenerator)
+    shim_writer = ShimIrGenerator
     sigil = "@"
     local_name = re.compile(rf"[#!]?(?:{LOCAL_NAME})|[#!]\d+\b|^[-\w.$]+(?=:)")
     has_loose_bodies = True

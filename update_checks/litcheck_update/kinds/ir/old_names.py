@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 
 from litcheck_harness.reading.checks import CheckReader
+from litcheck_update.generators.text import as_text
 from litcheck_update.kinds.llvm.names import unquote
-from litcheck_update.writers.text import as_text
 
 _LABEL = re.compile(r'(?:define [^@]*)?@("[^"]*"|[\w.$-]+)')
 

@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from litcheck_update.generators.definitions import Definitions
+from litcheck_update.generators.prefixes import exact_cover, runs_by_prefix
+from litcheck_update.generators.task import Run, Task
 from litcheck_update.kinds.ir import global_lines
 from litcheck_update.kinds.ir.flags import checked_globals
 from litcheck_update.kinds.ir.global_lines import GlobalChecks
 from litcheck_update.kinds.ir.variables import GlobalVariables
 from litcheck_update.kinds.llvm.names import ATTRIBUTES, GLOBALS, METADATA
 from litcheck_update.testfile.options import Options
-from litcheck_update.writers.definitions import Definitions
-from litcheck_update.writers.prefixes import exact_cover, runs_by_prefix
-from litcheck_update.writers.task import Run, Task
 
 
 class Part(NamedTuple):
@@ -32,13 +32,13 @@ class Sections:
     def __init__(
         self,
         task: Task,
-        sign: str,
+        leader: str,
         checks: GlobalChecks,
         definitions: Definitions,
         variables: Callable[[Run, str], GlobalVariables],
     ) -> None:
         self.task, self.checks, self._definitions, self.variables = task, checks, definitions, variables
-        self.sign, self.rule = sign, f"{sign}."
+        self.leader, self.rule = leader, f"{leader}."
         self.due: defaultdict[Run, list[str]] = defaultdict(list)
         self.written: list[tuple[str, str]] = []
         """Pairs of a prefix and a subject."""
@@ -68,4 +68,6 @@ class Sections:
                 variables = self.variables(run, prefix)
                 self.written.append((prefix, part.subject))
                 yield self.rule
-                yield from (f"{self.sign} {prefix}: {self.checks.pattern(line, options, variables)}" for line in lines)
+                yield from (
+                    f"{self.leader} {prefix}: {self.checks.pattern(line, options, variables)}" for line in lines
+                )

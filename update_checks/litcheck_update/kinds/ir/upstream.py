@@ -4,8 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from litcheck_update.generators.prefixes import Choice
+from litcheck_update.generators.renaming import Shape, final_names, same_but_for_names, shape_of
+from litcheck_update.generators.shim import ShimGenerator
+from litcheck_update.generators.style import NEWER_SCRIPTS
+from litcheck_update.generators.task import Function, Run, Task
 from litcheck_update.kinds.ir.flags import COMMENTS
 from litcheck_update.kinds.ir.functions import Definition, attributes_above
+from litcheck_update.kinds.ir.generator import IrGenerator
 from litcheck_update.kinds.ir.placement import ShimIrWalk, UpstreamIrWalk
 from litcheck_update.kinds.ir.sections import LEADING, Part
 from litcheck_update.kinds.ir.upstream_sections import (
@@ -18,16 +24,10 @@ from litcheck_update.kinds.ir.upstream_sections import (
 )
 from litcheck_update.kinds.ir.value_regex import replace_in_name
 from litcheck_update.kinds.ir.variables import BlockVariables, IsFixed
-from litcheck_update.kinds.ir.writer import IrWriter
-from litcheck_update.kinds.llvm.base import UpstreamLlvmWriter
+from litcheck_update.kinds.llvm.base import UpstreamLlvmGenerator
 from litcheck_update.kinds.llvm.flags import VALUE_REGEX
 from litcheck_update.kinds.llvm.names import unquote
 from litcheck_update.testfile.options import Options
-from litcheck_update.writers.prefixes import Choice
-from litcheck_update.writers.renaming import Shape, final_names, same_but_for_names, shape_of
-from litcheck_update.writers.shim import ShimWriter
-from litcheck_update.writers.style import NEWER_SCRIPTS
-from litcheck_update.writers.task import Function, Run, Task
 
 _LOOSE_START = re.compile(r"^[ \t]*define\s+([^@]*)@([\w.$-]+)\s*(?=\()", re.MULTILINE)
 _LOOSE_SIGNATURE_END = re.compile(r"[\w.-]\)[^{]*\{\n")
@@ -65,7 +65,7 @@ class _SteadyVariables(_ShimVariables):
         return super().old_names(shapes, spelt, old, is_fixed)
 
 
-class UpstreamIrWriter(UpstreamLlvmWriter, IrWriter):
+class UpstreamIrGenerator(UpstreamLlvmGenerator, IrGenerator):
     walk = UpstreamIrWalk
     variables_type: type[BlockVariables] = _SteadyVariables
     sections_type = UpstreamSections
@@ -116,7 +116,7 @@ class UpstreamIrWriter(UpstreamLlvmWriter, IrWriter):
         return False
 
 
-class ShimIrWriter(ShimWriter, UpstreamIrWriter):
+class ShimIrGenerator(ShimGenerator, UpstreamIrGenerator):
     walk = ShimIrWalk
     variables_type = _ShimVariables
     learnt_to_escape = True

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from litcheck_update.generators.style import Change
+from litcheck_update.generators.task import Run, Task
 from litcheck_update.kinds.ir import global_lines
 from litcheck_update.kinds.ir.global_lines import GlobalChecks, GlobalLine
 from litcheck_update.kinds.ir.sections import Part, Sections
 from litcheck_update.kinds.ir.values import NAMED_GLOBAL
 from litcheck_update.kinds.llvm.names import ATTRIBUTES, GLOBALS, METADATA
 from litcheck_update.testfile.options import Options
-from litcheck_update.writers.style import Change
-from litcheck_update.writers.task import Run, Task
 
 _SHAPES = {
     GLOBALS: (re.compile(r"^@\d+ = .+", re.MULTILINE), re.compile(rf"^@{NAMED_GLOBAL} = .+", re.MULTILINE)),
@@ -69,7 +69,7 @@ class UpstreamSections(Sections):
 
     def _flush(self, prefix: str, queue: list[tuple[int, str, str]]) -> list[str]:
         self.written += {(prefix, subject) for _, subject, _ in queue}
-        lines = [f"{self.sign} {prefix}: {pattern}" for _, _, pattern in sorted(queue)]
+        lines = [f"{self.leader} {prefix}: {pattern}" for _, _, pattern in sorted(queue)]
         queue.clear()
         return [self.rule, *lines] if lines else []
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from litcheck_update.writers.renaming import HOLE
+from litcheck_update.generators.renaming import HOLE
 
 LOCAL, BLOCK = "%", ":"
 """Two of the forms in which a local appears; the third is `label %`."""

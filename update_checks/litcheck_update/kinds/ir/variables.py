@@ -4,6 +4,9 @@ import re
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 
+from litcheck_update.generators.definitions import Scope
+from litcheck_update.generators.literals import Literals
+from litcheck_update.generators.renaming import Shape, final_names, same_but_for_names, shape_of
 from litcheck_update.kinds.ir.values import (
     ATTACHMENT_STEMS,
     BLOCK,
@@ -15,9 +18,6 @@ from litcheck_update.kinds.ir.values import (
 )
 from litcheck_update.kinds.llvm.flags import NAME_PREFIX
 from litcheck_update.testfile.options import Options
-from litcheck_update.writers.definitions import Scope
-from litcheck_update.writers.literals import Literals
-from litcheck_update.writers.renaming import Shape, final_names, same_but_for_names, shape_of
 
 _VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::(?:[^][]|\[\^ ,\(\)\])+)?\]\]")
 _NAME = re.compile(r"(?<=\[\[)[\w$]+(?=[:\]])")

@@ -4,7 +4,11 @@ from collections.abc import Collection, Iterable, Sequence
 
 from litcheck_harness.reading.language import Extent
 from litcheck_update.kinds.known_bits.functions import extents
-from litcheck_update.kinds.known_bits.writer import KnownBitsWriter, ShimKnownBitsWriter, UpstreamKnownBitsWriter
+from litcheck_update.kinds.known_bits.generator import (
+    KnownBitsGenerator,
+    ShimKnownBitsGenerator,
+    UpstreamKnownBitsGenerator,
+)
 from litcheck_update.kinds.llvm.base import LlvmKind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
 from litcheck_update.kinds.llvm.names import defined_name
@@ -17,9 +21,9 @@ class KnownBits(LlvmKind):
     tool = "llc"
     takes_pipelines = False
     flags = (FUNCTION, *COMMON_FLAGS)
-    writers = (UpstreamKnownBitsWriter, KnownBitsWriter)
-    shim_writer = ShimKnownBitsWriter
-    inert_signs: Sequence[str] = ()
+    writers = (UpstreamKnownBitsGenerator, KnownBitsGenerator)
+    shim_writer = ShimKnownBitsGenerator
+    ignored_leaders: Sequence[str] = ()
     """A comment at the wrong indent ends a body."""
     has_trailer = False
     heeds_later_flags = False

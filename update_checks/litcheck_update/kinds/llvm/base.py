@@ -9,23 +9,23 @@ from functools import cached_property
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.note import Note, find_note
 from litcheck_harness.shell.checkers import option_values
+from litcheck_update.generators.generator import CheckGenerator
+from litcheck_update.generators.layout import Layout
+from litcheck_update.generators.task import Run
+from litcheck_update.generators.upstream import UpstreamGenerator
 from litcheck_update.kinds.kind import ScriptKind
 from litcheck_update.kinds.llvm import names, other_languages
 from litcheck_update.kinds.llvm.placement import DefineWalk, UpstreamWalk
 from litcheck_update.testfile.options import Options, Settings
 from litcheck_update.testfile.source import Source
-from litcheck_update.writers.layout import Layout
-from litcheck_update.writers.task import Run
-from litcheck_update.writers.upstream import UpstreamWriter
-from litcheck_update.writers.writer import Writer
 
 _TRIPLE_LINE = re.compile(r'\s*target\s+triple\s*=\s*"([^"]+)"')
 _FUNCTION_LABEL = re.compile(r"(?:define .*)?@[^\s(]+(?:\(.*)?|name: .+|'.+'|(?!L[A-Z]{2}|Lfunc)[A-Za-z_][\w.$]*:")
 
 
 class LlvmKind(ScriptKind):
-    inert_signs: Sequence[str] = (";",)
-    inert_tools = ("opt", "llc")
+    ignored_leaders: Sequence[str] = (";",)
+    tools_that_ignore_comments = ("opt", "llc")
 
     def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
         if check.suffix in ("NEXT", "EMPTY"):
@@ -44,10 +44,10 @@ class LlvmKind(ScriptKind):
     def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool:
         return bool(options.filters) or any(check.suffix == "NEXT" or "%bb." in check.text for check in checks)
 
-    def comment_sign(self, path: str, lines: Sequence[str]) -> str:
+    def comment_leader(self, path: str, lines: Sequence[str]) -> str:
         """LLVM's scripts go by the file's name. Where that means nothing to them, its RUN lines tell."""
         by_name = {".ll": ";", ".mir": "#", ".txt": "#", ".s": "//"}.get(os.path.splitext(path)[1])
-        return by_name or (super().comment_sign(path, lines) if any("RUN:" in line for line in lines) else "") or ";"
+        return by_name or (super().comment_leader(path, lines) if any("RUN:" in line for line in lines) else "") or ";"
 
     def defined_in(self, lines: Sequence[str]) -> Collection[str]:
         return set(filter(None, map(names.defined_name, lines)))
@@ -74,19 +74,19 @@ class LlvmKind(ScriptKind):
     def tidied(self, line: str) -> str:
         return line.rstrip()
 
-    def subjects(
+    def checks_by_function(
         self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
     ) -> Iterator[tuple[int, CheckLine, str | None]]:
-        return names.subjects(lines, reader, printed)
+        return names.checks_by_function(lines, reader, printed)
 
 
-class LlvmWriter(Writer):
+class LlvmGenerator(CheckGenerator):
     walk: type[DefineWalk] = DefineWalk
 
     @property
-    def sign(self) -> str:
+    def leader(self) -> str:
         """In a file of YAML too, the functions are written in LLVM's syntax."""
-        return self.task.source.sign if self.task.source.is_other_language else ";"
+        return self.task.source.leader if self.task.source.is_other_language else ";"
 
     @cached_property
     def defined(self) -> Collection[str]:
@@ -118,7 +118,7 @@ class LlvmWriter(Writer):
         return next(option_values(run.tool, "mtriple", "triple"), None) or next(in_test, None)
 
 
-class UpstreamLlvmWriter(UpstreamWriter, LlvmWriter):
+class UpstreamLlvmGenerator(UpstreamGenerator, LlvmGenerator):
     walk: type[DefineWalk] = UpstreamWalk
 
     def checks_empty_lines(self) -> bool:

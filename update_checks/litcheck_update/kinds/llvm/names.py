@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
+from litcheck_update.generators.text import as_text
 from litcheck_update.testfile.saved import decode, encode
-from litcheck_update.writers.text import as_text
 
 GLOBALS, ATTRIBUTES, METADATA = "the global variables", "the attribute groups", "the metadata"
 SECTIONS = (GLOBALS, ATTRIBUTES, METADATA)
@@ -60,7 +60,7 @@ def section_checked_by(pattern: str) -> str | None:
     return next((section for section, shape in _SECTION_CHECKS.items() if shape.match(pattern)), None)
 
 
-def subjects(
+def checks_by_function(
     lines: Sequence[str], reader: CheckReader, printed: Collection[str]
 ) -> Iterator[tuple[int, CheckLine, str | None]]:
     """A check is about the function of the label above it, or else about the one in which it stands."""

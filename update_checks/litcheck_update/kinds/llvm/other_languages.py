@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from litcheck_harness.reading.checks import CheckReader
+from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.kinds.llvm.names import unquote
 from litcheck_update.testfile.source import Source
-from litcheck_update.writers.layout import Layout, Site
 
 # In MLIR, and in the languages whose definitions start in the first column with the name before a parenthesis.
 _DEFINITION = re.compile(r'\s*[\w.]*func (?:\w+ )*@("[^"]*"|[\w$.-]+).*\{|(?:[A-Za-z_][^(=]*\W)?(\w+)\([^;]*$')
@@ -23,7 +23,7 @@ def lay_out(source: Source, own: CheckReader, printed: Sequence[str]) -> Layout:
     layout, homeless, follows_check = Layout(), dict.fromkeys(printed), False
     for line, options in zip(source.lines, source.options_at, strict=True):
         check = own.read(line) if options.enabled else None
-        is_separator = line.strip() == f"{source.sign}." or (follows_check and line.strip() == source.sign)
+        is_separator = line.strip() == f"{source.leader}." or (follows_check and line.strip() == source.leader)
         follows_check = bool(check)
         if check:
             layout.drop(line, check)

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from enum import Enum, auto
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
+from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.kinds.llvm.names import DEFINE, named_in, unquote
 from litcheck_update.testfile.options import Options
 from litcheck_update.testfile.source import Source
-from litcheck_update.writers.layout import Layout, Site
 
 _NOTHING = re.compile("(?!)")
 _FUNCTION_LABEL = re.compile(r"define |@\S+\(|'|name: ")
@@ -134,7 +134,7 @@ class UpstreamWalk(DefineWalk):
     top_level: tuple[str, ...] = ()
 
     def goes_to_the_end(self, check: CheckLine) -> bool:
-        return check.sign == ";"
+        return check.leader == ";"
 
     def goes_though_disabled(self, text: str, check: CheckLine | None) -> bool:
         return False

@@ -5,15 +5,15 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
-from litcheck_update.kinds.assembly.writer import DEFAULT_MARCH
+from litcheck_update.generators.task import Run
+from litcheck_update.kinds.assembly.generator import DEFAULT_MARCH
 from litcheck_update.kinds.kind import ScriptKind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS, TOOL
+from litcheck_update.kinds.mc.generator import SORT, UNIQUE, McGenerator
 from litcheck_update.kinds.mc.lines import TEMPLATE, is_test_line
-from litcheck_update.kinds.mc.upstream import ShimMcWriter, UpstreamMcWriter
-from litcheck_update.kinds.mc.writer import SORT, UNIQUE, McWriter
+from litcheck_update.kinds.mc.upstream import ShimMcGenerator, UpstreamMcGenerator
 from litcheck_update.testfile.options import Options
 from litcheck_update.testfile.source import Source
-from litcheck_update.writers.task import Run
 
 _PRINTS_NO_LINES = re.compile(r"--?(?:filetype=obj|as-lex)")
 
@@ -23,8 +23,8 @@ class Mc(ScriptKind):
     generator = "utils/update_mc_test_checks.py"
     tool = "llvm-mc"
     flags = (TOOL, DEFAULT_MARCH, UNIQUE, SORT, *COMMON_FLAGS)
-    writers = (UpstreamMcWriter, McWriter)
-    shim_writer = ShimMcWriter
+    writers = (UpstreamMcGenerator, McGenerator)
+    shim_writer = ShimMcGenerator
     shim_reads_later_flags_early = False
 
     def recognises(self, output: str) -> bool:
@@ -41,7 +41,7 @@ class Mc(ScriptKind):
     def tools(self, options: Options) -> list[str]:
         return [self.tool, *filter(None, [options.tool])]
 
-    def comment_sign(self, path: str, lines: Sequence[str]) -> str:
+    def comment_leader(self, path: str, lines: Sequence[str]) -> str:
         """The assembler takes `//` for a comment on every target, and the disassembler only `#`."""
         first = next((line for line in lines if "RUN:" in line), "")
         return "#" if path.endswith(".txt") or "-disassemble" in first.partition("|")[0] else "//"
@@ -53,7 +53,7 @@ class Mc(ScriptKind):
         follows_diagnostic = previous is not None and previous.text.startswith(":[[@LINE")
         return super().could_write(check, previous, options) and not (check.suffix and follows_diagnostic)
 
-    def subjects(
+    def checks_by_function(
         self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
     ) -> Iterator[tuple[int, CheckLine, str | None]]:
         above = None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import dropwhile, islice, takewhile
 
-from litcheck_update.writers.task import CannotWrite
+from litcheck_update.generators.task import CannotGenerate
 
 MOST_EXPANSIONS = 1_000_000
 _DIRECTIVE = re.compile(r"\s*(?:[;#]|//)\s*[^:]+:")
@@ -12,13 +12,13 @@ RUN_LINE = re.compile(r"\s*(?:[;#]|//)\s*RUN:")
 TEMPLATE = "//  INSTS="
 
 
-def is_test_line(line: str, sign: str) -> bool:
+def is_test_line(line: str, leader: str) -> bool:
     text = line.strip()
-    return bool(text) and not text.startswith(sign) and not _DIRECTIVE.match(text)
+    return bool(text) and not text.startswith(leader) and not _DIRECTIVE.match(text)
 
 
 def with_template_expanded(lines: Sequence[str]) -> list[str] | None:
-    """The comments at the top and an entry for each expansion. None if there is no template. Raises CannotWrite."""
+    """The comments at the top and an entry for each expansion. None if there is no template. Raises CannotGenerate."""
     if not (tokens := _tokens(lines)):
         return None
     head = list(takewhile(lambda line: not line or line.startswith("//"), lines))
@@ -27,9 +27,9 @@ def with_template_expanded(lines: Sequence[str]) -> list[str] | None:
     try:
         expansions = list(islice(_expansions("INSTS", tokens), MOST_EXPANSIONS + 1))
     except RecursionError:
-        raise CannotWrite("a token of the template stands for text that contains it") from None
+        raise CannotGenerate("a token of the template stands for text that contains it") from None
     if len(expansions) > MOST_EXPANSIONS:
-        raise CannotWrite(f"the template stands for more than the limit of {MOST_EXPANSIONS:,} lines")
+        raise CannotGenerate(f"the template stands for more than the limit of {MOST_EXPANSIONS:,} lines")
     return head + [line for expansion in expansions for line in ("", expansion)]
 
 
@@ -44,9 +44,9 @@ def _tokens(lines: Sequence[str]) -> dict[str, list[str]]:
             values.append(value[1])
         elif not (token := re.fullmatch(r"//  (\S.*)=", line)):
             fault = "token definition expected" if values is None else "wrong indentation for token value"
-            raise CannotWrite(f"{fault}: {line}")
+            raise CannotGenerate(f"{fault}: {line}")
         elif token[1] in tokens:
-            raise CannotWrite(f"'{token[1]}' redefined")
+            raise CannotGenerate(f"'{token[1]}' redefined")
         else:
             values = tokens[token[1]] = []
     return tokens
@@ -64,10 +64,10 @@ def _expansions(text: str, tokens: Mapping[str, Sequence[str]]) -> Iterator[str]
 class Units:
     """The runs of lines between empty ones, which --unique drops and --sort moves."""
 
-    def __init__(self, lines: Sequence[str], sign: str) -> None:
-        self._sign = sign
+    def __init__(self, lines: Sequence[str], leader: str) -> None:
+        self._leader = leader
         # The first line stands for the NOTE.
-        self._units = [unit.split("\n") for unit in "\n".join([sign, *lines]).split("\n\n")]
+        self._units = [unit.split("\n") for unit in "\n".join([leader, *lines]).split("\n\n")]
 
     def lines(self) -> list[str]:
         return "\n\n".join(map("\n".join, self._units)).split("\n")[1:]
@@ -92,4 +92,4 @@ class Units:
         self._units[1:] = sorted(self._units[1:], key=order)
 
     def _keys(self, unit: Sequence[str]) -> list[str]:
-        return [line for line in unit if is_test_line(line, self._sign) or RUN_LINE.match(line)]
+        return [line for line in unit if is_test_line(line, self._leader) or RUN_LINE.match(line)]

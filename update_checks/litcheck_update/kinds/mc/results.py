@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from litcheck_update.writers.task import CannotWrite, Reply
+from litcheck_update.generators.task import CannotGenerate, Reply
 
 _DIAGNOSTIC = re.compile(r":(\d+)(:\d+: (error|warning|note): .*)\n(?:.*\n[ \t~]*\^[ \t~]*\n)?")
 _SECTION_OF_CODE = re.compile(r"\s+\.\S*text.*|\s+\.section\s.*text.*")
@@ -42,12 +42,12 @@ class Attribution:
         self._run_on, self._disassembles = run_on, disassembles
 
     def results(self, lines: Sequence[str]) -> list[Result]:
-        """Raises CannotWrite."""
+        """Raises CannotGenerate."""
         for marker in self._markers(lines):
             if (found := self._marked(lines, marker)) is not None:
                 return found
         if self._output([]).printed:
-            raise CannotWrite("a RUN line prints text that comes from no line of the test; --kind=text checks any")
+            raise CannotGenerate("a RUN line prints text that comes from no line of the test; --kind=text checks any")
         alone = {line: self._output([line]) for line in dict.fromkeys(lines)}
         return [Result(tuple(alone[line].printed), tuple(alone[line].diagnostics.get(0, ()))) for line in lines]
 

@@ -3,23 +3,23 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from litcheck_update.generators.layout import Layout, Site
+from litcheck_update.generators.prefixes import Choice
+from litcheck_update.generators.shim import ShimGenerator, SkipsFile
+from litcheck_update.generators.task import Function, Run, Task
+from litcheck_update.generators.upstream import UpstreamGenerator
+from litcheck_update.kinds.mc.generator import McGenerator
 from litcheck_update.kinds.mc.lines import Units
 from litcheck_update.kinds.mc.results import Result
-from litcheck_update.kinds.mc.writer import McWriter
-from litcheck_update.writers.layout import Layout, Site
-from litcheck_update.writers.prefixes import Choice
-from litcheck_update.writers.shim import ShimWriter, SkipsFile
-from litcheck_update.writers.task import Function, Run, Task
-from litcheck_update.writers.upstream import UpstreamWriter
 
 
-class UpstreamMcWriter(UpstreamWriter, McWriter):
+class UpstreamMcGenerator(UpstreamGenerator, McGenerator):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         self._chosen: set[str] = set()
 
     def write_functions(self) -> None:
-        McWriter.write_functions(self)
+        McGenerator.write_functions(self)
 
     def function(self, name: str, result: Result) -> Function:
         return super().function(name, result._replace(diagnostics=result.diagnostics[:1]))
@@ -61,10 +61,10 @@ class UpstreamMcWriter(UpstreamWriter, McWriter):
         return votes > 0 if votes else self.options.version >= 6
 
 
-class ShimMcWriter(ShimWriter, UpstreamMcWriter):
+class ShimMcGenerator(ShimGenerator, UpstreamMcGenerator):
     def keeps(self, line: str) -> bool:
-        is_bare = line.strip() in (self.sign, f"{self.sign}.")
-        return not is_bare and not (self.sign == "#" and "# COM: " in line)
+        is_bare = line.strip() in (self.leader, f"{self.leader}.")
+        return not is_bare and not (self.leader == "#" and "# COM: " in line)
 
     def code_lines(self, layout: Layout) -> list[str]:
         if not self.task.source.path.endswith((".s", ".txt")):

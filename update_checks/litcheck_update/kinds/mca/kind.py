@@ -8,8 +8,8 @@ from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import Extent
 from litcheck_update.kinds.kind import ScriptKind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
+from litcheck_update.kinds.mca.generator import WARNING_FLAGS, McaGenerator, ShimMcaGenerator, UpstreamMcaGenerator
 from litcheck_update.kinds.mca.report import ViewNames, views
-from litcheck_update.kinds.mca.writer import WARNING_FLAGS, McaWriter, ShimMcaWriter, UpstreamMcaWriter
 from litcheck_update.testfile.flags import Flag
 
 _HEADING = re.compile(
@@ -24,8 +24,8 @@ class Mca(ScriptKind):
     tool = "llvm-mca"
     takes_pipelines = False
     flags: Sequence[Flag] = ()
-    writers = (UpstreamMcaWriter, McaWriter)
-    shim_writer = ShimMcaWriter
+    writers = (UpstreamMcaGenerator, McaGenerator)
+    shim_writer = ShimMcaGenerator
     has_trailer = False
     heeds_later_flags = False
     names_function_in_body = True
@@ -33,13 +33,13 @@ class Mca(ScriptKind):
     def recognises(self, output: str) -> bool:
         return _HEADING.search(output) is not None
 
-    def comment_sign(self, path: str, lines: Sequence[str]) -> str:
+    def comment_leader(self, path: str, lines: Sequence[str]) -> str:
         return "#"
 
     def find_functions(self, text: str, defined: Collection[str]) -> Iterable[Extent]:
         return views(text) if self.recognises(text) else ()
 
-    def subjects(
+    def checks_by_function(
         self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
     ) -> Iterator[tuple[int, CheckLine, str | None]]:
         names = ViewNames()

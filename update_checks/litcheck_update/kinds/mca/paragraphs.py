@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from litcheck_update.writers.task import Run
+from litcheck_update.generators.task import Run
 
 Paragraph = list[tuple[str, str]]
 """Pairs of a prefix and a line."""

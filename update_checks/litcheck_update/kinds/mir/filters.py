@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from litcheck_update.generators.text import filter_verdicts
 from litcheck_update.kinds.mir.placement import BLOCK_LINE
 from litcheck_update.testfile.options import Options
-from litcheck_update.writers.text import filter_verdicts
 
 GAP = "\0"
 """A line that stands for those that were dropped."""

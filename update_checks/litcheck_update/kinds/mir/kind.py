@@ -5,14 +5,14 @@ from collections.abc import Collection, Sequence
 
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import LOCAL_NAME, Extent
+from litcheck_update.generators.style import NEWER_SCRIPTS
 from litcheck_update.kinds.llvm.base import LlvmKind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
 from litcheck_update.kinds.mir.functions import documents, dumps
-from litcheck_update.kinds.mir.upstream import ShimMirWriter, UpstreamMirWriter
-from litcheck_update.kinds.mir.writer import FIXED_STACK, MirWriter, StrictMirWriter
+from litcheck_update.kinds.mir.generator import FIXED_STACK, MirGenerator, StrictMirGenerator
+from litcheck_update.kinds.mir.upstream import ShimMirGenerator, UpstreamMirGenerator
 from litcheck_update.testfile.flags import FUNCTION, Flag
 from litcheck_update.testfile.options import Options
-from litcheck_update.writers.style import NEWER_SCRIPTS
 
 _DOCUMENT = re.compile(r"^---\nname: *\S", re.MULTILINE)
 _VERSION = re.compile(r"--version (\d+)$")
@@ -26,8 +26,8 @@ class Mir(LlvmKind):
     tool = "llc"
     takes_pipelines = False
     flags = (FUNCTION, FIXED_STACK, *COMMON_FLAGS)
-    writers = (UpstreamMirWriter, MirWriter, StrictMirWriter)
-    shim_writer = ShimMirWriter
+    writers = (UpstreamMirGenerator, MirGenerator, StrictMirGenerator)
+    shim_writer = ShimMirGenerator
     has_trailer = False
     heeds_later_flags = False
     has_loose_bodies = True

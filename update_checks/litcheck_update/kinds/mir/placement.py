@@ -7,9 +7,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from litcheck_harness.reading.checks import CheckReader
+from litcheck_update.generators.layout import Layout, Site
+from litcheck_update.generators.task import Task
 from litcheck_update.kinds.llvm.names import DEFINE, MIR_NAME, unquote
-from litcheck_update.writers.layout import Layout, Site
-from litcheck_update.writers.task import Task
 
 BLOCK_LINE = re.compile(r" *bb\.\d+.*:")
 _PLAIN_NAME = re.compile(r" *name: *([\w.-]+)", re.ASCII)

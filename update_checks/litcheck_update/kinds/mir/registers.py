@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from litcheck_update.writers.style import Change
+from litcheck_update.generators.style import Change
 
 _RESULT = r"(?:dead |undef )*%\d+(?:\.[a-z0-9_]+)?(?::[a-z0-9_]+)?(?:\([a-z0-9 <>]+\))?"
 _FLAGS = "frame-setup|frame-destroy|nnan|ninf|nsz|arcp|contract|afn|reassoc|nuw|nsw|exact|nofpexcept|nomerge|disjoint"

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator, Mapping
 
 from litcheck_harness.shell.checkers import option_values
-from litcheck_update.kinds.llvm.base import UpstreamLlvmWriter
+from litcheck_update.generators.layout import Site
+from litcheck_update.generators.prefixes import Choice
+from litcheck_update.generators.shim import ShimGenerator, SkipsFile
+from litcheck_update.generators.task import Function, Run
+from litcheck_update.kinds.llvm.base import UpstreamLlvmGenerator
 from litcheck_update.kinds.mir import placement
-from litcheck_update.kinds.mir.writer import FIXED_STACK, MirWriter
-from litcheck_update.writers.layout import Site
-from litcheck_update.writers.prefixes import Choice
-from litcheck_update.writers.shim import ShimWriter, SkipsFile
-from litcheck_update.writers.task import Function, Run
+from litcheck_update.kinds.mir.generator import FIXED_STACK, MirGenerator
 
 _PLAIN_NAME = re.compile(r"[\w.-]+", re.ASCII)
 
 
-class UpstreamMirWriter(UpstreamLlvmWriter, MirWriter):
+class UpstreamMirGenerator(UpstreamLlvmGenerator, MirGenerator):
     habits = placement.UPSTREAM_HABITS
 
     def functions(self, run: Run) -> list[Function]:
@@ -58,7 +58,7 @@ class UpstreamMirWriter(UpstreamLlvmWriter, MirWriter):
                 self.script_says(f"Found conflicting asm for function: {name}: {self.task.source.path}")
 
 
-class ShimMirWriter(ShimWriter, UpstreamMirWriter):
+class ShimMirGenerator(ShimGenerator, UpstreamMirGenerator):
     def write_checks(self) -> None:
         if not all(self.named_triple(run) or any(option_values(run.tool, "march")) for run in self.task.runs):
             raise SkipsFile("No triple found: skipping file")

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import LOCAL_NAME, Extent, first_line, line_after
 from litcheck_update.kinds.kind import Kind
+from litcheck_update.kinds.mlir.generator import MlirGenerator, StrictMlirGenerator
 from litcheck_update.kinds.mlir.units import function_in, read_checks
-from litcheck_update.kinds.mlir.writer import MlirWriter, StrictMlirWriter
 from litcheck_update.testfile.flags import FILTERS, FUNCTION, RESET_NAMES, SWITCHES
 from litcheck_update.testfile.options import Options
 
@@ -19,7 +19,7 @@ class Mlir(Kind):
     name = "mlir"
     generator = "litcheck update --kind=mlir"
     flags = (FUNCTION, RESET_NAMES, *FILTERS, *SWITCHES)
-    writers = (MlirWriter, StrictMlirWriter)
+    writers = (MlirGenerator, StrictMlirGenerator)
     shares_output = True
     sigil = "@"
     local_name = re.compile(rf"{LOCAL_NAME}|\^bb\d+")
@@ -40,7 +40,7 @@ class Mlir(Kind):
     def instruction(self, line: str) -> str:
         return line.partition("//")[0]
 
-    def subjects(
+    def checks_by_function(
         self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
     ) -> Iterator[tuple[int, CheckLine, str | None]]:
         read = enumerate(read_checks(lines, reader, splits=True))

@@ -4,7 +4,7 @@ import re
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from litcheck_update.writers.renaming import final_names, same_but_for_names, shape_of
+from litcheck_update.generators.renaming import final_names, same_but_for_names, shape_of
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|(?P<sigil>[%^])(?P<name>\d+|[A-Za-z_$.][\w$.-]*)', re.ASCII)
 _VARIABLE = re.compile(r"\[\[(\w+)(?::(?:\.\*|\[[^]]+\]\+))?\]\]")

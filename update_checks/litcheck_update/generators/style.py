@@ -1,0 +1,35 @@
+"""The points on which revisions of a generator write other bytes, though no NOTE line tells which of them ran."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+NEWER_SCRIPTS = 6
+"""The first version that LLVM 21's scripts did not know."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """One such point. A test's old checks show on which side of it they were written."""
+
+    name: str
+    sign: str = ""
+    """A regex without which in the output it makes no difference."""
+    usual_from: int = NEWER_SCRIPTS
+    """From this version on, the newer way is taken where the old checks do not tell."""
+
+    def may_show_in(self, outputs: Iterable[str]) -> bool:
+        return any(re.search(self.sign, output) for output in outputs)
+
+
+@dataclass(frozen=True)
+class Style:
+    """Good for one candidate."""
+
+    unusual: frozenset[Change] = frozenset()
+    consulted: dict[Change, None] = field(default_factory=dict)
+    """Those that the candidate depends on, in order."""
+
+    def has(self, change: Change, *, usually: bool) -> bool:
+        self.consulted[change] = None
+        return usually != (change in self.unusual)

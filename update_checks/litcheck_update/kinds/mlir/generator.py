@@ -1,0 +1,124 @@
+"""Writes the checks of MLIR: above each function, and beside the rest of each section."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+from litcheck_harness.reading.checks import CheckLine
+from litcheck_update.generators.generator import CheckGenerator, Coverage
+from litcheck_update.generators.layout import Layout, Site
+from litcheck_update.generators.prefixes import Choice
+from litcheck_update.generators.style import Change
+from litcheck_update.generators.task import Function, Run
+from litcheck_update.generators.text import collapse_gaps, filter_lines, split_lines
+from litcheck_update.kinds.mlir.units import SPLIT_MARK, function_in, read_checks, unit_name, units
+from litcheck_update.kinds.mlir.variables import one_name, with_old_names, with_variables
+from litcheck_update.testfile.flags import RESET_NAMES
+
+_ONE_NAME = Change("a variable matches one name, where litcheck 0.1 wrote `.*`", usual_from=1)
+_PREDECESSORS = re.compile(r"\s+// (?:\d+ preds|pred|no predecessors).*")
+_EXPECTS_BELOW = re.compile(r"\s*// *expected-[\w-]+ *@(?:\+|below)")
+_FIRST_VARIABLE = re.compile(r"[%^]\[\[")
+
+
+class MlirGenerator(CheckGenerator):
+    fills_gaps = True
+    former_wildcard = ".*"
+
+    def printed(self, run: Run) -> list[str]:
+        return [name for name, _ in units(split_lines(run.output))]
+
+    def functions(self, run: Run) -> list[Function]:
+        found = []
+        for name, (first, *rest) in units(split_lines(run.output)):
+            lines = (_PREDECESSORS.sub("", line) for line in [first, *filter_lines(rest, self.options)])
+            found.append(Function(name, tuple(collapse_gaps(line).rstrip() for line in lines)))
+        return found
+
+    def coverage(self, lines: Sequence[str]) -> Coverage:
+        covered: defaultdict[str, set[str]] = defaultdict(set)
+        for _, check, unit in self._read(lines):
+            if check:
+                covered[check.prefix].add(unit)
+        return covered
+
+    @cached_property
+    def fillable(self) -> Collection[str]:
+        return {site.name for site in self.layout.sites} if self.options.function else self.printed_names
+
+    def lay_out(self) -> Layout:
+        layout, source, only = Layout(), self.task.source, self.options.function
+        section, first_site = 0, 0
+        first_check: int | None = None
+        for (line, check, unit), options in zip(self._read(source.lines), source.options_at, strict=True):
+            if check and options.enabled and (not only or unit == unit_name(only, section)):
+                first_check = len(layout.lines) if first_check is None else first_check
+                layout.drop(line, check)
+                continue
+            if line.strip() == SPLIT_MARK and self._splits:
+                self._add_section(layout, section, first_site, first_check)
+                section, first_site, first_check = section + 1, len(layout.sites), None
+            elif options.enabled and (function := function_in(line)) and only in (None, function):
+                at = len(layout.lines)
+                while at and _EXPECTS_BELOW.match(layout.lines[at - 1]):
+                    at -= 1
+                layout.sites.append(Site(unit_name(function, section), at, options))
+            layout.lines.append(line)
+        self._add_section(layout, section, first_site, first_check)
+        layout.first_function = next(iter(layout.sites), None)
+        return layout
+
+    def wildcard(self, name: str) -> str:
+        return one_name(name) if self.task.fill_gaps or self.task.follows(_ONE_NAME) else self.former_wildcard
+
+    def block(self, choice: Choice, site: Site) -> list[str]:
+        body = [self.literals.escape(line).replace(SPLIT_MARK, "// {{-----}}") for line in choice.function.body]
+        first, *rest = with_variables(body, self.wildcard, self.literals.variable)
+        cut = found.start() if (found := _FIRST_VARIABLE.search(first)) else len(first)
+        if function_in(choice.function.body[0]) and self._can_label(first[:cut], choice):
+            checks = [("-LABEL", first[:cut].rstrip()), *([("-SAME", f"    {first[cut:]}")] if first[cut:] else [])]
+        else:
+            checks = [("-LABEL" if not found and self._can_label(choice.function.body[0], choice) else "", first)]
+        for previous, line in zip([first, *rest], rest, strict=False):
+            checks += [("-NEXT" if previous and not self.options.filtered else "", line)] if line else []
+        old = next(filter(None, (self._old.get((p, choice.function.name)) for p in choice.run.prefixes)), [])
+        texts = with_old_names([text for _, text in checks], old, lambda name: self.literals.variable(name) != name)
+        lead = f"{self.leader} {choice.prefix}"
+        return [f"{lead}{suffix + ':':<8}{text}" for (suffix, _), text in zip(checks, texts, strict=True)]
+
+    @cached_property
+    def _splits(self) -> bool:
+        return any(word.lstrip("-").startswith("split-input-file") for run in self.task.runs for word in run.commands)
+
+    @cached_property
+    def _old(self) -> dict[tuple[str, str], list[str]]:
+        texts: dict[tuple[str, str], list[str]] = {}
+        for _, check, unit in self._read(() if self.options[RESET_NAMES] else self.task.source.lines):
+            if check:
+                texts.setdefault((check.prefix, unit), []).append(check.text)
+        return texts
+
+    def _read(self, lines: Sequence[str]) -> Iterator[tuple[str, CheckLine | None, str]]:
+        return read_checks(lines, self.own, splits=self._splits)
+
+    def _add_section(self, layout: Layout, section: int, first_site: int, first_check: int | None) -> None:
+        if self.options.function:
+            return
+        if first_site < len(layout.sites):
+            at = layout.sites[first_site].at
+        elif first_check is not None:
+            at = first_check
+        else:
+            layout.lines += [""] if layout.lines and layout.lines[-1].strip() else []
+            at = len(layout.lines)
+        layout.sites.insert(first_site, Site(unit_name(None, section), at, self.options))
+
+    def _can_label(self, text: str, choice: Choice) -> bool:
+        """The `filecheck` of PyPI rejects a label that matches twice."""
+        picky = (run for run in self.sharing[choice.prefix] if run.has_foreign_checker)
+        return all(run.output.count(text.strip()) == 1 for run in picky)
+
+
+class StrictMlirGenerator(MlirGenerator):
+    former_wildcard = "[^ ,]+"
