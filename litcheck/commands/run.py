@@ -18,8 +18,8 @@ from litcheck_harness.lit_adapter.report_files import RenderedReport
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import commands_suspended, under_github_actions
 from litcheck_harness.reports.by_target import unknown_targets
+from litcheck_harness.reports.explanation import Explanation
 from litcheck_harness.reports.failure import Advisor, deciding_flags
-from litcheck_harness.reports.findings import Explanation
 from litcheck_harness.reports.live import Finished, LiveReport
 from litcheck_harness.reports.screen import is_terminal
 from litcheck_harness.runner import lit_output

@@ -9,7 +9,8 @@ import pytest
 
 from litcheck.pytest_plugin.runner import Runner
 from litcheck_harness.printable import one_line, visible
-from litcheck_harness.reports.layout import failure_lines, plain
+from litcheck_harness.reports.failure_text import failure_lines
+from litcheck_harness.reports.layout import plain
 from litcheck_harness.runner.scheduler import parallelism_group
 from litcheck_harness.suite.test import SuiteTest
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from litcheck_harness.execution.executor import Mode, execute
 from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.lint.finding import Finding
-from litcheck_harness.reports.findings import Explanation
+from litcheck_harness.reports.explanation import Explanation
 from litcheck_harness.suite.script import NotRunnable, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
@@ -45,8 +45,8 @@ def try_repairs(
     if test.lit.isExpectedToFail():
         return [Trouble(min(revived), "the repaired test fails, as it is expected to", False)]
     said = []
-    for finding in explain(test, transcript).findings:
+    for finding in explain(test, transcript).diagnostics:
         line = finding.line if finding.line and os.path.samefile(finding.path, test.path) else failure.line.line
         what = "the revived line fails" if line in revived else "the repaired test fails here"
-        said.append(Trouble(line, f"{what}: {finding.headline}", True))
+        said.append(Trouble(line, f"{what}: {finding.message}", True))
     return said or [Trouble(failure.line.line, "the repaired test fails here", True)]

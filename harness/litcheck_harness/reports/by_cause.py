@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from litcheck_harness.causes.cause import Cause
 from litcheck_harness.printable import one_line
-from litcheck_harness.reports.findings import FailureReport
+from litcheck_harness.reports.explanation import FailureReport
 from litcheck_harness.reports.layout import Line, counted, cut
 from litcheck_harness.suite.test import SuiteTest
 

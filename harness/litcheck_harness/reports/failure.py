@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from litcheck_harness.reports.commands import as_argument, command_line
-from litcheck_harness.reports.findings import Explanation, FailureReport, Finding, quoted
+from litcheck_harness.reports.diagnostic import Diagnostic, quoted
+from litcheck_harness.reports.explanation import Explanation, FailureReport
 from litcheck_harness.reports.layout import short_path
 from litcheck_harness.runner.outcome import Outcome
 from litcheck_harness.suite.discovery import Finder
@@ -29,7 +30,7 @@ class Advisor(NamedTuple):
         arguments = [*_suite_flags(self.options), as_argument(path)]
         was_updated = any(outcome.result.test_updater_outputs)
         return FailureReport(
-            explanation.findings,
+            explanation.diagnostics,
             reproduce=command_line("run", "-v", *self.run_flags, *arguments),
             accept=command_line("update", *arguments) if explanation.can_be_accepted and not was_updated else None,
             is_cut=explanation.is_cut,
@@ -50,11 +51,11 @@ def deciding_flags(flags: argparse.Namespace) -> tuple[str, ...]:
     return (*words, *(f"--target={name}" for name in flags.targets))
 
 
-def _from_result(test: SuiteTest, outcome: Outcome) -> Finding:
+def _from_result(test: SuiteTest, outcome: Outcome) -> Diagnostic:
     if outcome.code == "XPASS":
-        return Finding(test.path, None, "the test passed, but is marked as an expected failure")
+        return Diagnostic(test.path, None, "the test passed, but is marked as an expected failure")
     first, _, rest = outcome.output.removeprefix(f"{test.path}: ").strip().partition("\n")
-    return Finding(test.path, None, first or outcome.code, quoted(rest, _LINES_OF_LOG))
+    return Diagnostic(test.path, None, first or outcome.code, quoted(rest, _LINES_OF_LOG))
 
 
 def _suite_flags(options: SuiteOptions) -> Iterator[str]:

@@ -1,48 +1,16 @@
-"""Sets a failure out as lines of styled text. Each way of showing it chooses only the colours."""
+"""Lines of styled text. Each way of showing it chooses only the colours."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from litcheck_harness.printable import one_line
-from litcheck_harness.reports.findings import MAX_COLUMNS, FailureReport, Finding, Row
+from litcheck_harness.reports.diagnostic import MAX_COLUMNS, Row
 
 Style = Literal["plain", "headline", "faint", "expected", "actual", "expected-mark", "actual-mark", "command", "passed"]
 Line = list[tuple[Style, str]]
 
-CUT_NOTE = "... and more failures, which the command to reproduce them shows"
 _SIGNS = {"expected": "-", "actual": "+"}
-_LONGEST_GIST = 160
-
-
-def failure_lines(failure: FailureReport) -> Iterator[Line]:
-    yield from finding_lines(failure.findings)
-    if failure.is_cut:
-        yield [("faint", CUT_NOTE)]
-    yield from command_lines(failure)
-
-
-def finding_lines(findings: Iterable[Finding]) -> Iterator[Line]:
-    for finding in findings:
-        place = ":".join(str(part) for part in (short_path(finding.path), finding.line) if part)
-        yield [("faint", f"{one_line(place)}: "), ("headline", one_line(headline(finding)))]
-        yield from row_lines(finding.rows)
-
-
-def command_lines(failure: FailureReport) -> Iterator[Line]:
-    return ([("faint", f"{purpose + ':':11}"), ("command", command)] for purpose, command in failure.commands)
-
-
-def gist(findings: Sequence[Finding]) -> str:
-    """One line for a failed test."""
-    first = findings[0]
-    said = "; ".join(first.cause.parts) if first.cause else ""
-    text = said if first.headline in said else ": ".join(filter(None, [headline(first), said]))
-    return cut(text, _LONGEST_GIST) + (f" (and {len(findings) - 1:,} more)" if findings[1:] else "")
-
-
-def headline(finding: Finding) -> str:
-    return f"[{', '.join(finding.targets)}] {finding.headline}" if finding.targets else finding.headline
 
 
 def row_lines(rows: Sequence[Row]) -> Iterator[Line]:

@@ -9,9 +9,11 @@ from litcheck_harness.printable import one_line
 from litcheck_harness.reports.annotations import Annotation
 from litcheck_harness.reports.by_cause import cause_lines, group_failures
 from litcheck_harness.reports.by_target import count_by_target, table_lines
+from litcheck_harness.reports.emitters import as_annotation
+from litcheck_harness.reports.explanation import FailureReport
 from litcheck_harness.reports.failure import Advisor
-from litcheck_harness.reports.findings import FailureReport
-from litcheck_harness.reports.layout import Line, command_lines, counted, failure_lines, headline, plain, row_lines
+from litcheck_harness.reports.failure_text import command_lines, failure_lines
+from litcheck_harness.reports.layout import Line, counted
 from litcheck_harness.reports.screen import open_screen
 from litcheck_harness.runner.lit_output import ResultLines
 from litcheck_harness.runner.outcome import Outcome
@@ -19,7 +21,6 @@ from litcheck_harness.suite.test import SuiteTest
 
 FAILURES_IN_FULL = 5
 """The rest are only counted by cause, unless the user asks for all."""
-_ROWS_IN_ANNOTATION = 40
 
 
 class Finished(NamedTuple):
@@ -92,14 +93,10 @@ class LiveReport:
     def annotations(self) -> Iterator[Annotation]:
         """GitHub shows only a step's first few, so each failed test gets one before any gets a second."""
         ranked = [
-            (rank, finding, item.test.name, item.outcome.code, item.failure)
+            (rank, diagnostic, item.test.name, item.outcome.code, item.failure)
             for item in self.finished
             if item.failure
-            for rank, finding in enumerate(item.failure.findings)
+            for rank, diagnostic in enumerate(item.failure.diagnostics)
         ]
-        for _, finding, name, code, failure in sorted(ranked, key=lambda entry: (entry[0], entry[2])):
-            rows = list(row_lines(finding.rows))
-            if len(rows) > _ROWS_IN_ANNOTATION:
-                rows[_ROWS_IN_ANNOTATION:] = [[("faint", "  ...")]]
-            message = f"{headline(finding)}\n{plain([*rows, *command_lines(failure)])}".rstrip()
-            yield Annotation(finding.path, finding.line, f"{code}: {name}", message)
+        for _, diagnostic, name, code, failure in sorted(ranked, key=lambda entry: (entry[0], entry[2])):
+            yield as_annotation(diagnostic, f"{code}: {name}", command_lines(failure))

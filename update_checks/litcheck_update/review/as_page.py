@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from litcheck_harness.printable import one_line, visible
-from litcheck_harness.reports.findings import MAX_ROWS
+from litcheck_harness.reports.diagnostic import MAX_ROWS
 from litcheck_harness.reports.layout import counted
 from litcheck_harness.reports.page.template import fill_page
 from litcheck_update.review.diffs import diff_lines

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from litcheck_harness.printable import one_line
+from litcheck_harness.reports.diagnostic import Row, Span
 from litcheck_harness.reports.explain.likeness import counterparts, differences
-from litcheck_harness.reports.findings import Row, Span
 from litcheck_harness.reports.layout import Line, row_lines
 from litcheck_update.review.results import Change
 

@@ -8,10 +8,11 @@ from litcheck_harness.filecheck import CheckFile, Options, Refusal, Result, matc
 from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.reading.language import Language
 from litcheck_harness.reading.note import find_note
+from litcheck_harness.reports.diagnostic import Diagnostic
 from litcheck_harness.reports.explain.generated import explain_functions
 from litcheck_harness.reports.explain.handwritten import explain_failure
 from litcheck_harness.reports.explain.subjects import Subjects, read_subjects
-from litcheck_harness.reports.findings import Explanation, Finding
+from litcheck_harness.reports.explanation import Explanation
 from litcheck_harness.shell.records import CheckCall
 from litcheck_harness.system.deadline import Deadline, TimeIsUp
 
@@ -38,31 +39,31 @@ def explain_call(
     # Some RUN lines of a test may print another language than its NOTE line stands for.
     languages = [*filter(None, [writer]), *languages]
     if note and most and call.status == 1:
-        findings = _first_diffs(path, text, arguments.options, call.input, languages, most + 1)
-        if findings:
-            return Explanation(findings[:most], can_be_accepted, is_cut=True)
+        diagnostics = _first_diffs(path, text, arguments.options, call.input, languages, most + 1)
+        if diagnostics:
+            return Explanation(diagnostics[:most], can_be_accepted, is_cut=True)
     checks = parse_checks(text, arguments.options, path)
     if isinstance(checks, Refusal):
-        return Explanation(refusal_findings(path, checks), can_be_accepted)
+        return Explanation(refusal_diagnostics(path, checks), can_be_accepted)
     result = match(checks, call.input)
     if result.passed:
         return None
     subjects, wanted = read_subjects(checks, call.input, languages), most and most + 1
-    findings = _diffs(checks, result, subjects, wanted) if note else ()
-    findings = findings or tuple(islice(check_findings(path, result, subjects), wanted))
-    return Explanation(findings[:most], can_be_accepted, is_cut=len(findings) == wanted)
+    diagnostics = _diffs(checks, result, subjects, wanted) if note else ()
+    diagnostics = diagnostics or tuple(islice(check_diagnostics(path, result, subjects), wanted))
+    return Explanation(diagnostics[:most], can_be_accepted, is_cut=len(diagnostics) == wanted)
 
 
-def refusal_findings(path: str, refusal: Refusal) -> tuple[Finding, ...]:
+def refusal_diagnostics(path: str, refusal: Refusal) -> tuple[Diagnostic, ...]:
     return tuple(
-        Finding(
+        Diagnostic(
             path, each.line if each.source and each.source.name == path else None, each.message.removeprefix("error: ")
         )
         for each in refusal.complaints
     )
 
 
-def check_findings(path: str, result: Result, subjects: Subjects | None = None) -> Iterator[Finding]:
+def check_diagnostics(path: str, result: Result, subjects: Subjects | None = None) -> Iterator[Diagnostic]:
     for event in result.failures:
         function = subjects and subjects.function_for(event.directive.line, result.input.line(event.start))
         yield explain_failure(path, result, event, function)
@@ -70,7 +71,7 @@ def check_findings(path: str, result: Result, subjects: Subjects | None = None) 
 
 def _first_diffs(
     path: str, text: bytes, options: Options, output: bytes, languages: Sequence[Language], count: int
-) -> tuple[Finding, ...]:
+) -> tuple[Diagnostic, ...]:
     """So many, if the start of a long test has them. Reading all its checks again would take longer than the test."""
     size = _BYTES_AT_FIRST
     while size * _GROWTH <= len(text):
@@ -80,19 +81,21 @@ def _first_diffs(
             # Every label before that failure was found in its order, so no function that is wanted lies beyond it.
             lines = result.input.text.count(b"\n", 0, result.failures[count].start) + 1
             start = b"\n".join(output.split(b"\n", lines)[:lines])
-            findings = _diffs(checks, match(checks, start), read_subjects(checks, start, languages), count)
-            return findings if len(findings) == count else ()
+            diagnostics = _diffs(checks, match(checks, start), read_subjects(checks, start, languages), count)
+            return diagnostics if len(diagnostics) == count else ()
     return ()
 
 
-def _diffs(checks: CheckFile, result: Result, subjects: Subjects, count: int | None) -> tuple[Finding, ...]:
-    findings: list[Finding] = []
+def _diffs(checks: CheckFile, result: Result, subjects: Subjects, count: int | None) -> tuple[Diagnostic, ...]:
+    diagnostics: list[Diagnostic] = []
     try:
         with Deadline(SECONDS_FOR_DIFFS):
-            findings.extend(islice(explain_functions(checks, result.input, subjects), count))
+            diagnostics.extend(islice(explain_functions(checks, result.input, subjects), count))
     except TimeIsUp:
-        path, reached = checks.source.name, max((finding.line or 0 for finding in findings), default=0)
-        findings.append(Finding(path, None, f"the diffs took over {SECONDS_FOR_DIFFS} s; the rest is FileCheck's view"))
+        path, reached = checks.source.name, max((diagnostic.line or 0 for diagnostic in diagnostics), default=0)
+        diagnostics.append(
+            Diagnostic(path, None, f"diffs took over {SECONDS_FOR_DIFFS} s; the rest is FileCheck's view")
+        )
         rest = result._replace(events=[event for event in result.events if event.directive.line > reached])
-        findings += islice(check_findings(path, rest, subjects), count)
-    return tuple(findings[:count])
+        diagnostics += islice(check_diagnostics(path, rest, subjects), count)
+    return tuple(diagnostics[:count])

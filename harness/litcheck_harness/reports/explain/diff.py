@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from litcheck_harness.reports.diagnostic import Row, Span
 from litcheck_harness.reports.explain.alignment import Alignment, Pair
 from litcheck_harness.reports.explain.bindings import Bindings
 from litcheck_harness.reports.explain.likeness import counterparts, differences, names_for_variables, nearest
 from litcheck_harness.reports.explain.templates import Template
-from litcheck_harness.reports.findings import Row, Span
 
 _CONTEXT = 2
 _NEVER_CHECKED = re.compile(r"$|\d+:")

@@ -8,6 +8,7 @@ from litcheck_harness.filecheck import CheckFile, DirectiveKind, Event, Outcome,
 from litcheck_harness.filecheck.check_file import Step
 from litcheck_harness.filecheck.source import as_bytes, as_text
 from litcheck_harness.reading.language import Language
+from litcheck_harness.reports.diagnostic import Diagnostic, Row, at_most
 from litcheck_harness.reports.explain.alignment import align
 from litcheck_harness.reports.explain.bindings import written_name
 from litcheck_harness.reports.explain.diff import CodeEnd, diff_rows, near_changes
@@ -15,12 +16,11 @@ from litcheck_harness.reports.explain.functions import CheckedPart, split_functi
 from litcheck_harness.reports.explain.handwritten import explain_failure
 from litcheck_harness.reports.explain.subjects import Subjects
 from litcheck_harness.reports.explain.templates import find_fits, templates_of
-from litcheck_harness.reports.findings import Finding, Row, at_most
 
 _MISSING, _MOVED = Cause(("a function is missing",)), Cause(("functions come in another order",))
 
 
-def explain_functions(checks: CheckFile, output: Source, subjects: Subjects) -> Iterator[Finding]:
+def explain_functions(checks: CheckFile, output: Source, subjects: Subjects) -> Iterator[Diagnostic]:
     """FileCheck says whether a function fails. The diff, which is laxer about variables, only says how."""
     path = checks.source.name
     regexes = {
@@ -32,11 +32,11 @@ def explain_functions(checks: CheckFile, output: Source, subjects: Subjects) -> 
         line = function.label.line
         if function.lines is None:
             label = Row("expected", as_text(function.label.text), line)
-            yield Finding(path, line, f"{function.name} is missing from the output", (label,), cause=_MISSING)
+            yield Diagnostic(path, line, f"{function.name} is missing from the output", (label,), cause=_MISSING)
             continue
         if function.comes_before:
             headline = f"{function.name} now comes before {function.comes_before} in the output"
-            yield Finding(path, line, headline, cause=_MOVED)
+            yield Diagnostic(path, line, headline, cause=_MOVED)
         text = b"".join(each + b"\n" for each in lines[function.lines.start : function.lines.stop])
         known = {name: values[name] for name in _inherited(function.steps) if name in values}
         result = match(checks._replace(steps=function.steps, strings=known), text, Trace.MATCHES)
@@ -47,7 +47,7 @@ def explain_functions(checks: CheckFile, output: Source, subjects: Subjects) -> 
         values |= found
         if rows := near_changes(every_row):
             cause = _cause(every_row, subjects.language)
-            yield Finding(path, _first_change(rows) or line, f"{function.name} differs", at_most(rows), cause=cause)
+            yield Diagnostic(path, _first_change(rows) or line, f"{function.name} differs", at_most(rows), cause=cause)
         for event in result.failures:
             if _needs_telling(event, bool(rows), regexes.keys() | checks.strings.keys()):
                 yield explain_failure(path, result, event, function.name, function.lines.start)

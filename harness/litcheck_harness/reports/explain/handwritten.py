@@ -6,15 +6,15 @@ from functools import lru_cache
 from litcheck_harness.causes.cause import Cause
 from litcheck_harness.filecheck import DirectiveKind, Event, Outcome, Result
 from litcheck_harness.filecheck.source import as_text
+from litcheck_harness.reports.diagnostic import Diagnostic, Row, Span, at_most
 from litcheck_harness.reports.explain.likeness import differences, nearest
-from litcheck_harness.reports.findings import Finding, Row, Span, at_most
 
 _CONTEXT = 2
 _MAX_ROWS = 20
 _MAX_LINES_COMPARED = 5000
 
 
-def explain_failure(path: str, result: Result, event: Event, function: str | None, lines_before: int = 0) -> Finding:
+def explain_failure(path: str, result: Result, event: Event, function: str | None, lines_before: int = 0) -> Diagnostic:
     """`lines_before` counts the lines of output before the part that was matched."""
     directive, source = event.directive, result.input
     check = _with_values(event)
@@ -48,7 +48,9 @@ def explain_failure(path: str, result: Result, event: Event, function: str | Non
         (f"a check written by hand: {'a variable has no value' if event.faults else headline.partition(' (')[0]}",)
     )
     place = f", in {function}" if function and " " not in function else ""
-    return Finding(path, directive.line, f"{directive.name}: {headline}{place}", at_most(rows, _MAX_ROWS), cause=cause)
+    return Diagnostic(
+        path, directive.line, f"{directive.name}: {headline}{place}", at_most(rows, _MAX_ROWS), cause=cause
+    )
 
 
 def _with_values(event: Event) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from litcheck_harness.reports.findings import Span
+from litcheck_harness.reports.diagnostic import Span
 
 _WILDCARD = r"\{\{.*?\}\}+"
 _WORD = re.compile(rf"{_WILDCARD}|[%@!#]?\[\[.*?\]\]+|[%@!#-]?[\w.$]+|\S")

@@ -9,8 +9,9 @@ from litcheck_harness.causes.cause import Cause
 from litcheck_harness.causes.messages import from_first_error, gist_of
 from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.reading.language import Language
+from litcheck_harness.reports.diagnostic import Diagnostic, Row, quoted
 from litcheck_harness.reports.explain.checks import explain_call
-from litcheck_harness.reports.findings import Explanation, Finding, Row, quoted
+from litcheck_harness.reports.explanation import Explanation
 from litcheck_harness.shell.records import CommandRecord
 from litcheck_harness.system.signals import describe_signal
 
@@ -24,28 +25,30 @@ def explain_transcript(
 ) -> Explanation:
     """`most` is the number of failures to explain for each RUN line."""
     parts = [(record, _explain_line(path, record, languages, most)) for record in transcript.lines if record.failed]
-    findings = (finding._replace(targets=record.targets) for record, part in parts for finding in part.findings)
+    diagnostics = (
+        diagnostic._replace(targets=record.targets) for record, part in parts for diagnostic in part.diagnostics
+    )
     return Explanation(
-        _merged(findings), all(part.can_be_accepted for _, part in parts), any(part.is_cut for _, part in parts)
+        _merged(diagnostics), all(part.can_be_accepted for _, part in parts), any(part.is_cut for _, part in parts)
     )
 
 
 def _explain_line(path: str, record: LineRecord, languages: Sequence[Language], most: int | None) -> Explanation:
     line = record.line.line
     if record.error:
-        return Explanation((Finding(path, line, record.error, quoted(record.line.text, 1)),))
+        return Explanation((Diagnostic(path, line, record.error, quoted(record.line.text, 1)),))
     last = next(command for command in reversed(record.commands) if command.status)
     call = next((call for call in reversed(record.checks) if call.argv == last.argv), None)
     # When a tool fails, what FileCheck makes of its output is beside the point.
     broken = next((command for command in call.producers if command.status), None) if call else None
     if call and not broken and not call.negated and (explanation := explain_call(path, call, languages, most)):
         # `--implicit-check-not` has no line of its own.
-        placed = (each if each.line else each._replace(path=path, line=line) for each in explanation.findings)
-        return explanation._replace(findings=tuple(placed))
+        placed = (each if each.line else each._replace(path=path, line=line) for each in explanation.diagnostics)
+        return explanation._replace(diagnostics=tuple(placed))
     return Explanation((_failed_command(path, line, broken or last, call.input if call and broken else b""),))
 
 
-def _failed_command(path: str, line: int, command: CommandRecord, piped: bytes) -> Finding:
+def _failed_command(path: str, line: int, command: CommandRecord, piped: bytes) -> Diagnostic:
     """After `2>&1`, what the command had to say is in what was `piped` to FileCheck."""
     program = os.path.basename((command.argv or command.words)[0])
     wrappers = (
@@ -62,12 +65,12 @@ def _failed_command(path: str, line: int, command: CommandRecord, piped: bytes) 
     said = from_first_error(said) if said.count("\n") > _LINES_OF_STDERR else said
     rows = (Row("note", f"$ {shlex.join(command.argv)}"), *quoted(said, _LINES_OF_STDERR))
     cause = Cause((gist_of(said, os.path.basename(path)) or f"{program} {how}",))
-    return Finding(path, line, f"{program} {how}", rows, cause=cause)
+    return Diagnostic(path, line, f"{program} {how}", rows, cause=cause)
 
 
-def _merged(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """Targets that fail the same checks in the same way share one finding."""
-    targets: dict[Finding, dict[str, None]] = {}
-    for finding in findings:
-        targets.setdefault(finding._replace(targets=()), {}).update(dict.fromkeys(finding.targets))
-    return tuple(finding._replace(targets=tuple(names)) for finding, names in targets.items())
+def _merged(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    """Targets that fail the same checks in the same way share one diagnostic."""
+    targets: dict[Diagnostic, dict[str, None]] = {}
+    for diagnostic in diagnostics:
+        targets.setdefault(diagnostic._replace(targets=()), {}).update(dict.fromkeys(diagnostic.targets))
+    return tuple(diagnostic._replace(targets=tuple(names)) for diagnostic, names in targets.items())

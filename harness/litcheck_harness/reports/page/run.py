@@ -8,8 +8,10 @@ from typing import Any
 from litcheck_harness.printable import one_line, visible
 from litcheck_harness.reports.by_cause import FailureGroup, group_failures
 from litcheck_harness.reports.by_target import NO_TARGET, count_by_target, target_results
-from litcheck_harness.reports.findings import FailureReport, Finding
-from litcheck_harness.reports.layout import CUT_NOTE, finding_lines, gist
+from litcheck_harness.reports.diagnostic import Diagnostic
+from litcheck_harness.reports.emitters import text_lines
+from litcheck_harness.reports.explanation import FailureReport
+from litcheck_harness.reports.failure_text import CUT_NOTE, gist
 from litcheck_harness.reports.live import Finished
 from litcheck_harness.reports.page.template import fill_page
 from litcheck_harness.suite.test import SuiteTest
@@ -60,7 +62,7 @@ def _totals(results: Sequence[Finished]) -> dict[str, Any]:
 
 def _failure(item: Finished) -> FailureReport:
     """A case of a GoogleTest shard has no report of its own."""
-    return item.failure or FailureReport((Finding(item.test.path, None, item.outcome.code),), "", None)
+    return item.failure or FailureReport((Diagnostic(item.test.path, None, item.outcome.code),), "", None)
 
 
 def _cause(group: FailureGroup) -> dict[str, Any]:
@@ -86,8 +88,8 @@ def _test(item: Finished, targets: Mapping[str, str], log_limit: int) -> dict[st
     log = "" if outcome.code == "PASS" else outcome.output
     details = {
         "failed": outcome.is_failure,
-        "headline": failure and one_line(gist(failure.findings)),
-        "lines": failure and [*finding_lines(failure.findings), *([[("faint", CUT_NOTE)]] if failure.is_cut else [])],
+        "headline": failure and one_line(gist(failure.diagnostics)),
+        "lines": failure and [*text_lines(failure.diagnostics), *([[("faint", CUT_NOTE)]] if failure.is_cut else [])],
         "commands": failure and failure.commands,
         "warnings": [one_line(warning) for warning in outcome.warnings],
         "log": visible(log if len(log) <= log_limit else f"...\n{log[-log_limit:]}"),
