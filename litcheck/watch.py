@@ -4,13 +4,12 @@ import argparse
 import multiprocessing
 import os
 import sys
-from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
+import time
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from multiprocessing.connection import Connection
-
-import watchfiles
 
 from litcheck.cli import INTERRUPTED
 from litcheck.console import BAD_INPUT, command_session, refuse, warn
@@ -26,8 +25,9 @@ from litcheck_harness.system.signals import stop_as_on_ctrl_c
 
 RunTests = Callable[[Session, list[SuiteTest]], int]
 
-_QUIET_MS = 200  # A linker writes its output in pieces.
-_LONGEST_BURST_MS = 10_000
+_POLL_SECONDS = 0.2
+_IDLE_PER_BUSY = 10  # A watch of a huge suite looks less often, so that it takes little from the build.
+_LONGEST_BURST_SECONDS = 10
 _SECONDS_TO_END = 2
 _FAILURES_NAMED = 5
 
@@ -49,7 +49,7 @@ def watch(flags: argparse.Namespace, run_tests: RunTests) -> int:
     state = _in_child(partial(_round, flags, run_tests, None))
     while state is not None:
         _wait_for_change(state.watched)
-        state = _in_child(partial(_round, flags, run_tests, state))
+        state = _in_child(partial(_later_round, flags, run_tests, state))
     return BAD_INPUT
 
 
@@ -75,6 +75,17 @@ def _in_child(work: Callable[[], _State]) -> _State | None:
             child.join(_SECONDS_TO_END)
             child.terminate()
             child.join()
+
+
+def _later_round(flags: argparse.Namespace, run_tests: RunTests, last: _State) -> _State:
+    """The build that the flags name may be gone for a while, as in a clean rebuild. That does not end the watch."""
+    named = [os.path.abspath(path) for path in (flags.build_dir, flags.llvm) if path]
+    watched = {path: stamp(path) for path in (*last.watched, *named)}
+    try:
+        return _round(flags, run_tests, last)
+    except SystemExit:
+        _say("no test was run")
+        return replace(last, watched=watched, problems=(Problem("the build is missing"),))
 
 
 def _round(flags: argparse.Namespace, run_tests: RunTests, last: _State | None) -> _State:
@@ -129,25 +140,24 @@ def _say(standing: str) -> None:
 
 
 def _wait_for_change(stamps: Stamps) -> None:
-    """The watcher runs only here, so it never sees what the tests write. The stamps tell what changed before it."""
-    folders = {_nearest_folder(path) for path in stamps}
-    events = watchfiles.watch(
-        *folders,
-        watch_filter=None,
-        recursive=False,
-        step=_QUIET_MS,
-        debounce=_LONGEST_BURST_MS,
-        rust_timeout=_QUIET_MS,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-    )
-    with closing(events), suppress(FileNotFoundError):  # A folder may go before the watcher starts.
-        for count, changes in enumerate(events):
-            if (changes or count == 0) and any(stamp(path) != known for path, known in stamps.items()):
-                return
+    """Returns once a path differs from its stamp, and the writing has stopped: a linker writes its output in pieces.
+
+    It polls, since the system's events miss a folder that does not exist yet, and shared folders send none.
+    """
+    current = _poll(stamps)
+    while current == stamps:
+        current = _poll(stamps)
+    deadline = time.monotonic() + _LONGEST_BURST_SECONDS
+    while time.monotonic() < deadline:
+        previous, current = current, _poll(stamps)
+        if current == previous:
+            return
 
 
-def _nearest_folder(path: str) -> str:
-    while not os.path.isdir(path):
-        path = os.path.dirname(path)
-    return path
+def _poll(paths: Iterable[str]) -> Stamps:
+    """Takes the stamps of the paths, and then pauses."""
+    started = time.process_time()
+    stamps = {path: stamp(path) for path in paths}
+    busy = time.process_time() - started
+    time.sleep(max(_POLL_SECONDS, busy * _IDLE_PER_BUSY))
+    return stamps

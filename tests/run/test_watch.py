@@ -3,6 +3,7 @@
 import os
 import queue
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -92,6 +93,30 @@ def test_a_change_during_a_round_is_not_missed(write, watch):
     watching = watch("suite")
     assert watching.round() == ["PASS a", "PASS b"]
     assert watching.round() == ["FAIL a"]
+
+
+def test_loops_of_links_and_names_that_are_not_utf_8_do_no_harm(write, watch, tmp_path):
+    write({"suite/litcheck.yaml": "", "suite/a.test": "RUN: true", "bin/tool": ""})
+    (tmp_path / "bin/loop").symlink_to(".")
+    watching = watch("--path=bin", "--watch-also=bin", "suite")
+    assert watching.round() == ["PASS a"]
+    (tmp_path / os.fsdecode(b"bin/na\xefve")).touch()
+    assert watching.round() == ["PASS a"]
+
+
+def test_a_tool_is_seen_again_after_its_build_was_deleted(write, watch, tmp_path):
+    write({"suite/litcheck.yaml": "", "suite/a.test": "RUN: %S/../out/debug/tool", "tools/opt": TOOL.format("")})
+    (tmp_path / "tools/opt").chmod(0o755)
+    watching = watch("--llvm=tools", "suite")
+    assert watching.round() == ["FAIL a"]
+    os.rename(tmp_path / "tools", tmp_path / "away")
+    write({"suite/a.test": "RUN:  %S/../out/debug/tool"})
+    assert watching.round() == [] and "no test was run" in watching.text
+    os.rename(tmp_path / "away", tmp_path / "tools")
+    assert watching.round() == ["FAIL a"]
+    (tmp_path / "out/debug").mkdir(parents=True)
+    os.rename(shutil.copy(tmp_path / "tools/opt", tmp_path / "linked"), tmp_path / "out/debug/tool")
+    assert watching.round() == ["PASS a"]
 
 
 def test_there_is_nothing_to_watch(litcheck):

@@ -33,7 +33,7 @@ class Snapshot:
     shared: Stamps = field(default_factory=dict)
     """What the user says that every test depends on."""
     stamps: Stamps = field(default_factory=dict)
-    """All of the above, and the folders in which a test or a tool may turn up."""
+    """All of the above, and the places in which a test or a tool may turn up."""
 
     def changed_since(self, earlier: "Snapshot", tests: Iterable[SuiteTest]) -> list[SuiteTest]:
         everything = self.shared != earlier.shared
@@ -54,7 +54,7 @@ def stamp(path: str) -> Stamp:
 
 def take_snapshot(tests: Sequence[SuiteTest], shared_paths: Iterable[str], earlier: Snapshot) -> Snapshot:
     stamp_once, locate = cache(stamp), cache(_locate)
-    inputs, folders = {}, set()
+    inputs, places = {}, set()
     for test in tests:
         sources = {path: stamp_once(path) for path in (test.path, *test.configuration_files)}
         known = earlier.tests.get(key(test))
@@ -65,11 +65,11 @@ def take_snapshot(tests: Sequence[SuiteTest], shared_paths: Iterable[str], earli
         ]
         named = _named_files(test, words, os.pathsep.join(filter(None, search_path)), locate)
         inputs[key(test)] = Inputs(sources, words, {path: stamp_once(path) for path in named})
-        folders.update([os.path.dirname(test.path), *filter(os.path.isabs, search_path)])
+        places.update([os.path.dirname(test.path), *filter(os.path.isabs, [*search_path, *words])])
     below = [path for root in shared_paths for path in walk(root)]
     shared = {path: stamp_once(path) for path in below if not os.path.isdir(path)}
     stamps = {path: value for found in inputs.values() for path, value in {**found.sources, **found.named}.items()}
-    return Snapshot(inputs, shared, stamps | {path: stamp_once(path) for path in (*folders, *below)})
+    return Snapshot(inputs, shared, stamps | {path: stamp_once(path) for path in (*places, *below)})
 
 
 def walk(root: str, with_files: bool = True) -> Iterator[str]:
