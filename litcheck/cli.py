@@ -4,6 +4,7 @@ Stock lit starts `litcheck filecheck` for every RUN line, so nothing is imported
 """
 
 import gc
+import os
 import sys
 
 from litcheck.version import VERSION
@@ -34,6 +35,18 @@ def usage() -> str:
     )
 
 
+def _with_files_as_paths(arguments: list[str]) -> list[str]:
+    """A commit hook gets the names of files last, with no `--` before them. `-v` and `@types/a.ts` are such names."""
+    arguments = list(arguments)
+    for index in reversed(range(len(arguments))):
+        word = arguments[index]
+        if not os.path.lexists(word):
+            break
+        if word.startswith(("-", "@")):
+            arguments[index] = os.path.join(os.curdir, word)
+    return arguments
+
+
 def main() -> int:
     name, *arguments = sys.argv[1:] or [""]
     if name in ("-h", "--help"):
@@ -46,6 +59,8 @@ def main() -> int:
         problem = f"unknown command {name!r}" if name else "no command given"
         sys.stderr.write(f"{usage()}\nlitcheck: error: {problem}\n")
         return 2
+    if "--only-tests" in arguments:
+        arguments = _with_files_as_paths(arguments)
     try:
         # Imports make no garbage. Looking for it among their objects, now and at exit, is a fifth of a short run.
         gc.disable()

@@ -30,6 +30,8 @@ NO_TESTS = {
     "README.md": "; RUN: false\n; CHECK-NXET: a\n",
     "tests/litcheck.yaml": "llvm: embedded\n",
     "tests/Inputs/data.ll": STALE.replace("CHECK-LABEL", "CHECK-LABLE"),
+    "@types/index.d.ts": "declare const size: number;\n",
+    "--help": "\n",
     "notes/data.ll": "; CHECK: no RUN line\n",
 }
 
@@ -91,6 +93,13 @@ def test_a_hook_passes_good_tests_and_names_the_bad_one(hook, name, bad):
     assert done.returncode == 1
     assert "bad.ll" in done.stdout
     assert "data.ll" not in done.stdout
+
+
+@pytest.mark.parametrize("name", ["-v.ll", "@scope/a.ll"])
+def test_a_test_whose_name_looks_like_an_option_is_run(hook, name):
+    done = hook("litcheck-run", {name: "; RUN: false\n"})
+    assert done.returncode == 1
+    assert "FAIL" in done.stdout
 
 
 def test_update_rewrites_generated_tests_only(hook, tmp_path):
