@@ -24,6 +24,8 @@ class LitCollection:
     def __init__(self) -> None:
         self._by_file: dict[Path, dict[str, SuiteTest]] = {}
         self._folders: set[Path] = set()
+        self._passed_over: set[Path] = set()
+        self._collected: set[Path] = set()
         self._banner: list[str] = []
         self._runner: Runner
 
@@ -50,15 +52,20 @@ class LitCollection:
     def pytest_report_header(self) -> list[str]:
         return self._banner
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_ignore_collect(self, collection_path: Path, config: pytest.Config) -> bool | None:
-        """pytest passes over folders called `build`, `dist` and the like. lit does not, and no test may be lost."""
-        if collection_path not in self._folders:
-            return None
-        named = [*(config.getoption("ignore") or ()), *(config.getoption("ignore_glob") or ())]
-        ignored = any(fnmatch(str(collection_path), os.path.abspath(pattern)) for pattern in named)
-        passed_over = any(fnmatch(collection_path.name, pattern) for pattern in config.getini("norecursedirs"))
-        return False if passed_over and not ignored else None
+    @pytest.hookimpl(wrapper=True)
+    def pytest_ignore_collect(
+        self, collection_path: Path, config: pytest.Config
+    ) -> Generator[None, bool | None, bool | None]:
+        """pytest passes over `build`, virtual environments and more. lit does not, and no test may be lost."""
+        is_ignored = yield
+        if collection_path not in self._folders and collection_path not in self._by_file:
+            # A folder that pytest would pass over is entered for its lit tests alone.
+            return True if collection_path.parent in self._passed_over else is_ignored
+        if _is_ignored_by_flag(collection_path, config):
+            return True
+        if is_ignored or collection_path.parent in self._passed_over:
+            self._passed_over.add(collection_path)
+        return False
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collect_file(
@@ -67,9 +74,23 @@ class LitCollection:
         others = yield
         if file_path not in self._by_file:
             return others
+        self._collected.add(file_path)
         # A lit test called test_x.py or test_x.txt is not also a module or a doctest.
         tests = list(self._by_file[file_path].values())
         return [LitFile.from_parent(parent, path=file_path, tests=tests, runner=self._runner)]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, session: pytest.Session, config: pytest.Config) -> None:
+        """Whatever kept pytest from a test that was asked for, the run does not pass without it."""
+        arguments = _arguments(config)
+        for path in self._by_file:
+            if path in self._collected or not _is_under(path, arguments):
+                continue
+            if any(_is_ignored_by_flag(place, config) for place in (path, *path.parents)):
+                continue
+            message = f"pytest passed over the lit test {path}; name it on the command line, or use `litcheck run`"
+            report = pytest.CollectReport(os.path.relpath(path, config.rootpath), "failed", message, [])
+            session.ihook.pytest_collectreport(report=report)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
@@ -97,6 +118,12 @@ def _options(config: pytest.Config) -> SuiteOptions:
 
 def _arguments(config: pytest.Config) -> list[Path]:
     return [Path(os.path.abspath(config.invocation_params.dir / word.partition("::")[0])) for word in config.args]
+
+
+def _is_ignored_by_flag(path: Path, config: pytest.Config) -> bool:
+    if any(path == Path(os.path.abspath(name)) for name in config.getoption("ignore") or ()):
+        return True
+    return any(fnmatch(str(path), os.path.abspath(pattern)) for pattern in config.getoption("ignore_glob") or ())
 
 
 def _roots(config: pytest.Config) -> Iterator[tuple[Path, bool]]:

@@ -74,6 +74,27 @@ def test_the_setting_adds_suites_to_the_python_tests(run_pytest, suite, tmp_path
     assert list(run_pytest("-m", "litcheck", "--ignore=suite/build").results) == ["a.test"]
 
 
+def test_a_folder_that_pytest_passes_over_gives_its_lit_tests_and_no_others(run_pytest, suite):
+    files = {"env/pyvenv.cfg": "", "env/deep/a.test": "RUN: false", "env/deep/test_other.py": "def test_it(): pass"}
+    suite({**files, "b.test": "RUN: false", "conftest.py": "collect_ignore = ['b.test']"})
+    assert run_pytest("--litcheck", "suite").results == {"a.test": "FAILED", "b.test": "FAILED"}
+
+
+@pytest.mark.parametrize("flags", [[], ["-n1"]])
+def test_a_test_that_pytest_misses_is_an_error(run_pytest, suite, tmp_path, flags):
+    suite({"a.test": "RUN: true", "sub/b.test": "RUN: true"})
+    (tmp_path / "conftest.py").write_text(
+        "import pytest\n"
+        "class Empty(pytest.Directory):\n"
+        "    def collect(self): return []\n"
+        "def pytest_collect_directory(path, parent):\n"
+        "    return Empty.from_parent(parent, path=path) if path.name == 'sub' else None\n"
+    )
+    done = run_pytest("--litcheck", "suite", *flags)
+    assert done.returncode != 0
+    assert f"pytest passed over the lit test {tmp_path}/suite/sub/b.test" in done.stdout
+
+
 def test_python_files_go_to_whom_they_belong(run_pytest, tmp_path):
     (tmp_path / "s").mkdir()
     (tmp_path / "s/lit.cfg.py").write_text(LIT_CONFIG + "config.suffixes = ['.py']\nconfig.excludes = ['lit.cfg.py']")
