@@ -1,5 +1,7 @@
 """Texts with names, and complaints about places in them."""
 
+import io
+from array import array
 from bisect import bisect_right
 from itertools import accumulate
 from typing import NamedTuple
@@ -22,12 +24,23 @@ class Source:
 
     def __init__(self, name: str, text: bytes) -> None:
         self.name, self.text = name, text
-        self._line_starts: list[int] = []
+        self._line_starts: array[int] | None = None
+
+    def _starts(self) -> "array[int]":
+        """Of each line, and of the empty one after a final newline. An input may have millions, so no list."""
+        if self._line_starts is None:
+            self._line_starts = array("q", accumulate(map(len, io.BytesIO(self.text)), initial=0))
+            if self.text and not self.text.endswith(b"\n"):
+                self._line_starts.pop()
+        return self._line_starts
 
     def line(self, offset: int) -> int:
-        if not self._line_starts:
-            self._line_starts = [0, *accumulate(len(line) + 1 for line in self.text.split(b"\n"))]
-        return bisect_right(self._line_starts, offset)
+        return bisect_right(self._starts(), offset)
+
+    def line_text(self, number: int) -> bytes:
+        """With its newline, if it has one."""
+        start = self._starts()[number - 1]
+        return self.text[start : self.text.find(b"\n", start) + 1 or len(self.text)]
 
     def lines(self, start: int, end: int) -> range:
         """The lines that a range touches. An empty range touches one."""

@@ -1,7 +1,7 @@
 """`--dump-input`: the input's lines, each with its annotations under it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from typing import NamedTuple
 
 from litcheck_harness.filecheck.arguments import Arguments
 from litcheck_harness.filecheck.render.annotations import GOOD_MATCH, Annotation
@@ -17,61 +17,88 @@ _Mark = tuple[Annotation, int, int, str]
 """An annotation's part on one line: the columns where it starts and ends, and its first character."""
 
 
+class _Stretch(NamedTuple):
+    """Lines that all have the same mark."""
+
+    lines: range
+    mark: _Mark
+
+
 def render_dump(source: Source, annotations: Sequence[Annotation], arguments: Arguments, color: bool) -> bytes:
     rows = b"".join(_Dump(source, annotations, arguments, color).rows())
     return b"Input was:\n<<<<<<\n%s%s>>>>>>\n" % (paint(b"", BOLD, color), rows)
 
 
-class _Dump:
-    def __init__(self, source: Source, annotations: Sequence[Annotation], arguments: Arguments, color: bool) -> None:
-        self._arguments, self._color = arguments, color
-        *ended, rest = source.text.split(b"\n")
-        self._lines = [line + b" " for line in ended] + [rest]
-        line_count = len(ended) + bool(rest)
-        self._width = max([len(str(line_count)), *(len(annotation.label) for annotation in annotations)]) + 3
-        self._marks: dict[int, list[_Mark]] = {}
-        for annotation in annotations:
-            self._place(annotation, source)
-        self._last_line = max([line_count, *self._marks])
+def _stretches(annotation: Annotation, source: Source) -> Iterator[_Stretch]:
+    """An annotation's first line, the whole lines that follow, and its last line."""
+    first, last = source.line(annotation.start), source.line(annotation.end)
+    start, end = source.column(annotation.start), source.column(annotation.end)
+    stop = max(start + 1, end) if first == last else _TO_LINE_END
+    # A note about a single place has no mark. Around a lone CR, two offsets can be one place.
+    lead = " " if annotation.note and (first, start) == (last, end) else annotation.style.lead
+    yield _Stretch(range(first, first + 1), (annotation, start, stop, lead))
+    if last > first + 1:
+        yield _Stretch(range(first + 1, last), (annotation, 1, _TO_LINE_END, _CONTINUED))
+    if last > first and end > 1:
+        yield _Stretch(range(last, last + 1), (annotation, 1, end, _CONTINUED))
 
-    def _place(self, annotation: Annotation, source: Source) -> None:
-        first, last = source.line(annotation.start), source.line(annotation.end)
-        start, end = source.column(annotation.start), source.column(annotation.end)
-        stop = max(start + 1, end) if first == last else _TO_LINE_END
-        # A note about a single place has no mark. Around a lone CR, two offsets can be one place.
-        lead = " " if annotation.note and (first, start) == (last, end) else annotation.style.lead
-        self._marks.setdefault(first, []).append((annotation, start, stop, lead))
-        whole_line = annotation, 1, _TO_LINE_END, _CONTINUED
-        for line in range(first + 1, last):
-            self._marks.setdefault(line, []).append(whole_line)
-        if last > first and end > 1:
-            self._marks.setdefault(last, []).append((annotation, 1, end, _CONTINUED))
+
+class _Sweep:
+    """Gives the marks of lines that are asked for in rising order."""
+
+    def __init__(self, stretches: Sequence[_Stretch]) -> None:
+        self._stretches = stretches
+        self._waiting = sorted(range(len(stretches)), key=lambda index: stretches[index].lines.start, reverse=True)
+        self._open: list[int] = []
+
+    def on(self, line: int) -> list[_Mark]:
+        while self._waiting and self._stretches[self._waiting[-1]].lines.start <= line:
+            self._open.append(self._waiting.pop())
+        self._open = sorted(index for index in self._open if line in self._stretches[index].lines)
+        return [self._stretches[index].mark for index in self._open]
+
+
+class _Dump:
+    """Nothing is kept for each line that is not shown: a failed search is marked on all the rest of the input."""
+
+    def __init__(self, source: Source, annotations: Sequence[Annotation], arguments: Arguments, color: bool) -> None:
+        self._source, self._arguments, self._color = source, arguments, color
+        line_count = source.line(len(source.text) - 1) if source.text else 0
+        self._width = max([len(str(line_count)), *(len(annotation.label) for annotation in annotations)]) + 3
+        self._stretches = [stretch for annotation in annotations for stretch in _stretches(annotation, source)]
+        self._last_line = max([line_count, *(stretch.lines[-1] for stretch in self._stretches)])
 
     def _visible(self) -> bytearray:
         """For each line, 1 if the filter selects it or a line near it."""
         wanted, context = self._arguments.dump_filter, min(self._arguments.dump_context, self._last_line)
         visible = bytearray([wanted == "all"]) * (self._last_line + context + 2)
         covered = 0
-        for line in sorted(self._marks):
-            if wanted == "annotation-full" or any(
-                lead != _CONTINUED and (wanted == "annotation" or annotation.style.is_error)
-                for annotation, _, _, lead in self._marks[line]
-            ):
-                start, covered = max(covered, line - context), line + context + 1
+        for lines, (annotation, _, _, lead) in sorted(self._stretches, key=lambda stretch: stretch.lines.start):
+            is_wanted = lead != _CONTINUED and (wanted == "annotation" or annotation.style.is_error)
+            if wanted == "annotation-full" or is_wanted:
+                start = max(covered, lines.start - context)
+                covered = max(covered, lines.stop + context)
                 visible[start:covered] = b"\1" * (covered - start)
         return visible
 
     def rows(self) -> Iterator[bytes]:
-        for is_visible, group in groupby(range(1, self._last_line + 1), self._visible().__getitem__):
-            lines = list(group)
-            height = sum(1 + len(self._marks.get(line, ())) for line in lines[: _ELLIPSIS_HEIGHT + 1])
-            if is_visible or height <= _ELLIPSIS_HEIGHT:
-                yield from map(self._annotated_line, lines)
+        visible, marks = self._visible(), _Sweep(self._stretches)
+        start, end = 1, self._last_line + 1
+        while start < end:
+            stop = visible.find(not visible[start], start, end)
+            lines = range(start, end if stop < 0 else stop)
+            start = lines.stop
+            if visible[lines.start]:
+                yield from (self._annotated_line(line, marks.on(line)) for line in lines)
+                continue
+            hidden = [(line, marks.on(line)) for line in lines[: _ELLIPSIS_HEIGHT + 1]]
+            if sum(1 + len(found) for _, found in hidden) <= _ELLIPSIS_HEIGHT:
+                yield from (self._annotated_line(line, found) for line, found in hidden)
             else:
                 yield (paint(b".".rjust(self._width), ansi(BLACK), self._color) + b"\n") * _ELLIPSIS_HEIGHT
 
-    def _annotated_line(self, number: int) -> bytes:
-        text, marks = self._lines[number - 1], self._marks.get(number, [])
+    def _annotated_line(self, number: int, marks: Sequence[_Mark]) -> bytes:
+        text = self._source.line_text(number).replace(b"\n", b" ")
         label = paint(b"%*d: " % (self._width, number), ansi(BLACK), self._color)
         shown = paint(self._highlighted(text, marks), BOLD, True) if self._color else text
         return b"".join([label, shown, b"\n", *(self._mark_row(mark, len(text)) for mark in marks)])
