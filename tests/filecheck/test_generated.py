@@ -7,7 +7,7 @@ import pytest
 from ci.differential.cases import Case, generate
 from ci.differential.compare import both_replies
 from ci.fuzz import targets
-from litcheck_harness.filecheck.regex import bitset, window
+from litcheck_harness.filecheck.regex import bitset, branched, flat, window
 
 
 def compare(seeds, llvm_bin, folder):
@@ -33,15 +33,32 @@ def test_the_size_of_windows_changes_nothing(llvm_bin, tmp_path, monkeypatch):
     compare(range(1000, 1300), llvm_bin, tmp_path)
 
 
-def test_the_flat_engine_agrees_with_the_general_one():
+def record_matches(monkeypatch, engine):
+    """A list that gains each match that the engine itself finds. Agreement means nothing if it finds none."""
+    matches, search = [], engine.search
+
+    def recording(*arguments):
+        places = search(*arguments)
+        if places:
+            matches.append(places)
+        return places
+
+    monkeypatch.setattr(engine, "search", recording)
+    return matches
+
+
+def test_the_flat_engine_agrees_with_the_general_one(monkeypatch):
+    matches = record_matches(monkeypatch, flat)
     random = Random(0)
     atoms = [b"a", b"b", b"ab", b".*", b".+", b"a*", b"[ab]?", b"[^a]{1,2}", b"[[:space:]]*", b"^", b"$"]
     for _ in range(3000):
         first, second = (b"".join(random.choices(atoms, k=random.randint(1, 3))) for _ in range(2))
         targets.regex(targets.SEPARATOR.join([first, second, bytes(random.choices(b"aab \n", k=14))]))
+    assert len(matches) > 500
 
 
-def test_the_branched_engine_agrees_with_the_general_one():
+def test_the_branched_engine_agrees_with_the_general_one(monkeypatch):
+    matches = record_matches(monkeypatch, branched)
     random = Random(0)
     atoms = [b"a", b"b", b" ", b".*", b"a+", b"[ab]?", b"[[:space:]]", b"(a|ab)", b"(a*|b)", b"(b )?", b"( |$)", b"^"]
     rests = [b"", b"[[A]]", b" [[A]]", b"[[B:b*|a]][[A]]", b"[[A:.]]a[[A]]", b"[[B:.*]][[B]][[A]]{{$}}"]
@@ -49,6 +66,7 @@ def test_the_branched_engine_agrees_with_the_general_one():
         first, second = (b"".join(random.choices(atoms, k=random.randint(1, 2))) for _ in range(2))
         text = bytes(random.choices(b"aaabb \n", k=14))
         targets.regex(targets.SEPARATOR.join([first, second, text, random.choice(rests)]))
+    assert len(matches) > 500
 
 
 @pytest.mark.parametrize(
@@ -58,6 +76,8 @@ def test_the_branched_engine_agrees_with_the_general_one():
         (rb"[[A:.*]][[B:.*]][[A]][[B]];", b"abcab" * 8 + b";"),
         (rb"[[A:a|ab]][[B:b?]]-[[A]]{{.*}}", b"ab-abb"),
         (rb"[[A:a*|b]]c", b"bc"),
+        (rb"[[A:(.|[[:space:]])*]]x[[B:(a|[bc])+]]", b"1\nxa\n2xcab\nx"),
+        (rb"[[A:(a|b)+]]-{{(a|b)*}}[[A]]", b"ab-bbab"),
     ],
 )
 def test_what_is_captured_where_there_are_several_ways(llvm_bin, tmp_path, pattern, text):

@@ -29,6 +29,7 @@ _BAD_REFERENCE = "invalid backreference number"
 _SPECIAL = b"\\()^$|*+?.[]{}\0"
 _REPEATS = {b"*": (0, UNBOUNDED), b"+": (1, UNBOUNDED), b"?": (0, 1)}
 _REPEAT = re.compile(rb"[*+?]|\{(\d+)(,\d*)?")
+_REFERENCE = re.compile(rb"\\[1-9]")
 # Stops short of the last byte before a repetition, which applies to that byte alone.
 _PLAIN_TEXT = re.compile(rb"(?:[^\\()^$|*+?.[{](?![*+?{]))+")
 
@@ -67,6 +68,7 @@ class _Parser:
         self.anchors = ""
         self.states = 2
         self.copied = 0
+        self._may_refer_back = bool(_REFERENCE.search(text))
 
     def alternatives(self, depth: int) -> Nodes:
         branches = [self._sequence(depth)]
@@ -205,6 +207,9 @@ class _Parser:
             return ()
         if isinstance(atom[0], bytes | Run):
             return (Run(atom[0] if isinstance(atom[0], bytes) else atom[0].members, least, most),)
+        # `(.|[[:space:]])*` is one run, which is far quicker to match. Only a back-reference could miss its group.
+        if least <= 1 and most == UNBOUNDED and not self._may_refer_back and (members := _single_bytes(atom)):
+            return (Run(members, least, most),)
         if least == 0:
             return (Choice((self._repeated(atom, size, 1, most), ())),)
         # LLVM's order, which decides what each copy captures: the optional copies stand before the last required one.
@@ -212,6 +217,27 @@ class _Parser:
         if most == UNBOUNDED:
             return (*required, Loop(atom))
         return (*required, *(Choice((self._copy(atom, size), ())) for _ in range(most - least)), *atom)
+
+
+def _single_bytes(nodes: Nodes) -> bytes | None:
+    """The bytes that the nodes can match, if they always match exactly one."""
+    unmarked = [node for node in nodes if not isinstance(node, Mark)]
+    if len(unmarked) != 1:
+        return None
+    node = unmarked[0]
+    if isinstance(node, bytes):
+        return node if len(node) == 1 else None
+    if isinstance(node, Run):
+        return node.members if node.least == node.most == 1 else None
+    if not isinstance(node, Choice):
+        return None
+    members: set[int] = set()
+    for branch in node.branches:
+        found = _single_bytes(branch)
+        if found is None:
+            return None
+        members.update(found)
+    return bytes(sorted(members))
 
 
 def _repeated_size(size: int, least: int, most: int) -> int:
