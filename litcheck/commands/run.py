@@ -1,6 +1,7 @@
 """`litcheck run`: lit's flags, result codes, reports and exit status."""
 
 import argparse
+import math
 import os
 import sys
 import time
@@ -20,7 +21,7 @@ from litcheck_harness.reports.annotations import commands_suspended, under_githu
 from litcheck_harness.reports.by_target import unknown_targets
 from litcheck_harness.reports.explanation import Explanation
 from litcheck_harness.reports.failure import Advisor, deciding_flags
-from litcheck_harness.reports.live import Finished, LiveReport
+from litcheck_harness.reports.live import FAILURES_IN_FULL, Finished, LiveReport
 from litcheck_harness.reports.screen import is_terminal
 from litcheck_harness.runner import lit_output
 from litcheck_harness.runner.arguments import add_run_flags, lit_config_flags
@@ -69,8 +70,22 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
         help="watch, and run every test again when this file or anything in this folder changes",
     )
     parser.add_argument("--html", metavar="FILE", type=page_file, help="write the results as one self-contained page")
+    parser.add_argument(
+        "--explain",
+        metavar="N",
+        type=_number_or_all,
+        help=f"explain N failures in full, or 'all', and the rest briefly (default: {FAILURES_IN_FULL}; all with -v)",
+    )
     if is_terminal():
         parser.set_defaults(useProgressBar=True, print_result_after="failed")
+
+
+def _number_or_all(text: str) -> float:
+    if text == "all":
+        return math.inf
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a number or 'all', not {text!r}")
+    return int(text)
 
 
 def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest], flags: argparse.Namespace) -> int:

@@ -41,6 +41,16 @@ def test_the_first_failures_come_in_full_and_all_by_cause(litcheck, suite):
     assert litcheck("run", "-v", folder).stdout.count("reproduce: ") == 7
 
 
+def test_every_failure_is_explained_and_a_flag_says_how_many_in_full(litcheck, suite):
+    folder = many_failures(suite)
+    brief = litcheck("run", "--explain=0", folder).stdout
+    assert (brief.count("reproduce: "), brief.count(" differs\n"), brief.count("opt exited with status 1")) == (0, 5, 2)
+    assert (len(re.findall(r"- .*, align 2\n +\+ .*, align 4\n", brief)), brief.count("unknown pass name")) == (5, 3)
+    assert litcheck("run", "--explain=all", folder).stdout.count("reproduce: ") == 7
+    assert litcheck("run", "-v", "--explain", "2", folder).stdout.count("reproduce: ") == 2
+    assert "expected a number or 'all'" in litcheck("run", "--explain=-1", folder).stderr
+
+
 def test_update_tests_counts_what_it_mended(litcheck, suite):
     shown = litcheck("run", "--update-tests", many_failures(suite)).stdout
     assert shown.endswith("--update-tests mended 5 tests, and left 2 failures\n")

@@ -54,21 +54,16 @@ def test_the_whole_report(litcheck, suite, fresh_and_stale):
     )
     shown = litcheck("run", "--timeout=99", suite({"a b.ll": changed})).stdout
     assert lines(shown[shown.index("  suite/a b.ll:") : shown.index("*****")]) == lines("""
-        suite/a b.ll:9: [GFX7] @twice differs
+        suite/a b.ll:9: [GFX7, GFX8] @twice differs
            7   define i32 @twice(i32 %x) #0 {
            9 - %y = shl i32 %x, 1
              + %y = shl i32 %x, 2
           10   ret i32 %y
-        suite/a b.ll:29: [GFX7, GFX8] @same differs
+        suite/a b.ll:29: [ALL: GFX7, GFX8] @same differs
           27   define i32 @same(i32 %x) #0 {
           29 - ret i32 %x
              + %y = or i32 %x, 1
              + ret i32 %y
-        suite/a b.ll:14: [GFX8] @twice differs
-          12   define i32 @twice(i32 %x) #0 {
-          14 - %y = shl i32 %x, 1
-             + %y = shl i32 %x, 2
-          15   ret i32 %y
         suite/a b.ll:19: [GFX9] @twice differs
           17   define i32 @twice(i32 %x) #0 {
           19 - %y = mul i32 %x, 2

@@ -107,6 +107,18 @@ def test_a_broken_tool_is_no_change_to_accept(litcheck, suite, fresh_and_stale):
     assert "accept:" not in shown
 
 
+def test_a_failure_names_its_prefix_beside_its_processor(litcheck, suite, fresh_and_stale):
+    files = {"litcheck.yaml": "llvm: embedded", "a.ll": fresh_and_stale["stale.ll"]}
+    assert "suite/a.ll:14: [GFX8 (fiji)] @twice differs" in litcheck("run", suite(files)).stdout
+
+
+def test_an_error_of_several_targets_is_told_once(litcheck, suite, fresh_and_stale):
+    files = {"litcheck.yaml": "llvm: embedded", "a.ll": fresh_and_stale["fresh.ll"].replace("=instcombine", "=absent")}
+    shown = explanation(litcheck("run", suite(files)).stdout)
+    assert shown.startswith("suite/a.ll:2: [GFX7 (hawaii), GFX8 (fiji)] opt exited with status 1")
+    assert shown.count("unknown pass name") == 1
+
+
 def paste(shown, label, folder):
     (command,) = (line.removeprefix(f"  {label}:") for line in shown.splitlines() if line.startswith(f"  {label}:"))
     env = {"PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin"}

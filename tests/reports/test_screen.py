@@ -89,7 +89,7 @@ def test_the_table_keeps_the_failing_targets_of_many_and_counts_every_failure(li
     files = {"a.test": passing, "b.test": checked, "c.test": f"XFAIL: *\n{checked}", "d.test": "XFAIL: *\nRUN: true"}
     table = litcheck("run", suite(files)).stdout.rpartition("\n\n")[2]
     rows = {line[:11].strip(): line[11:].split() for line in table.splitlines()}
-    assert rows["Target"] == ["passed", "failed", "xfail"]
+    assert rows["Prefix"] == ["passed", "failed", "xfail"]
     assert (rows["Z"], rows["(19 more)"], rows["(no target)"]) == (["0", "1", "1"], ["19", "0", "0"], ["0", "1", "0"])
 
 

@@ -55,8 +55,10 @@ def count_by_target(outcomes: Sequence[Outcome]) -> dict[str, Counter[str]]:
     return dict(counts)
 
 
-def table_lines(counts: Mapping[str, Counter[str]]) -> Iterator[Line]:
+def table_lines(outcomes: Sequence[Outcome]) -> Iterator[Line]:
     """Nothing if no test has a target. Those that fail most come first, and of the rest the least used are folded."""
+    counts = count_by_target(outcomes)
+    heading = "Target" if any(outcome.processors for outcome in outcomes) else "Prefix"
     named = sorted(set(counts) - {NO_TARGET}, key=lambda name: (-counts[name].total(), _natural(name)))
     if not named:
         return
@@ -69,9 +71,9 @@ def table_lines(counts: Mapping[str, Counter[str]]) -> Iterator[Line]:
     if NO_TARGET in counts:
         rows[NO_TARGET] = counts[NO_TARGET]
     columns = [name for name in _COLUMNS if name in ("passed", "failed") or any(row[name] for row in rows.values())]
-    width = max(map(len, ["Target", *rows]))
+    width = max(map(len, [heading, *rows]))
     yield []
-    yield [("headline", f"{'Target':{width}}" + "".join(f"{column:>9}" for column in columns))]
+    yield [("headline", f"{heading:{width}}" + "".join(f"{column:>9}" for column in columns))]
     for name, row in rows.items():
         cells: Line = [(_COLUMNS[column] if row[column] else "faint", f"{row[column]:>9}") for column in columns]
         yield [("plain", f"{name:{width}}"), *cells]

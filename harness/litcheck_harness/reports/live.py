@@ -1,18 +1,19 @@
 """Shows each result as it comes, and keeps what the closing reports need."""
 
 import argparse
+import math
 import sys
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from litcheck_harness.printable import one_line
 from litcheck_harness.reports.annotations import Annotation
 from litcheck_harness.reports.by_cause import cause_lines, group_failures
-from litcheck_harness.reports.by_target import count_by_target, table_lines
+from litcheck_harness.reports.by_target import table_lines
 from litcheck_harness.reports.emitters import as_annotation
 from litcheck_harness.reports.explanation import FailureReport
 from litcheck_harness.reports.failure import Advisor
-from litcheck_harness.reports.failure_text import command_lines, failure_lines
+from litcheck_harness.reports.failure_text import brief_lines, command_lines, failure_lines
 from litcheck_harness.reports.layout import Line, counted
 from litcheck_harness.reports.screen import open_screen
 from litcheck_harness.runner.lit_output import ResultLines
@@ -20,7 +21,9 @@ from litcheck_harness.runner.outcome import Outcome
 from litcheck_harness.suite.test import SuiteTest
 
 FAILURES_IN_FULL = 5
-"""The rest are only counted by cause, unless the user asks for all."""
+"""The rest are explained briefly, unless the user asks for another number."""
+_FEW_FAILURES = 5
+"""So many are read one by one, and need no table of causes."""
 
 
 class Finished(NamedTuple):
@@ -29,14 +32,21 @@ class Finished(NamedTuple):
     failure: FailureReport | None
 
 
+def _number_in_full(flags: argparse.Namespace) -> float:
+    if flags.explain is not None:
+        return cast(float, flags.explain)
+    return FAILURES_IN_FULL if flags.test_output == "off" else math.inf
+
+
 class LiveReport:
     def __init__(self, tests: Sequence[SuiteTest], flags: argparse.Namespace, advisor: Advisor) -> None:
         self.finished: list[Finished] = []
         self._advisor = advisor
         self._quiet = bool(flags.terse_summary)
         self._flags = flags
-        self.explains_all = flags.test_output != "off"
-        self.explains = self.explains_all or not self._quiet
+        self._in_full = _number_in_full(flags)
+        self.explains_all = self._in_full == math.inf
+        self.explains = self.explains_all or flags.explain is not None or not self._quiet
         self._result_lines = ResultLines(tests, flags)
         self.screen = open_screen(len(tests), flags.useProgressBar, flags.minOutputInterval)
 
@@ -53,24 +63,26 @@ class LiveReport:
                 self.screen.print_result(text, outcome.is_failure)
             for warning in outcome.warnings:
                 print(one_line(f"{test.path}: warning: {warning}"))
-            if text and failure and (self.explains_all or (self.explains and self.screen.failed < FAILURES_IN_FULL)):
-                self.screen.print_lines(failure_lines(failure), indent="  ")
+            if text and failure and self.explains:
+                lines = failure_lines(failure) if self.screen.failed < self._in_full else brief_lines(failure)
+                self.screen.print_lines(lines, indent="  ")
             sys.stdout.flush()
         self.screen.advance(test.name, outcome.is_failure)
 
     def print_tables(self) -> None:
         if not self._quiet:
-            self.screen.print_lines(table_lines(count_by_target([item.outcome for item in self.finished])))
+            self.screen.print_lines(table_lines([item.outcome for item in self.finished]))
             self.screen.print_lines(self._by_cause())
 
     def _by_cause(self) -> Iterator[Line]:
         failures = {item.test: item.failure for item in self.finished if item.failure}
-        if len(failures) <= FAILURES_IN_FULL:
+        if len(failures) <= _FEW_FAILURES:
             return
         yield from cause_lines(group_failures(failures))
         yield []
-        if not self.explains_all:
-            yield [("faint", f"{FAILURES_IN_FULL} of {len(failures):,} failures are shown in full; -v shows all.")]
+        if self._in_full < len(failures):
+            shown = f"Failures shown in full: {self._in_full:,} of {len(failures):,}."
+            yield [("faint", f"{shown} --explain=N or --explain=all shows more.")]
         if cut := sum(failure.is_cut for failure in failures.values()):
             yield [("faint", f"In {counted(cut, 'test')}, only the first failures have their causes counted.")]
         if any(failure.accept for failure in failures.values()):

@@ -47,7 +47,8 @@ def explain_functions(checks: CheckFile, output: Source, subjects: Subjects) -> 
         values |= found
         if rows := near_changes(every_row):
             cause = _cause(every_row, subjects.language)
-            yield Diagnostic(path, _first_change(rows) or line, f"{function.name} differs", at_most(rows), cause=cause)
+            message, prefixes = f"{function.name} differs", (function.label.prefix,)
+            yield Diagnostic(path, _first_change(rows) or line, message, at_most(rows), cause=cause, prefixes=prefixes)
         for event in result.failures:
             if _needs_telling(event, bool(rows), regexes.keys() | checks.strings.keys()):
                 yield explain_failure(path, result, event, function.name, function.lines.start)

@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from litcheck_harness.causes.cause import Cause
 from litcheck_harness.causes.messages import from_first_error, gist_of
@@ -11,6 +11,7 @@ from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.reading.language import Language
 from litcheck_harness.reports.diagnostic import Diagnostic, Row, quoted
 from litcheck_harness.reports.explain.checks import explain_call
+from litcheck_harness.reports.explain.naming import merged, with_targets
 from litcheck_harness.reports.explanation import Explanation
 from litcheck_harness.shell.records import CommandRecord
 from litcheck_harness.system.signals import describe_signal
@@ -24,13 +25,15 @@ def explain_transcript(
     path: str, transcript: Transcript, languages: Sequence[Language], most: int | None
 ) -> Explanation:
     """`most` is the number of failures to explain for each RUN line."""
-    parts = [(record, _explain_line(path, record, languages, most)) for record in transcript.lines if record.failed]
-    diagnostics = (
-        diagnostic._replace(targets=record.targets) for record, part in parts for diagnostic in part.diagnostics
-    )
-    return Explanation(
-        _merged(diagnostics), all(part.can_be_accepted for _, part in parts), any(part.is_cut for _, part in parts)
-    )
+    diagnostics = []
+    can_be_accepted, is_cut = True, False
+    for record in transcript.lines:
+        if record.failed:
+            part = _explain_line(path, record, languages, most)
+            diagnostics += [with_targets(diagnostic, record, transcript) for diagnostic in part.diagnostics]
+            can_be_accepted &= part.can_be_accepted
+            is_cut |= part.is_cut
+    return Explanation(merged(diagnostics), can_be_accepted, is_cut)
 
 
 def _explain_line(path: str, record: LineRecord, languages: Sequence[Language], most: int | None) -> Explanation:
@@ -66,11 +69,3 @@ def _failed_command(path: str, line: int, command: CommandRecord, piped: bytes) 
     rows = (Row("note", f"$ {shlex.join(command.argv)}"), *quoted(said, _LINES_OF_STDERR))
     cause = Cause((gist_of(said, os.path.basename(path)) or f"{program} {how}",))
     return Diagnostic(path, line, f"{program} {how}", rows, cause=cause)
-
-
-def _merged(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
-    """Targets that fail the same checks in the same way share one diagnostic."""
-    targets: dict[Diagnostic, dict[str, None]] = {}
-    for diagnostic in diagnostics:
-        targets.setdefault(diagnostic._replace(targets=()), {}).update(dict.fromkeys(diagnostic.targets))
-    return tuple(diagnostic._replace(targets=tuple(names)) for diagnostic, names in targets.items())
