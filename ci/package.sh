@@ -21,7 +21,7 @@ adds_only_its_own_names() {
   env/bin/python -I - <<'END'
 from importlib.metadata import files
 foreign = {str(path) for path in files("litcheck") if not str(path).startswith("litcheck") and path.suffix != ".pyc"}
-assert foreign == {"harness/utilities/process.py", "../../../bin/litcheck"}, f"these may collide: {foreign}"
+assert foreign == {"../../../bin/litcheck"}, f"these may collide: {foreign}"
 END
 }
 
@@ -34,8 +34,8 @@ runs_and_updates_the_suites() {
   env/bin/litcheck update "$test"
   cmp "$test" "$checkout/$test"
   env/bin/litcheck run -q testsuites
-  sed "s,@PYTHON@,$work/env/bin/python,g" "$checkout/tests/released/0.1.0/shims/not" >not
-  sh not false
+  env/bin/litcheck shims shims
+  shims/not false
 }
 
 python -m pip wheel --quiet --no-deps --wheel-dir "$work" .

@@ -3,28 +3,14 @@
 import argparse
 import os
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
 
 from litcheck_harness.runner.arguments import add_selection_flags
 from litcheck_harness.suite.options import add_lit_flags, add_tool_flags
 
 
-class Parser(argparse.ArgumentParser):
-    """An abbreviation keeps the meaning that it had in a release, whatever flags have come since."""
-
-    def _get_option_tuples(self, option_string: str) -> list[Any]:
-        matches = super()._get_option_tuples(option_string)
-        for line in Path(__file__).with_name("released_flags.txt").read_text().splitlines():
-            command, *flags = line.split()
-            if command == self.prog.split()[-1] and (released := [match for match in matches if match[1] in flags]):
-                return released
-        return matches
-
-
-def parser_of_tests(command: str, description: str, *, owns_filter: bool = False) -> Parser:
+def parser_of_tests(command: str, description: str, *, owns_filter: bool = False) -> argparse.ArgumentParser:
     """For a command that takes many tests. One that `owns_filter` has a --filter and a --filter-out of its own."""
-    parser = Parser(prog=f"litcheck {command}", description=description)
+    parser = argparse.ArgumentParser(prog=f"litcheck {command}", description=description)
     parser.add_argument("test_paths", metavar="PATH", nargs="+", help="a test, or a folder of tests")
     add_selection_flags(parser, owns_filter)
     add_tool_flags(parser)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from litcheck.arguments import Parser, existing_path, page_file
+from litcheck.arguments import existing_path, page_file
 from litcheck.cli import INTERRUPTED
 from litcheck.console import FAILED, annotate, banner, command_session, refuse, warn
 from litcheck.explanation import explain
@@ -35,7 +35,9 @@ from litcheck_harness.tools.toolbox import Toolbox
 
 
 def main(arguments: Sequence[str]) -> int:
-    parser = Parser(prog="litcheck run", usage="%(prog)s [OPTIONS] PATH...", description="Run tests, as lit does.")
+    parser = argparse.ArgumentParser(
+        prog="litcheck run", usage="%(prog)s [OPTIONS] PATH...", description="Run tests, as lit does."
+    )
     flags = parse_lit_arguments(arguments, parser, _add_flags)
     is_listing = flags.show_suites or flags.show_tests or flags.show_used_features
     if (flags.watch or flags.watch_also) and not is_listing:

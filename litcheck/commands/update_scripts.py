@@ -8,7 +8,6 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from litcheck.arguments import Parser
 from litcheck.cli import INTERRUPTED
 from litcheck.console import command_session
 from litcheck_harness.lit_adapter.internals import usable_core_count
@@ -84,7 +83,7 @@ def _warn(message: str) -> None:
 
 
 def _parser(script_name: str, kind: ScriptKind) -> argparse.ArgumentParser:
-    parser = Parser(
+    parser = argparse.ArgumentParser(
         prog=script_name, description="Writes the bytes of LLVM's script of this name. `litcheck update` is safer."
     )
     parser.add_argument("tests", nargs="+", help="files, or glob patterns")

@@ -9,14 +9,12 @@ from litcheck_harness.reading.checks import CheckLine
 from litcheck_update.generators.generator import CheckGenerator, Coverage
 from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.generators.prefixes import Choice
-from litcheck_update.generators.style import Change
 from litcheck_update.generators.task import Function, Run
 from litcheck_update.generators.text import collapse_gaps, filter_lines, split_lines
 from litcheck_update.kinds.mlir.units import SPLIT_MARK, function_in, read_checks, unit_name, units
-from litcheck_update.kinds.mlir.variables import one_name, with_old_names, with_variables
+from litcheck_update.kinds.mlir.variables import with_old_names, with_variables
 from litcheck_update.testfile.flags import RESET_NAMES
 
-_ONE_NAME = Change("a variable matches one name, where litcheck 0.1 wrote `.*`", usual_from=1)
 _PREDECESSORS = re.compile(r"\s+// (?:\d+ preds|pred|no predecessors).*")
 _EXPECTS_BELOW = re.compile(r"\s*// *expected-[\w-]+ *@(?:\+|below)")
 _FIRST_VARIABLE = re.compile(r"[%^]\[\[")
@@ -24,7 +22,6 @@ _FIRST_VARIABLE = re.compile(r"[%^]\[\[")
 
 class MlirGenerator(CheckGenerator):
     fills_gaps = True
-    former_wildcard = ".*"
 
     def printed(self, run: Run) -> list[str]:
         return [name for name, _ in units(split_lines(run.output))]
@@ -69,12 +66,9 @@ class MlirGenerator(CheckGenerator):
         layout.first_function = next(iter(layout.sites), None)
         return layout
 
-    def wildcard(self, name: str) -> str:
-        return one_name(name) if self.task.fill_gaps or self.task.follows(_ONE_NAME) else self.former_wildcard
-
     def block(self, choice: Choice, site: Site) -> list[str]:
         body = [self.literals.escape(line).replace(SPLIT_MARK, "// {{-----}}") for line in choice.function.body]
-        first, *rest = with_variables(body, self.wildcard, self.literals.variable)
+        first, *rest = with_variables(body, self.literals.variable)
         cut = found.start() if (found := _FIRST_VARIABLE.search(first)) else len(first)
         if function_in(choice.function.body[0]) and self._can_label(first[:cut], choice):
             checks = [("-LABEL", first[:cut].rstrip()), *([("-SAME", f"    {first[cut:]}")] if first[cut:] else [])]
@@ -118,7 +112,3 @@ class MlirGenerator(CheckGenerator):
         """The `filecheck` of PyPI rejects a label that matches twice."""
         picky = (run for run in self.sharing[choice.prefix] if run.has_foreign_checker)
         return all(run.output.count(text.strip()) == 1 for run in picky)
-
-
-class StrictMlirGenerator(MlirGenerator):
-    former_wildcard = "[^ ,]+"

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import LOCAL_NAME, Extent, first_line, line_after
 from litcheck_update.kinds.kind import Kind
-from litcheck_update.kinds.mlir.generator import MlirGenerator, StrictMlirGenerator
+from litcheck_update.kinds.mlir.generator import MlirGenerator
 from litcheck_update.kinds.mlir.units import function_in, read_checks
 from litcheck_update.testfile.flags import FILTERS, FUNCTION, RESET_NAMES, SWITCHES
 from litcheck_update.testfile.options import Options
@@ -19,7 +19,7 @@ class Mlir(Kind):
     name = "mlir"
     generator = "litcheck update --kind=mlir"
     flags = (FUNCTION, RESET_NAMES, *FILTERS, *SWITCHES)
-    writers = (MlirGenerator, StrictMlirGenerator)
+    writers = (MlirGenerator,)
     shares_output = True
     sigil = "@"
     local_name = re.compile(rf"{LOCAL_NAME}|\^bb\d+")

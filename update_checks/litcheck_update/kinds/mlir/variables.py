@@ -11,9 +11,7 @@ _VARIABLE = re.compile(r"\[\[(\w+)(?::(?:\.\*|\[[^]]+\]\+))?\]\]")
 _RESULTS = re.compile(r"\s*(?:%[\w$.-]+(?::\d+)?(?:, )?)+ = ")
 
 
-def with_variables(
-    lines: Sequence[str], wildcard: Callable[[str], str], safe_name: Callable[[str], str]
-) -> Iterator[str]:
+def with_variables(lines: Sequence[str], safe_name: Callable[[str], str]) -> Iterator[str]:
     """A name that a closed region used may come again, for another value, which gets another variable."""
     visible: ChainMap[str, str] = ChainMap()
     taken: set[str] = set()
@@ -30,7 +28,7 @@ def with_variables(
             name = f"{stem}_{clashes[stem]}"
         taken.add(name)
         visible.maps[opens and token.start() < results_end][token[0]] = name
-        return f"{token['sigil']}[[{name}:{wildcard(token['name'])}]]"
+        return f"{token['sigil']}[[{name}:{_one_name(token['name'])}]]"
 
     for line in lines:
         if line.lstrip().startswith("}") and len(visible.maps) > 1:
@@ -41,7 +39,7 @@ def with_variables(
         yield _TOKEN.sub(variable, line)
 
 
-def one_name(name: str) -> str:
+def _one_name(name: str) -> str:
     """A pattern for names like this one, which cannot reach into what stands beside it."""
     return "[0-9a-z_]+" if re.fullmatch("[0-9a-z_]+", name) else "[0-9a-zA-Z_$.-]+"
 

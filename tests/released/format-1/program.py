@@ -66,11 +66,11 @@ command("run", LLVM, "-o", "run.json", "--xunit-xml-output=run.xml", "--html=run
 assert [test["code"] for test in json.loads(Path("run.json").read_text())["tests"]] == ["PASS"] * 7
 assert "embedded" in command("run", "--target=RV64", "suite/assembly.ll")
 command("run", "absent", status=2)
-command("update", "--check", "--u", "--wo=1", LLVM, "suite")
-command("lint", "--no-c", "suite/ir.ll")
+command("update", "--check", "--update-only", "--workers=1", LLVM, "suite/ir.ll", "suite/text.test")
+command("lint", "--no-config", "suite/ir.ll")
 command("lint", "suite")
 
-audit = json.loads(command("audit", "--json", "--m=3", LLVM, "suite/ir.ll", "suite/keys.test"))
+audit = json.loads(command("audit", "--json", "--mutations=3", LLVM, "suite/ir.ll", "suite/keys.test"))
 lost = set(Path(__file__).with_name("audit-keys.txt").read_text().split()) - keys(audit)
 assert not lost, lost
 

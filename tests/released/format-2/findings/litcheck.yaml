@@ -1,0 +1,1 @@
+suffixes: [.ll]
