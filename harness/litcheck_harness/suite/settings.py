@@ -32,6 +32,8 @@ class Settings:
     llvm: str | None = None
     """EMBEDDED, or an absolute folder."""
     build_dir: str | None = None
+    against: str | None = None
+    """The folder of the compiler before a change."""
     output: str | None = None
     search_path: tuple[str, ...] = ()
     root_substitution: str | None = None
@@ -92,6 +94,7 @@ def _settings(path: str, root: "Node") -> Settings:
         "suffixes": _texts,
         "llvm": lambda node: _llvm(node, folder),
         "build-dir": lambda node: _folder(node, folder),
+        "against": lambda node: _folder(node, folder),
         "output": lambda node: _folder(node, folder),
         "search-path": lambda node: tuple(_folder(item, folder) for item in _items(node)),
         "root-substitution": _name,
