@@ -1,0 +1,63 @@
+"""Runs commands of a test, changed for a purpose, with the old build or with the new."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from litcheck_harness.execution.against import OldTools
+from litcheck_harness.execution.executor import Mode, execute
+from litcheck_harness.execution.transcript import Transcript
+from litcheck_harness.passes.compilers import program_position
+from litcheck_harness.shell.syntax import Command, Pipeline
+from litcheck_harness.shell.unparse import line_text, pipeline_text
+from litcheck_harness.suite.script import RunLine, Script
+from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_harness.tools.toolchain import EMBEDDED
+
+
+@dataclass(frozen=True)
+class BuildRunner:
+    test: SuiteTest
+    script: Script
+    toolbox: Toolbox
+    old: OldTools | None = None
+    """None for the new build."""
+
+    def run(self, lines: Iterable[RunLine]) -> Transcript:
+        """In place of the test's own lines. Any FileCheck among them counts as passed."""
+        script = replace(self.script, lines=tuple(lines))
+        if self.old:
+            return self.old.execute(self.test, script, self.toolbox, Mode(capture=True))
+        return execute(self.test, script, self.toolbox, Mode(capture=True))
+
+    def run_command(self, command: Command) -> Transcript:
+        return self.run([with_pipelines(self.script.lines[0], [Pipeline(";", (command,))])])
+
+    def program(self, word: str) -> list[str]:
+        """What starts this build's program from any shell."""
+        name = word.rpartition("/")[2]
+        if self.old and name in self.old.programs:
+            return [self.old.programs[name]]
+        replacement = self.test.suite.toolchain.replacement(word)
+        if replacement == EMBEDDED:
+            return ["litcheck", name]
+        return [replacement or shutil.which(word, path=self.test.lit.config.environment.get("PATH")) or word]
+
+    def pasteable(self, commands: Sequence[Command]) -> str:
+        located = []
+        for command in commands:
+            at = program_position(command.words)
+            words = (*command.words[:at], *self.program(command.words[at]), *command.words[at + 1 :])
+            located.append(Command(words, command.redirects))
+        return pipeline_text(located)
+
+
+def with_pipelines(line: RunLine, pipelines: Sequence[Pipeline]) -> RunLine:
+    return replace(line, text=line_text(pipelines), pipelines=tuple(pipelines))
+
+
+def lines_before(script: Script, position: int, inputs: Iterable[int]) -> list[int]:
+    """The earlier lines that one may need: those that make its `inputs`, and all that check nothing, such as `cd`."""
+    needed = set(inputs)
+    return [at for at in range(position) if at in needed or not script.lines[at].prefixes]
