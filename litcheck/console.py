@@ -23,13 +23,17 @@ FAILED, BAD_INPUT = 1, 2
 @contextmanager
 def command_session(options: SuiteOptions, lit_flags: Mapping[str, Any] | None = None) -> Iterator[Session]:
     """Ends the process if there can be no session, as argparse does for any other bad flag."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    print_any_text()
     stop_as_on_ctrl_c()
     with open_session(options, lit_flags) as session:
         if isinstance(session, Problem):
             sys.exit(refuse(session))
         yield session
+
+
+def print_any_text() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def banner(tests: Iterable[SuiteTest]) -> str:

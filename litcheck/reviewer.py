@@ -2,7 +2,9 @@
 
 import argparse
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from typing import TypeVar
 
 from litcheck.console import banner, warn
 from litcheck_harness.execution.session import Session
@@ -14,51 +16,78 @@ from litcheck_harness.runner.selection import select
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
-from litcheck_update.edits.edit import Edit
+from litcheck_update.review.accepting import ready, with_accepted, with_outcome
 from litcheck_update.review.git import Revised, revised_files
-from litcheck_update.review.results import Review, Shard
-from litcheck_update.review.running import Reviewed, review_test
+from litcheck_update.review.kept import KeptReview, stamps_of
+from litcheck_update.review.results import Place, Review, Shard
+from litcheck_update.review.running import Acceptance, Reviewed, accept_in_test, review_test
 from litcheck_update.review.since import review_since
 from litcheck_update.testfile.saved import SavedTest
 from litcheck_update.update import Skipped
 
 _Answer = Reviewed | Skipped | Problem
+_Result = TypeVar("_Result")
 
 
 class Reviewer:
     """Reviews by running the tests."""
 
-    def __init__(self, session: Session, flags: argparse.Namespace, arguments: Sequence[str]) -> None:
-        self._session, self._flags, self._arguments = session, flags, arguments
+    def __init__(self, session: Session, flags: argparse.Namespace) -> None:
+        self._session, self._flags = session, flags
         self.selection = select(session.finder, flags, "edit")
         self.banner = banner(self.selection.tests)
-        self._accepted: list[Edit | Problem] = []
+        self._tests = {_path(test): test for test in self.selection.tests}
         warn(*self.selection.warnings)
 
-    def review(self, accepting: Sequence[str], among: Review | None = None) -> Review:
-        """With `among`, only the tests of the groups that are to be accepted are run again."""
-        review = Review(self._arguments, shard=_shard(self._flags))
-        tests = self.selection.tests
-        if among:
-            paths = {change.test for group in among.named(accepting) for change in group.changes}
-            tests = [test for test in tests if _path(test) in paths]
+    def review(self, arguments: Sequence[str]) -> KeptReview:
+        made = datetime.now(UTC).isoformat(timespec="seconds")
+        review, stamps = Review(arguments, shard=_shard(self._flags), made=made), stamps_of(self._tests)
+        for path, answer in self._each(self._tests, review_test):
+            _add(review, path, answer)
+        return KeptReview(review, self.banner, stamps)
 
-        def work(test: SuiteTest, toolbox: Toolbox) -> _Answer:
-            return review_test(test, _path(test), toolbox, accepting)
+    def accept(self, kept: KeptReview, names: Sequence[str]) -> tuple[KeptReview, list[Problem]]:
+        """Writes the functions that these groups complete. Gives what is then left, and what could not be written."""
+        groups = kept.review.named(names)
+        review = with_accepted(kept.review, groups, self._tests)
+        wanted = ready(review, {change.test for group in groups for change in group.changes} & self._tests.keys())
 
+        def work(test: SuiteTest, path: str, toolbox: Toolbox) -> Acceptance:
+            return accept_in_test(test, path, toolbox, wanted[path])
+
+        # Nothing is written while tests run, since one test may read another.
+        answers = dict(self._each(wanted, work))
+        written: set[Place] = set()
+        outdated: set[Place] = set()
+        refusals = []
+        for path, answer in sorted(answers.items()):
+            if isinstance(answer, Lost):
+                refusals.append(Problem(answer.reason, path))
+                continue
+            if answer.outdated:
+                outdated.update((path, function) for function in answer.outdated)
+                why = "the output or the checks have changed since the review; review again"
+                refusals.append(Problem(f"{', '.join(answer.outdated)}: {why}", path))
+            if problem := answer.write():
+                refusals.append(problem)
+            else:
+                written.update((path, function) for function in wanted[path] if function not in answer.outdated)
+        stamps = {**kept.stamps, **stamps_of({path for path, _ in written})}
+        return KeptReview(with_outcome(review, written, outdated), kept.banner, stamps), refusals
+
+    def _each(
+        self, paths: Iterable[str], work: Callable[[SuiteTest, str, Toolbox], _Result]
+    ) -> Iterator[tuple[str, _Result | Lost]]:
+        def work_on(test: SuiteTest, toolbox: Toolbox) -> _Result:
+            return work(test, _path(test), toolbox)
+
+        tests = [self._tests[path] for path in paths]
         is_piped = self._flags.json or self._flags.markdown
         screen = open_screen(len(tests), with_progress=False if is_piped else None)
-        with screen, Scheduler(self._session, work, tests, self._flags.workers) as scheduler:
+        with screen, Scheduler(self._session, work_on, tests, self._flags.workers) as scheduler:
             for test, answer in scheduler.results():
-                _add(review, _path(test), answer)
-                if isinstance(answer, Reviewed) and answer.accepted:
-                    self._accepted.append(answer.accepted)
+                yield _path(test), answer
                 screen.advance(_path(test), failed=isinstance(answer, Problem | Lost))
-        return review
-
-    def write_accepted(self) -> list[Problem]:
-        outcomes = (each if isinstance(each, Problem) else each.apply() for each in self._accepted)
-        return sorted(filter(None, outcomes), key=str)
 
 
 def review_revision(session: Session, flags: argparse.Namespace, arguments: Sequence[str]) -> Review | Problem:

@@ -6,23 +6,28 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from litcheck.arguments import page_file, parser_of_tests
-from litcheck.console import FAILED, command_session, refuse
-from litcheck.reviewer import Reviewer, review_revision
+from litcheck.console import FAILED, command_session, print_any_text, refuse, warn
+from litcheck_harness.causes.grouping import ID_LENGTH
+from litcheck_harness.printable import visible
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import commands_suspended
-from litcheck_harness.reports.layout import Line
+from litcheck_harness.reports.commands import command_line
+from litcheck_harness.reports.layout import Line, counted
 from litcheck_harness.reports.screen import is_terminal, open_screen
 from litcheck_harness.suite.options import suite_options
+from litcheck_update.review.accepting import continued
 from litcheck_update.review.as_json import as_json, merged
 from litcheck_update.review.as_markdown import as_markdown
 from litcheck_update.review.as_text import accepted_lines, error_lines, group_lines, summary_lines
 from litcheck_update.review.diffs import underlined
 from litcheck_update.review.interactive import choose
-from litcheck_update.review.results import ERRORS, ID_LENGTH, NOISE, Review
+from litcheck_update.review.kept import KeptReview, file_for, files_of_this_folder, load, save
+from litcheck_update.review.results import ERRORS, NOISE, Review
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -41,33 +46,111 @@ def main(arguments: Sequence[str]) -> int:
         parser.error("a page would be out of date once a group is accepted, so not --html with --accept")
     if ERRORS in flags.accept:
         parser.error("errors cannot be accepted")
+    print_any_text()
     # The commands that a review offers must give the same review.
     again = _without(_add_views, arguments)
-    with command_session(replace(suite_options(flags), configured=not flags.since)) as session:
-        if flags.merge or flags.since:
-            review = _merged(flags.test_paths) if flags.merge else review_revision(session, flags, again)
-            return refuse(review) if isinstance(review, Problem) else _present(review, flags)
-        reviewer = Reviewer(session, flags, again)
+    if flags.merge:
+        review = _merged(flags.test_paths)
+        return refuse(review) if isinstance(review, Problem) else _present(review, flags)
+    if flags.since:
+        return _review_revision(flags, again)
+
+    file = file_for(_request(flags))
+    if flags.accept and not file.exists():
+        file = _file_with(flags.accept) or file
+    kept = load(file)
+    if kept and _only_looks(flags, kept):
+        print(visible(kept.banner))
+        _say_when(kept, again)
+        return _present(kept.review, flags, kept.banner)
+    return _run_tests(flags, again, file, kept)
+
+
+def _request(flags: argparse.Namespace) -> str:
+    """All that says which tests and tools are meant, however it was spelt."""
+    views = argparse.ArgumentParser()
+    _add_views(views)
+    ignored = {*vars(views.parse_args([])), "workers"}
+    settings = {name: value for name, value in vars(flags).items() if name not in ignored}
+    settings["test_paths"] = sorted(map(os.path.realpath, flags.test_paths))
+    return repr(sorted(settings.items()))
+
+
+def _file_with(names: Sequence[str]) -> Path | None:
+    """That of a review under other arguments, as when a group is accepted in only a part of the tests."""
+    ids = [name for name in names if name != NOISE]
+    for file in files_of_this_folder() if ids else ():
+        if (kept := load(file)) and not kept.review.unknown(ids):
+            return file
+    return None
+
+
+def _only_looks(flags: argparse.Namespace, kept: KeptReview) -> bool:
+    """That nothing has changed is never said from memory."""
+    if flags.json or flags.markdown or flags.interactive or kept.review.is_clean:
+        return False
+    if flags.show:
+        return True
+    return bool(flags.all or flags.html) and not kept.edited_tests()
+
+
+def _say_when(kept: KeptReview, arguments: Sequence[str]) -> None:
+    made = datetime.fromisoformat(kept.review.made).astimezone()
+    edited = kept.edited_tests()
+    since = f", and {counted(len(edited), 'test')} changed since" if edited else ""
+    when = f"this review was made at {made:%Y-%m-%d %H:%M:%S}{since}; for a new one: "
+    _show([[("faint", when), ("command", command_line("review", *arguments))]])
+
+
+def _review_revision(flags: argparse.Namespace, arguments: Sequence[str]) -> int:
+    from litcheck.reviewer import review_revision
+
+    with command_session(replace(suite_options(flags), configured=False)) as session:
+        review = review_revision(session, flags, arguments)
+    return refuse(review) if isinstance(review, Problem) else _present(review, flags)
+
+
+def _run_tests(flags: argparse.Namespace, arguments: Sequence[str], file: Path, kept: KeptReview | None) -> int:
+    from litcheck.reviewer import Reviewer  # A look at a kept review need not wait for the updater to load.
+
+    with command_session(suite_options(flags)) as session:
+        reviewer = Reviewer(session, flags)
         if reviewer.selection.problems:
             return refuse(*reviewer.selection.problems)
         print(reviewer.banner, file=sys.stderr if flags.json or flags.markdown else sys.stdout, flush=True)
-        review = reviewer.review(flags.accept)
-        if flags.accept:
-            return _accept(reviewer, review, flags.accept)
-        status = _present(review, flags, reviewer.banner)
-        if flags.interactive and (chosen := choose(review.groups, _show)):
-            return _accept(reviewer, reviewer.review(chosen, among=review), chosen)
-        return status
+        if not (flags.accept and kept and not kept.review.is_clean):
+            fresh = reviewer.review(arguments)
+            kept = fresh._replace(review=continued(fresh.review, kept.review)) if kept else fresh
+        names = flags.accept
+        if not names:
+            _keep(file, kept)
+            status = _present(kept.review, flags, kept.banner)
+            names = choose(kept.review, _show) if flags.interactive else []
+            if not names:
+                return status
+        if problem := kept.review.unknown(names):
+            return refuse(replace(problem, message=f"{problem.message}; nothing was accepted"))
+        left, refusals = reviewer.accept(kept, names)
+    _keep(file, left)
+    _show(accepted_lines(kept.review, left.review, names, refusals))
+    return FAILED if refusals else 0
+
+
+def _keep(file: Path, kept: KeptReview) -> None:
+    if problem := save(file, kept):
+        warn(f"{problem.path}: {problem.message}")
 
 
 def _present(review: Review, flags: argparse.Namespace, banner: str = "") -> int:
     if problem := review.unknown([name for name in flags.show if name != ERRORS]):
         return refuse(problem)
-    if flags.json or flags.markdown:
-        sys.stdout.write(f"{as_json(review)}\n" if flags.json else as_markdown(review))
+    if flags.json:
+        print(as_json(review))
+    elif flags.markdown:
+        sys.stdout.write(as_markdown(review))
     elif flags.show:
         for group in review.named(flags.show):
-            _show([*group_lines(group), []])
+            _show([*group_lines(review, group), []])
         _show(error_lines(review) if ERRORS in flags.show else ())
     else:
         _show(summary_lines(review, every_group=flags.all))
@@ -79,14 +162,6 @@ def _present(review: Review, flags: argparse.Namespace, banner: str = "") -> int
         except OSError as error:
             return refuse(Problem(f"cannot write the page: {error.strerror}", flags.html))
     return 0 if review.is_clean else FAILED
-
-
-def _accept(reviewer: Reviewer, review: Review, names: Sequence[str]) -> int:
-    if problem := review.unknown(names):
-        return refuse(replace(problem, message=f"{problem.message}; nothing was accepted"))
-    refusals = reviewer.write_accepted()
-    _show(accepted_lines(review, names, refusals))
-    return FAILED if refusals else 0
 
 
 def _show(lines: Iterable[Line]) -> None:

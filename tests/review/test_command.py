@@ -17,14 +17,14 @@ def test_the_summary_tells_causes_noise_and_errors_apart(changed):
     before, done = changed.texts(), changed.review()
     lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
     assert done.returncode == 1 and changed.texts() == before
-    assert lines[1] == "2 of 4 generated tests changed: 6 functions, 3 causes, +1 instruction, 1 error"
+    assert lines[1] == "2 of 4 generated tests changed: 6 functions, 4 causes, +1 instruction, 1 error"
     assert lines[3].startswith("grew most +1 b.ll h (3 to 4 instructions")
-    assert [line.split(" ", 1)[1] for line in lines[6:9]] == [
-        "2 3 0 sub -> xor",
-        "1 1 +1 added: or",
-        "1 1 0 andi: 40 -> 41; sub -> xor",
+    assert [line.split(" ", 1)[1] for line in lines[6:10]] == [
+        "2 4 0 50% sub -> xor",
+        "1 1 +1 66% added: or",
+        "1 1 0 83% andi: 40 -> 41",
+        "1 1 0 100% other registers",
     ]
-    assert lines[10].startswith("noise: 1 function in 1 test: only names and registers differ")
     assert lines[11].startswith("errors: broken.ll: ") and "-no-such-flag" in lines[11]
     assert lines[12] == "not reviewed: 1 not generated"
 
@@ -34,7 +34,7 @@ def test_json_has_the_keys_of_the_contract(changed):
     growth = next(group for group in found["groups"] if group["summary"] == "added: or")
     kept = {key: growth["changes"][0][key] for key in ("test", "function", "targets", "before", "after")}
     assert kept == {"test": "b.ll", "function": "h", "targets": ["riscv32", "riscv64"], "before": 3, "after": 4}
-    assert [group["noise"] for group in found["groups"]] == [False, False, False, True]
+    assert [group["noise"] for group in found["groups"]] == [False] * 4
     assert [error["test"] for error in found["errors"]] == ["broken.ll"]
 
 
@@ -42,15 +42,15 @@ def test_show_marks_the_changed_words(changed):
     lines = changed.review("--show", changed.ids()["sub -> xor"]).stdout.splitlines()
     at = next(at for at, line in enumerate(lines) if "+ xor a0, a0, a1" in line)
     assert lines[at + 1].rstrip() == " " * lines[at].index("xor") + "^^^"
-    assert sum("+ xor" in line for line in lines) == 3
+    assert sum("+ xor" in line for line in lines) == 4
 
 
 def test_a_group_is_accepted_alone_and_the_others_keep_their_ids(changed):
     ids = changed.ids()
     done = changed.review("--accept", ids.pop("sub -> xor"))
-    assert done.returncode == 0 and "3 functions in 2 tests" in done.stdout
+    assert done.returncode == 0 and "written: 3 functions in 2 tests; 1 more" in done.stdout
     assert changed.ids() == ids
-    assert changed.review("--accept", "noise").returncode == 0
+    assert changed.review("--accept", ids["other registers"]).returncode == 0
     after = changed.texts()
     assert after["a.ll"] == changed.fresh
     assert after["b.ll"] == changed.write("b.ll", g="opcode constant", h="growth").read_text()

@@ -27,8 +27,8 @@ define i32 @g(i32 %x, i32 %y) {
 FIRST, SECOND = "  store i32 0, ptr %p\n", "  store i32 1, ptr %q\n"
 THEN = f"t:\n{FIRST}{SECOND}  ret i32 1\n"
 CHANGES = {
-    "order within a block": (True, {FIRST + SECOND: SECOND + FIRST}),
-    "order of blocks": (True, {THEN: "", "%d\n}": "%d\n" + THEN + "}"}),
+    "order within a block": (False, {FIRST + SECOND: SECOND + FIRST}),
+    "order of blocks": (False, {THEN: "", "%d\n}": "%d\n" + THEN + "}"}),
     "targets of a branch": (False, {"%t, label %e": "%e, label %t"}),
     "another block": (False, {FIRST: "", "e:\n": "e:\n" + FIRST}),
     "another argument": (False, {"ret i32 %x": "ret i32 %y"}),

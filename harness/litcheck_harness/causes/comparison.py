@@ -6,19 +6,22 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from litcheck_harness.causes.blocks import same_blocks
-from litcheck_harness.causes.cause import NAMES, ORDER, Difference, plainly
 from litcheck_harness.causes.diff import distance
-from litcheck_harness.causes.operands import redefined, rewired
+from litcheck_harness.causes.difference import Difference
+from litcheck_harness.causes.operands import rewired
 from litcheck_harness.causes.words import word_differences, words_of
 from litcheck_harness.reading.language import Language
 
-_REMARKS = Difference("labels or comments", ())
+_REMARKS = Difference("labels or comments")
 _NUMBER = re.compile(r"\b\d+\b")
 _LABEL = re.compile(r"(?:\S+|bb\..*):")
 _FIGURE = re.compile(r"[;#/]+ (\w+: \d+)")
 _LONGEST_QUOTED_LINE = 40
 _CANDIDATES = 30
+
+
+def differences_between(old: Sequence[str], new: Sequence[str], language: Language) -> tuple[Difference, ...]:
+    return Comparison(old, new, language).differences
 
 
 class Comparison:
@@ -28,27 +31,15 @@ class Comparison:
         self.nameless_old, self.nameless_new = nameless[: len(old)], nameless[len(old) :]
 
     @cached_property
-    def differences(self) -> set[Difference]:
+    def differences(self) -> tuple[Difference, ...]:
         if self.old == self.new:
-            return set()
-        found = {plainly(f"operands of {self._operation(line)}") for line in self.rewired}
+            return ()
+        found = {Difference(f"operands of {self._operation(line)}") for line in rewired(self.old, self.new)}
         old, new = Counter(self.nameless_old), Counter(self.nameless_new)
-        if old != new:
-            return found | {ORDER, *self._between(old - new, new - old)}
-        return (found or set(self._beyond_noise())) | {NAMES if self.nameless_old == self.nameless_new else ORDER}
-
-    @cached_property
-    def rewired(self) -> set[str]:
-        """The instructions that look the same without names, but use other values."""
-        return rewired(self.old, self.new)
-
-    def _beyond_noise(self) -> Iterator[Difference]:
-        """For two sides that have the same lines, once names and order are set aside."""
-        code = ([self._code(line) for line in side] for side in (self.nameless_old, self.nameless_new))
-        if not same_blocks(self.old, self.new, *code):
-            yield plainly("what is in which block, or where a branch leads")
-        elif redefined(self.old, self.new):
-            yield plainly("definitions are exchanged")
+        found.update(self._between(old - new, new - old))
+        if not found:
+            found.add(Difference("other registers" if self.nameless_old == self.nameless_new else "another order"))
+        return tuple(sorted(found))
 
     def _between(self, gone: Counter[str], come: Counter[str]) -> Iterator[Difference]:
         """Each step takes the lines that it explains out of the two counts."""
@@ -68,11 +59,11 @@ class Comparison:
             for line in side:
                 rough = f"{verb}: {self._operation(line)}"
                 is_quoted = line in as_written and len(self._code(line)) <= _LONGEST_QUOTED_LINE
-                yield Difference(f"{verb}: {self._code(line)}" if is_quoted else rough, (rough,))
+                yield Difference(f"{verb}: {self._code(line)}" if is_quoted else rough, rough)
 
     def _replacements(self, pairs: list[tuple[str, str]]) -> Iterator[Difference]:
         for old, new in (map(self._operation, pair) for pair in pairs):
-            yield Difference(f"{old} -> {new}", (f"removed: {old}", f"added: {new}"))
+            yield Difference(f"{old} -> {new}")
 
     def _code(self, line: str) -> str:
         """A directive is no instruction, but it is more than a comment. So is a figure such as `; Occupancy: 8`."""

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from litcheck_harness.causes.cause import Difference
 from litcheck_harness.causes.diff import Hunk, hunks
+from litcheck_harness.causes.difference import Difference
 
 _WORD = re.compile(r"\{\{.*?\}\}+|\w+\(\w*\)|[-\w.$@#%:!]+|[^\s,]")
 _NUMBER = re.compile(r"(?<![A-Za-z_\d])-?\d[\w.+]*")
@@ -36,14 +36,14 @@ def _difference(old: Sequence[str], new: Sequence[str], place: Hunk, operation: 
         return vague
     if not gone or not come:
         text = f"with {come}" if come else f"without {gone}"
-        return Difference(text, (text,) if (gone + come).isalpha() else vague.rough)
+        return Difference(text, "" if (gone + come).isalpha() else vague.name)
     if _NUMBER.sub("", gone) != _NUMBER.sub("", come):
-        return Difference(f"{gone} -> {come}", vague.rough)
+        return Difference(f"{gone} -> {come}", vague.name)
     if gone[0].isalpha():
-        return Difference(f"{gone} -> {come}", (f"another {_NUMBER.sub('N', gone)}",))
+        return Difference(f"{gone} -> {come}", f"another {_NUMBER.sub('N', gone)}")
     if keyword := _keyword_before(old, place.gone.start, operation):
-        return Difference(f"{keyword} {gone} -> {keyword} {come}", (f"another {keyword} N",))
-    return Difference(f"{operation}: {gone} -> {come}", (f"constants of {operation}",))
+        return Difference(f"{keyword} {gone} -> {keyword} {come}", f"another {keyword} N")
+    return Difference(f"{operation}: {gone} -> {come}", f"constants of {operation}")
 
 
 def _keyword_before(words: Sequence[str], at: int, operation: str) -> str:
@@ -54,4 +54,4 @@ def _keyword_before(words: Sequence[str], at: int, operation: str) -> str:
 
 
 def _operands_of(operation: str) -> Difference:
-    return Difference(f"operands of {operation}", (f"operands of {operation}",))
+    return Difference(f"operands of {operation}", f"operands of {operation}")

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from litcheck_harness.causes.cause import Cause
+from litcheck_harness.causes.difference import Difference
 
 Level = Literal["error", "warning", "note"]
 LEVELS: tuple[Level, ...] = ("error", "warning", "note")
@@ -38,7 +38,7 @@ class Diagnostic(NamedTuple):
     message: str
     rows: tuple[Row, ...] = ()
     targets: tuple[str, ...] = ()
-    cause: Cause | None = None
+    differences: tuple[Difference, ...] = ()
     """What it has in common with the failures of other tests, if its message does not say that."""
     prefixes: tuple[str, ...] = ()
     """Those of the checks that failed."""

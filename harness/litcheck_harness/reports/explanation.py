@@ -1,10 +1,7 @@
 """Why a test failed, as values. The terminal, the page, the annotations and pytest all show these."""
 
-import os
 from typing import NamedTuple
 
-from litcheck_harness.causes.cause import Cause
-from litcheck_harness.causes.messages import gist_of
 from litcheck_harness.reports.diagnostic import Diagnostic
 
 FAILURES_OF_A_CHECK = 10
@@ -26,17 +23,9 @@ class FailureReport(NamedTuple):
     is_cut: bool = False
 
     @property
-    def causes(self) -> list[Cause]:
-        return list(dict.fromkeys(map(_cause, self.diagnostics)))
-
-    @property
     def commands(self) -> list[tuple[str, str]]:
         """Each after its purpose."""
         commands = [("reproduce", self.reproduce)]
         if self.accept:
             commands.append(("accept", self.accept))
         return commands
-
-
-def _cause(diagnostic: Diagnostic) -> Cause:
-    return diagnostic.cause or Cause((gist_of(diagnostic.message, os.path.basename(diagnostic.path)),))

@@ -47,6 +47,6 @@ def command_lines(failure: FailureReport) -> Iterator[Line]:
 def gist(diagnostics: Sequence[Diagnostic]) -> str:
     """One line for a failed test."""
     first = diagnostics[0]
-    said = "; ".join(first.cause.parts) if first.cause else ""
+    said = "; ".join(difference.name for difference in first.differences)
     text = said if first.message in said else ": ".join(filter(None, [headline(first), said]))
     return cut(text, _LONGEST_GIST) + (f" (and {len(diagnostics) - 1:,} more)" if diagnostics[1:] else "")

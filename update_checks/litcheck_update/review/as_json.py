@@ -2,40 +2,64 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from litcheck_harness.causes.cause import Cause
+from litcheck_harness.causes.difference import Difference
 from litcheck_harness.problem import Problem
 from litcheck_update.review.results import Change, Review, Shard
 
+MALFORMED = (AttributeError, KeyError, RecursionError, TypeError, ValueError)
+"""What reading raises for JSON of another shape."""
+
 
 def as_json(review: Review) -> str:
-    groups = [
+    groups = []
+    for group in review.groups:
+        groups.append(
+            {
+                "id": group.id,
+                "summary": group.summary,
+                "noise": group.is_noise,
+                "regression": group.is_regression,
+                "differences": group.names,
+                "covered": group.covered,
+                "changes": list(map(change_data, group.changes)),
+            }
+        )
+    return json.dumps({**review_data(review), "groups": groups})
+
+
+def review_data(review: Review) -> dict[str, Any]:
+    """All but its changes."""
+    return {
+        "tests": review.tests,
+        "errors": _problems(review.errors),
+        "warnings": _problems(review.warnings),
+        "skipped": review.skipped,
+        "since": review.since,
+        "shard": review.shard,
+        "arguments": review.arguments,
+        "made": review.made,
+    }
+
+
+def change_data(change: Change) -> dict[str, Any]:
+    data = change._asdict()
+    data["pass"] = data.pop("pass_name")
+    del data["accepted"]
+    data["differences"] = [
         {
-            "id": group.id,
-            "summary": group.summary,
-            "noise": group.cause.is_noise,
-            "differences": group.cause.parts,
-            "changes": [
-                {name: value for name, value in change._asdict().items() if name != "cause"} for change in group.changes
-            ],
+            "name": difference.name,
+            "general": difference.general,
+            "noise": difference.is_noise,
+            "regression": difference.is_regression,
+            "accepted": difference in change.accepted,
         }
-        for group in review.groups
+        for difference in change.differences
     ]
-    return json.dumps(
-        {
-            "tests": review.tests,
-            "groups": groups,
-            "errors": _problems(review.errors),
-            "warnings": _problems(review.warnings),
-            "skipped": review.skipped,
-            "since": review.since,
-            "shard": review.shard,
-            "arguments": review.arguments,
-        }
-    )
+    return data
 
 
 def _problems(problems: Sequence[Problem]) -> list[dict[str, Any]]:
@@ -68,36 +92,69 @@ def merged(paths: Sequence[str]) -> Review | Problem:
         errors=list(dict.fromkeys(error for review in reviews for error in review.errors)),
         warnings=list(dict.fromkeys(warning for review in reviews for warning in review.warnings)),
         skipped=sum((review.skipped for review in reviews), Counter()),
+        made=min(review.made for review in reviews),
     )
 
 
 def _read(path: str) -> Review | Problem:
     try:
         data = json.loads(Path(path).read_bytes())
-        return Review(
-            _texts(data["arguments"]),
-            data["since"] and str(data["since"]),
-            Shard(*map(int, data["shard"])) if data["shard"] else None,
-            int(data["tests"]),
-            [change for group in data["groups"] for change in _changes(group)],
-            list(map(_problem, data["errors"])),
-            list(map(_problem, data["warnings"])),
-            Counter({why: int(count) for why, count in data["skipped"].items()}),
-        )
+        return review_from(data, (change for group in data["groups"] for change in _changes(group)))
     except OSError as error:
         return Problem(error.strerror or str(error), path)
     except json.JSONDecodeError as error:
         return Problem(f"this is no JSON: {error.msg}", path, error.lineno)
-    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
+    except MALFORMED:
         return Problem("this was not written by `litcheck review --json`", path)
 
 
+def review_from(data: Mapping[str, Any], changes: Iterable[Change]) -> Review:
+    return Review(
+        _texts(data["arguments"]),
+        data["since"] and str(data["since"]),
+        Shard(*map(int, data["shard"])) if data["shard"] else None,
+        int(data["tests"]),
+        list(changes),
+        list(map(_problem, data["errors"])),
+        list(map(_problem, data["warnings"])),
+        Counter({why: int(count) for why, count in data["skipped"].items()}),
+        str(data.get("made", "")),
+    )
+
+
 def _changes(group: Mapping[str, Any]) -> Iterator[Change]:
-    cause = Cause(_texts(group["differences"]), bool(group["noise"]))
-    for each in group["changes"]:
-        test, function, title = (str(each[key]) for key in ("test", "function", "title"))
-        line, before, after = (int(each[key]) for key in ("line", "before", "after"))
-        yield Change(test, function, title, line, _texts(each["targets"]), before, after, cause, _texts(each["diff"]))
+    """In format 2 only a group has differences. What it calls noise was not proved, and so is shown like the rest."""
+    of_the_group = [{"name": name} for name in group["differences"]]
+    for data in group["changes"]:
+        yield change_from({"differences": of_the_group, **data})
+
+
+def change_from(data: Mapping[str, Any]) -> Change:
+    differences, accepted = [], set()
+    for each in data["differences"]:
+        difference = Difference(
+            str(each["name"]), str(each.get("general", "")), bool(each.get("noise")), bool(each.get("regression"))
+        )
+        differences.append(difference)
+        if each.get("accepted"):
+            accepted.add(difference)
+    if not differences:
+        raise ValueError("a change with no difference would be in no group")
+    return Change(
+        test=str(data["test"]),
+        function=str(data["function"]),
+        title=str(data["title"]),
+        line=int(data["line"]),
+        targets=_texts(data["targets"]),
+        before=int(data["before"]),
+        after=int(data["after"]),
+        differences=tuple(differences),
+        diff=_texts(data["diff"]),
+        fingerprint=str(data.get("fingerprint", "")),
+        hand_written=bool(data.get("hand_written")),
+        pass_name=data.get("pass") and str(data["pass"]),
+        accepted=frozenset(accepted),
+    )
 
 
 def _problem(data: Mapping[str, Any]) -> Problem:

@@ -7,27 +7,38 @@ from collections.abc import Iterator, Sequence
 from litcheck_harness.printable import one_line
 from litcheck_harness.reports.layout import counted, cut
 from litcheck_update.review.diffs import signed, size_of
-from litcheck_update.review.overview import commands_for, headline, shortlist, skipped_note
-from litcheck_update.review.results import Change, Group, Review
+from litcheck_update.review.overview import (
+    commands_for,
+    headline,
+    real_groups,
+    regression_notes,
+    remainder,
+    share,
+    short_name,
+    skipped_note,
+)
+from litcheck_update.review.results import Change, Group, Review, Tally
 
 MAX_CHARACTERS = 60_000
 """GitHub refuses a comment of more than 65,536."""
-_GROUPS, _EXTREMES, _MESSAGES, _UNSEEN = 30, 5, 10, 10
+_GROUPS, _EXTREMES, _MESSAGES = 30, 5, 10
 _EXAMPLES, _LINES_OF_EXAMPLE, _COLUMNS = 2, 30, 200
 
 
 def as_markdown(review: Review) -> str:
-    listed = shortlist(review, _GROUPS)
-    groups = [*listed.shown, *(group for group in review.groups if group.cause.is_noise)]
+    real = real_groups(review)
+    groups = [*real[:_GROUPS], *(group for group in review.groups if group.is_noise)]
     blocks = [f"### {headline(review, _code)}"]
+    blocks += _items([f"**Regression:** {_code(note)}" for note in regression_notes(review)], "more regression")
     blocks += _items(
         [f"**Warning:** {_code(f'{each.path}: {each.message}')}" for each in review.warnings], "more warning"
     )
     blocks += _table(["instructions", "test", "function", "size", "group"], list(_extremes(review)))
-    blocks += _table(["group", "tests", "functions", "instructions", "cause"], list(map(_group_row, groups)))
-    if listed.folded:
-        commonest = ", ".join(f"{_code(part)} ({review.frequency[part]:,})" for part in listed.unseen[:_UNSEEN])
-        blocks.append(f"{listed.remainder}{commonest and ', most often '}{commonest}.")
+    functions = Tally.of(review.changes).functions
+    rows = [_group_row(group, functions) for group in groups]
+    blocks += _table(["group", "tests", "functions", "instructions", "covered", "cause"], rows)
+    if folded := real[_GROUPS:]:
+        blocks.append(f"{remainder(folded)}.")
     messages = [
         f"**Error** in {counted(len(errors), 'test')}, such as {_code(errors[0].path or '')}: {_code(message)}"
         for message, errors in review.errors_by_message()
@@ -49,19 +60,19 @@ def _extremes(review: Review) -> Iterator[list[str]]:
             _code(change.test),
             _code(change.title),
             size_of(change),
-            _code(review.ids[change.cause]),
+            _code(review.groups_of(change)[0].id),
         ]
 
 
-def _group_row(group: Group) -> list[str]:
+def _group_row(group: Group, all_functions: int) -> list[str]:
     tests, functions, growth = group.tally
-    cause = f"noise: {group.summary}" if group.cause.is_noise else group.summary
-    return [_code(group.id), f"{tests:,}", f"{functions:,}", signed(growth), _code(cause)]
+    cause = f"noise: {group.summary}" if group.is_noise else short_name(group, _COLUMNS)
+    return [_code(group.id), f"{tests:,}", f"{functions:,}", signed(growth), share(group, all_functions), _code(cause)]
 
 
 def _examples(review: Review, group: Group) -> str:
     """An HTML block, in which Markdown means nothing, and then fenced ones."""
-    title = html.escape(cut(one_line(group.summary), _COLUMNS))
+    title = html.escape(short_name(group, _COLUMNS))
     diff = [line for change in group.changes[:_EXAMPLES] for line in _example(change)]
     commands = [text for _, text in commands_for(review, group.id)]
     summary = f"<details><summary><code>{group.id}</code> <code>{title}</code></summary>"

@@ -54,7 +54,7 @@ def _group(review: Review, group: Group) -> dict[str, Any]:
     return {
         "id": group.id,
         "title": one_line(group.summary),
-        "noise": group.cause.is_noise,
+        "noise": group.is_noise,
         "commands": commands_for(review, group.id),
         **group.tally._asdict(),
     }

@@ -1,4 +1,4 @@
-"""The review on one screen, and a group in full."""
+"""The review on one screen, a group in full, and what came of accepting."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,64 +6,104 @@ from litcheck_harness.printable import one_line, visible
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.layout import Line, Style, counted, cut
 from litcheck_update.review.diffs import change_lines, signed, size_of
-from litcheck_update.review.overview import command, commands_for, headline, shortlist, skipped_note
-from litcheck_update.review.results import ERRORS, NOISE, Group, Review, Tally
+from litcheck_update.review.overview import (
+    command,
+    commands_for,
+    headline,
+    real_groups,
+    regression_notes,
+    remainder,
+    share,
+    short_name,
+    size,
+    skipped_note,
+)
+from litcheck_update.review.results import ERRORS, NOISE, Change, Group, Review, Tally
 
-SCREEN = 59
-"""Lines, below that which names the tools."""
+SCREEN = 58
+"""Lines, below those that name the tools and the time."""
 _WIDTH = 120
-_EXTREMES, _WARNINGS, _MESSAGES, _UNSEEN = 3, 4, 5, 5
+_WIDTH_OF_A_NAME = 90
+_EXTREMES, _WARNINGS, _MESSAGES, _OTHER_GROUPS = 3, 4, 5, 5
 
 
 def summary_lines(review: Review, *, every_group: bool = False) -> list[Line]:
-    limit = len(review.errors) + len(review.warnings) if every_group else 0
-    head: list[Line] = [
-        [("headline", headline(review))],
-        *_warnings(review.warnings, limit or _WARNINGS),
-        *_extremes(review),
-    ]
-    foot = [*_noise(review), *_errors(review, limit or _MESSAGES), *_advice(review)]
-    room = len(review.groups) if every_group else SCREEN - len(head) - len(foot) - 3
-    return [*head, *_table(review, room), *([[]] if foot else []), *foot]
+    head: list[Line] = [[("headline", headline(review))]]
+    for note in regression_notes(review):
+        head.append([("expected", "regression: "), ("plain", cut(one_line(note), 2 * _WIDTH))])
+    head += _warnings(review.warnings, len(review.warnings) if every_group else _WARNINGS)
+    head += _extremes(review)
+    notes = [*_noise(review), *_errors(review, len(review.errors) if every_group else _MESSAGES)]
+
+    groups = real_groups(review)
+    room = SCREEN - len(head) - len(notes) - 9  # The table's heading and last line, the advice, and blank lines.
+    if every_group or len(groups) <= room + 1:
+        room = len(groups)
+    lines = head
+    for part in (_table(review, groups[:room], groups[room:]), notes, _advice(review, room < len(groups))):
+        if part:
+            lines += [[], *part]
+    return lines
 
 
-def group_lines(group: Group, part: slice = slice(None)) -> Iterator[Line]:
+def group_lines(review: Review, group: Group, part: slice = slice(None)) -> Iterator[Line]:
     if not part.start:
-        tests, functions, growth = group.tally
-        size = f"{counted(functions, 'function')} in {counted(tests, 'test')}, {signed(growth)} instructions"
-        yield [("command", group.id), ("headline", f"  {one_line(group.summary)}"), ("faint", f"  ({size})")]
+        counts = f"{size(group.tally)}, {signed(group.tally.growth)} instructions"
+        yield [("command", group.id), ("headline", f"  {one_line(group.names[0])}"), ("faint", f"  ({counts})")]
+        for name in group.names[1:]:
+            yield [("headline", f"{'and':>{len(group.id)}}  {one_line(name)}")]
     for change in group.changes[part]:
         yield []
-        yield from change_lines(change)
+        title, *diff = change_lines(change)
+        yield title
+        yield from _other_groups(review, change, group)
+        yield from diff
+
+
+def _other_groups(review: Review, change: Change, shown: Group) -> Iterator[Line]:
+    others = [group for group in review.groups_of(change) if group.id != shown.id]
+    for group in others[:_OTHER_GROUPS]:
+        yield [("faint", f"  also in {group.id}: {short_name(group, _WIDTH_OF_A_NAME)}")]
+    if more := others[_OTHER_GROUPS:]:
+        yield [("faint", f"  and in {', '.join(group.id for group in more)}")]
 
 
 def error_lines(review: Review) -> Iterator[Line]:
-    for _, errors in review.errors_by_message():
-        for line in (line for error in errors for line in str(error).split("\n")):
-            yield [("plain", visible(line))]
+    for message, errors in review.errors_by_message():
+        yield [("headline", one_line(message)), ("faint", f"  ({counted(len(errors), 'test')})")]
+        for error in errors:
+            for line in str(error).split("\n"):
+                yield [("plain", visible(line))]
+        yield []
 
 
-def accepted_lines(review: Review, names: Sequence[str], refusals: Sequence[Problem]) -> Iterator[Line]:
-    refused = {problem.path for problem in refusals}
-    groups = review.named(names)
-    written = {change.test for group in groups for change in group.changes} - refused
-    yield from _warnings([warning for warning in review.warnings if warning.path in written], len(review.warnings))
+def accepted_lines(before: Review, after: Review, names: Sequence[str], refusals: Sequence[Problem]) -> Iterator[Line]:
+    groups = before.named(names)
+    written = after.written[len(before.written) :]
+    paths = {change.test for change in written}
+    yield from _warnings([warning for warning in before.warnings if warning.path in paths], len(before.warnings))
     for group in groups:
-        tally = Tally.of([change for change in group.changes if change.test in written])
-        size = f"{counted(tally.functions, 'function')} in {counted(tally.tests, 'test')}"
-        yield [
-            ("passed", "accepted "),
-            ("command", group.id),
-            ("plain", f": {size}: {cut(one_line(group.summary), _WIDTH)}"),
-        ]
+        what = f": {size(group.tally)}: {short_name(group, _WIDTH)}"
+        yield [("passed", "accepted "), ("command", group.id), ("plain", what)]
     if not groups:
         yield [("plain", "there is no noise to accept")]
-    for line in (line for problem in refusals for line in f"not accepted: {problem}".split("\n")):
-        yield [("expected", visible(line))]
+    for problem in refusals:
+        for line in f"not written: {problem}".split("\n"):
+            yield [("expected", visible(line))]
+
+    accepted = {change.place for group in groups for change in group.changes}
+    waiting = {change.place for change in after.changes if after.is_undecided(change)} & accepted
+    if groups:
+        others = f"; {len(waiting):,} more will be once their other differences are accepted" if waiting else ""
+        yield [("plain", f"written: {size(Tally.of(written))}{others}")]
+    if after.changes:
+        yield [("faint", f"left: {size(Tally.of(after.changes))}, {counted(len(after.groups), 'group')}")]
 
 
 def _tone(growth: int) -> Style:
-    return "expected" if growth > 0 else "passed" if growth else "faint"
+    if growth > 0:
+        return "expected"
+    return "passed" if growth else "faint"
 
 
 def _warnings(warnings: Sequence[Problem], limit: int) -> Iterator[Line]:
@@ -80,43 +120,42 @@ def _extremes(review: Review) -> Iterator[Line]:
         yield []
     for label, changes in (("grew most", grown), ("shrank most", shrunk)):
         for change in changes:
+            # The last of its groups is the rarest, and so the quickest way to its diff.
+            ids = [f"id {group.id}" for group in review.groups_of(change)[-1:]]
             yield [
                 ("headline", f"{label if change is changes[0] else '':11}"),
                 (_tone(change.growth), f"{signed(change.growth):>7}"),
                 ("plain", one_line(f"  {change.test}  {change.title}")),
-                ("faint", f"  ({size_of(change)}, id {review.ids[change.cause]})"),
+                ("faint", f"  ({', '.join([size_of(change), *ids])})"),
             ]
 
 
-def _table(review: Review, room: int) -> Iterator[Line]:
-    listed = shortlist(review, room)
-    if listed.folded:
-        listed = shortlist(review, room - 1 - _UNSEEN)
-    if not listed.shown:
-        return
-    width = max(len(group.id) for group in listed.shown)
-    yield []
-    yield [("headline", f"{'id':{width}}  tests  functions  instructions  cause")]
-    for group in listed.shown:
+def _table(review: Review, shown: Sequence[Group], folded: Sequence[Group]) -> list[Line]:
+    if not shown:
+        return []
+    width = max(len(group.id) for group in shown)
+    all_functions = Tally.of(review.changes).functions
+    lines: list[Line] = [[("headline", f"{'id':{width}}  tests  functions  instructions  covered  cause")]]
+    for group in shown:
         tests, functions, growth = group.tally
-        counts: Line = [("plain", f"{tests:>7,}{functions:>11,}"), (_tone(growth), f"{signed(growth):>14}  ")]
-        yield [
-            ("command", f"{group.id:{width}}"),
-            *counts,
-            ("plain", cut(one_line(group.summary), _WIDTH - 34 - width)),
-        ]
-    if listed.folded:
-        yield [("faint", f"{listed.remainder}{', most often:' if listed.unseen else ''}")]
-        for part in listed.unseen[:_UNSEEN]:
-            yield [
-                ("faint", f"{review.frequency[part]:>{width + 18},}{'':16}{cut(one_line(part), _WIDTH - 34 - width)}")
+        lines.append(
+            [
+                ("command", f"{group.id:{width}}"),
+                ("plain", f"{tests:>7,}{functions:>11,}"),
+                (_tone(growth), f"{signed(growth):>14}"),
+                ("faint", f"{share(group, all_functions):>9}  "),
+                ("plain", short_name(group, _WIDTH_OF_A_NAME)),
             ]
+        )
+    if folded:
+        lines.append([("faint", remainder(folded))])
+    return lines
 
 
 def _noise(review: Review) -> Iterator[Line]:
-    for group in (group for group in review.groups if group.cause.is_noise):
-        size = f"{counted(group.tally.functions, 'function')} in {counted(group.tally.tests, 'test')}"
-        yield [("faint", f"noise: {size}: {group.summary} (id {group.id})")]
+    for group in review.groups:
+        if group.is_noise:
+            yield [("faint", f"noise: {size(group.tally)}: {group.summary} (id {group.id})")]
 
 
 def _errors(review: Review, limit: int) -> Iterator[Line]:
@@ -131,17 +170,15 @@ def _errors(review: Review, limit: int) -> Iterator[Line]:
         yield [("faint", one_line(note))]
 
 
-def _advice(review: Review) -> Sequence[Line]:
+def _advice(review: Review, is_folded: bool) -> list[Line]:
     advice = []
     if review.groups:
         first = review.groups[0]
         purposes = {"show": "see a group:", "accept": "accept it:"}
-        name = NOISE if first.cause.is_noise else first.id
-        advice += [(purposes[verb], text) for verb, text in commands_for(review, name)]
-    if sum(not group.cause.is_noise for group in review.groups) > SCREEN // 3:
+        for verb, text in commands_for(review, NOISE if first.is_noise else first.id):
+            advice.append((purposes[verb], text))
+    if is_folded:
         advice.append(("list them all:", command(review, "--all")))
     if review.errors:
         advice.append(("see the errors:", command(review, "--show", ERRORS)))
-    lines: list[Line] = [[("faint", f"{purpose:16}"), ("command", text)] for purpose, text in advice]
-    has_notes = review.errors or review.skipped or any(group.cause.is_noise for group in review.groups)
-    return [[], *lines] if lines and has_notes else lines
+    return [[("faint", f"{purpose:16}"), ("command", text)] for purpose, text in advice]

@@ -5,16 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
-from litcheck_harness.causes.cause import Cause
+from litcheck_harness.causes.difference import Difference
+from litcheck_harness.causes.grouping import Cause, by_coverage, causes_of
 from litcheck_harness.causes.messages import gist_of
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.by_target import NO_TARGET, row_names
 
-ID_LENGTH = 6
 NOISE, ERRORS = "noise", "errors"
+
+Place = tuple[str, str]
+"""A test, and a function in it."""
 
 
 class Change(NamedTuple):
@@ -28,14 +30,28 @@ class Change(NamedTuple):
     targets: tuple[str, ...]
     before: int
     after: int
-    cause: Cause
-    """That of the function for all its targets, since it is accepted whole."""
+    differences: tuple[Difference, ...]
+    """At least one. The change is in the group of each."""
     diff: tuple[str, ...]
     """Each line starts with `-`, `+` or a space, or with `@` if it is a remark."""
+    fingerprint: str = ""
+    """A digest of the old and the new checks, by which `--accept` knows that it writes what was reviewed."""
+    hand_written: bool = False
+    pass_name: str | None = None
+    """The first pass after which the function differs, if the old compiler was given."""
+    accepted: frozenset[Difference] = frozenset()
+
+    @property
+    def place(self) -> Place:
+        return self.test, self.function
 
     @property
     def growth(self) -> int:
         return self.after - self.before
+
+    @property
+    def is_noise(self) -> bool:
+        return all(difference.is_noise for difference in self.differences)
 
 
 class Tally(NamedTuple):
@@ -45,17 +61,41 @@ class Tally(NamedTuple):
 
     @staticmethod
     def of(changes: Sequence[Change]) -> "Tally":
-        functions = {(change.test, change.function) for change in changes}
+        functions = {change.place for change in changes}
         return Tally(len({test for test, _ in functions}), len(functions), sum(change.growth for change in changes))
 
 
-class Group(NamedTuple):
-    id: str
+@dataclass(frozen=True)
+class Group:
     cause: Cause
-    summary: str
     changes: Sequence[Change]
-    """The smallest first."""
-    tally: Tally
+    """Those in which it has yet to be accepted. First come the ones with fewest other differences."""
+    covered: int = 0
+    """How many functions have no difference but those of this group and of the groups before it."""
+
+    @property
+    def id(self) -> str:
+        return self.cause.id
+
+    @property
+    def summary(self) -> str:
+        return self.cause.summary
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.cause.names
+
+    @property
+    def is_noise(self) -> bool:
+        return self.cause.is_noise
+
+    @property
+    def is_regression(self) -> bool:
+        return self.cause.is_regression
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.of(self.changes)
 
 
 class Shard(NamedTuple):
@@ -70,66 +110,86 @@ class Review:
     since: str | None = None
     shard: Shard | None = None
     tests: int = 0
-    """The generated tests that were looked at."""
+    """The tests that were looked at."""
     changes: list[Change] = field(default_factory=list)
+    """Those that have not been written."""
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
     """What the reader must see before accepting anything."""
     skipped: Counter[str] = field(default_factory=Counter)
+    made: str = ""
+    """When the tests were run, in ISO 8601. Empty if none was."""
+    written: list[Change] = field(default_factory=list)
+    """What has been accepted and written. It still counts in forming the groups, so that their ids stay."""
 
     @property
     def is_clean(self) -> bool:
         return not self.changes and not self.errors
 
     @cached_property
+    def causes(self) -> list[Cause]:
+        functions: dict[Place, set[Difference]] = defaultdict(set)
+        for change in (*self.changes, *self.written):
+            functions[change.place].update(change.differences)
+        return causes_of(functions.values())
+
+    @cached_property
     def groups(self) -> list[Group]:
-        """The largest first, and noise last."""
-        members: dict[Cause, list[Change]] = defaultdict(list)
-        for change in sorted(self.changes, key=lambda change: (len(change.diff), change.test, change.line, change)):
-            members[change.cause].append(change)
-        ids = _shortened(cause.digest for cause in members)
-        groups = (
-            Group(ids[cause.digest], cause, cause.summary(self.frequency), changes, Tally.of(changes))
-            for cause, changes in members.items()
-        )
-        return sorted(groups, key=lambda g: (g.cause.is_noise, -g.tally.functions, -abs(g.tally.growth), g.summary))
+        """What is left to accept. The first few account for most functions, and noise comes last."""
+        members: dict[str, list[Change]] = defaultdict(list)
+        for change in sorted(self.changes, key=_simplest_first):
+            for cause in self._causes_left(change):
+                members[cause.id].append(change)
+        unordered = [Group(cause, members[cause.id]) for cause in self.causes if cause.id in members]
+        unordered.sort(key=lambda group: (-group.tally.functions, -abs(group.tally.growth), group.summary))
 
-    @cached_property
-    def frequency(self) -> Counter[str]:
-        """In how many functions each part of a cause occurs."""
-        causes = {(change.test, change.function): change.cause for change in self.changes}
-        return Counter(part for cause in causes.values() for part in cause.parts)
+        real = [group for group in unordered if not group.is_noise]
+        order = by_coverage([{change.place for change in group.changes} for group in real])
+        groups = [Group(real[at].cause, real[at].changes, covered) for at, covered in order]
+        covered_places = {change.place for group in real for change in group.changes}
+        for group in unordered:
+            if group.is_noise:
+                covered_places.update(change.place for change in group.changes)
+                groups.append(Group(group.cause, group.changes, len(covered_places)))
+        return groups
 
-    @cached_property
-    def ids(self) -> dict[Cause, str]:
-        return {group.cause: group.id for group in self.groups}
+    def groups_of(self, change: Change) -> list[Group]:
+        """In the order of the summary."""
+        positions = sorted(self._positions[cause.id] for cause in self._causes_left(change))
+        return [self.groups[position] for position in positions]
+
+    def is_undecided(self, change: Change) -> bool:
+        """Whether its function has a difference left to accept."""
+        return change.place in self._undecided
 
     def named(self, names: Sequence[str]) -> list[Group]:
-        return [group for group in self.groups if any(is_named(group.cause, name) for name in names)]
+        """A group that has been accepted in full still has its name, and no changes."""
+        wanted = {cause.id: cause for cause in self.causes if any(_is_named(cause, name) for name in names)}
+        left = [group for group in self.groups if group.id in wanted]
+        done = [Group(cause, ()) for cause in wanted.values() if cause.id not in self._positions]
+        return left + done
 
     def unknown(self, names: Sequence[str]) -> Problem | None:
         """About the first id that is not that of one group. There need be no noise."""
         for name in names:
             ids = [group.id for group in self.named([name])]
-            if name != NOISE and len(ids) != 1:
-                return Problem(f"{name} could be {' or '.join(ids)}" if ids else f"these tests have no group {name}")
+            if name == NOISE or len(ids) == 1:
+                continue
+            return Problem(f"{name} could be {' or '.join(ids)}" if ids else f"this review has no group {name}")
         return None
 
     def errors_by_message(self) -> list[tuple[str, list[Problem]]]:
         alike: dict[str, list[Problem]] = defaultdict(list)
         for error in sorted(self.errors, key=str):
-            first, _, said = error.message.partition("\n")
-            name = os.path.basename(error.path or "")
-            alike[
-                gist_of(said if first.startswith("this RUN line fails") else "", name) or gist_of(first, name)
-            ].append(error)
+            alike[_what_failed(error)].append(error)
         return sorted(alike.items(), key=lambda entry: -len(entry[1]))
 
     def extremes(self, sign: int, count: int) -> list[Change]:
         """The functions that grew most, or shrank most, each by its worst target."""
-        worst: dict[tuple[str, str], Change] = {}
-        for change in sorted((c for c in self.changes if c.growth * sign > 0), key=lambda c: (-c.growth * sign, c)):
-            worst.setdefault((change.test, change.function), change)
+        moved = [change for change in self.changes if change.growth * sign > 0]
+        worst: dict[Place, Change] = {}
+        for change in sorted(moved, key=lambda change: (-change.growth * sign, change.place, change.targets)):
+            worst.setdefault(change.place, change)
         return list(worst.values())[:count]
 
     def by_processor(self) -> dict[str, list[Change]]:
@@ -141,16 +201,47 @@ class Review:
                 changes[row].append(change)
         return changes
 
+    @cached_property
+    def _cause_of(self) -> dict[Difference, Cause]:
+        return {difference: cause for cause in self.causes for difference in cause.differences}
 
-def is_named(cause: Cause, name: str) -> bool:
-    return cause.is_noise if name == NOISE else cause.digest.startswith(name)
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {group.id: position for position, group in enumerate(self.groups)}
+
+    @cached_property
+    def _undecided(self) -> set[Place]:
+        """Noise for one target need not be accepted beside a real difference for another."""
+        real = {change.place for change in self.changes if not change.is_noise}
+        undecided = set()
+        for change in self.changes:
+            is_deciding = not change.is_noise or change.place not in real
+            if is_deciding and not change.accepted.issuperset(change.differences):
+                undecided.add(change.place)
+        return undecided
+
+    def _causes_left(self, change: Change) -> Iterable[Cause]:
+        """A function that was accepted in full and could not be written stays in all its groups, and so in sight."""
+        left = set(change.differences)
+        if self.is_undecided(change):
+            left -= change.accepted
+        return {self._cause_of[difference].id: self._cause_of[difference] for difference in left}.values()
 
 
-def _shortened(digests: Iterable[str]) -> dict[str, str]:
-    """As git does it: longer where two begin alike."""
-    ordered = sorted(digests)
-    lengths = dict.fromkeys(ordered, ID_LENGTH)
-    for first, second in pairwise(ordered):
-        needed = next(at + 1 for at, digit in enumerate(first) if digit != second[at])
-        lengths[first], lengths[second] = max(lengths[first], needed), max(lengths[second], needed)
-    return {digest: digest[:length] for digest, length in lengths.items()}
+def _simplest_first(change: Change) -> tuple[object, ...]:
+    return len(change.differences), len(change.diff), change.test, change.line, change.function, change.targets
+
+
+def _is_named(cause: Cause, name: str) -> bool:
+    if name == NOISE:
+        return cause.is_noise
+    return cause.id.startswith(name) or name.startswith(cause.id)
+
+
+def _what_failed(error: Problem) -> str:
+    """What the tool said, if one failed, and else what litcheck says."""
+    first, _, said = error.message.partition("\n")
+    name = os.path.basename(error.path or "")
+    if first.startswith("this RUN line fails") and (gist := gist_of(said, name)):
+        return gist
+    return gist_of(first, name)

@@ -1,35 +1,63 @@
-"""The review of one test, from running it. These are called in a worker."""
+"""Reviews one test, or makes the edit for what was accepted of it, by running it. These are called in a worker."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_update.edits.edit import Edit
+from litcheck_update.review.accepting import Fingerprints, fingerprints
 from litcheck_update.review.changes import changes_in
-from litcheck_update.review.results import Change, is_named
+from litcheck_update.review.results import Change
 from litcheck_update.update import Regenerated, Request, Skipped, regenerate
 
 
 class Reviewed(NamedTuple):
     changes: Sequence[Change] = ()
     warnings: Sequence[str] = ()
-    accepted: Edit | Problem | None = None
-    """The verified edit for the functions of the groups to accept, if it has any."""
 
 
-def review_test(
-    test: SuiteTest, path: str, toolbox: Toolbox, accepting: Collection[str]
-) -> Reviewed | Skipped | Problem:
-    """`accepting` has the ids of groups."""
-    changes: list[Change] = []
+class Acceptance(NamedTuple):
+    edit: Edit | Problem | None
+    """It has been validated, and has yet to be written."""
+    outdated: Sequence[str] = ()
+    """The functions that it leaves out, since they are no longer as they were reviewed."""
+
+    def write(self) -> Problem | None:
+        return self.edit.apply() if isinstance(self.edit, Edit) else self.edit
+
+
+def review_test(test: SuiteTest, path: str, toolbox: Toolbox) -> Reviewed | Skipped | Problem:
+    result = regenerate(test, path, toolbox, Request(), named=False)
+    if not isinstance(result, Regenerated):
+        return result
+    if not result.edit:
+        return Reviewed()
+    return Reviewed(changes_in(result.edit), [*result.warnings, *_about_run_lines(result.edit)])
+
+
+def _about_run_lines(edit: Edit) -> list[str]:
+    old, new = ([line.strip() for line in lines if "RUN:" in line] for lines in (edit.saved.lines, edit.lines))
+    if old == new:
+        return []
+    gone = [f"\n    - {line}" for line in old if line not in new]
+    come = [f"\n    + {line}" for line in new if line not in old]
+    return ["".join(["accepting changes its RUN lines:", *gone, *come])]
+
+
+def accept_in_test(test: SuiteTest, path: str, toolbox: Toolbox, reviewed: Fingerprints) -> Acceptance:
+    """`reviewed` has the functions to write."""
+    unchanged: set[str] = set()
 
     def accepts(edit: Edit) -> set[str]:
-        changes[:] = changes_in(edit)
-        return {change.function for change in changes if any(is_named(change.cause, name) for name in accepting)}
+        now = fingerprints(changes_in(edit))
+        unchanged.update(function for function in reviewed if now.get(function) == reviewed[function])
+        return unchanged
 
     result = regenerate(test, path, toolbox, Request(accepts=accepts), named=False)
-    if isinstance(result, Regenerated):
-        return Reviewed(changes, result.warnings, result.edit)
-    return Reviewed(changes, accepted=result) if changes and isinstance(result, Problem) else result
+    if isinstance(result, Skipped):
+        return Acceptance(Problem(f"the test is now {result.group}", path))
+    if isinstance(result, Problem):
+        return Acceptance(result)
+    return Acceptance(result.edit, sorted(reviewed.keys() - unchanged))

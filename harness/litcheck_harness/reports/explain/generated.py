@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 
-from litcheck_harness.causes.cause import Cause, cause_of
-from litcheck_harness.causes.comparison import Comparison
+from litcheck_harness.causes.comparison import differences_between
+from litcheck_harness.causes.difference import Difference
 from litcheck_harness.filecheck import CheckFile, DirectiveKind, Event, Outcome, Source, Trace, match
 from litcheck_harness.filecheck.check_file import Step
 from litcheck_harness.filecheck.source import as_bytes, as_text
@@ -17,7 +17,8 @@ from litcheck_harness.reports.explain.handwritten import explain_failure
 from litcheck_harness.reports.explain.subjects import Subjects
 from litcheck_harness.reports.explain.templates import find_fits, templates_of
 
-_MISSING, _MOVED = Cause(("a function is missing",)), Cause(("functions come in another order",))
+_MISSING = (Difference("a function is missing"),)
+_MOVED = (Difference("functions come in another order"),)
 
 
 def explain_functions(checks: CheckFile, output: Source, subjects: Subjects) -> Iterator[Diagnostic]:
@@ -32,11 +33,11 @@ def explain_functions(checks: CheckFile, output: Source, subjects: Subjects) -> 
         line = function.label.line
         if function.lines is None:
             label = Row("expected", as_text(function.label.text), line)
-            yield Diagnostic(path, line, f"{function.name} is missing from the output", (label,), cause=_MISSING)
+            yield Diagnostic(path, line, f"{function.name} is missing from the output", (label,), differences=_MISSING)
             continue
         if function.comes_before:
             headline = f"{function.name} now comes before {function.comes_before} in the output"
-            yield Diagnostic(path, line, headline, cause=_MOVED)
+            yield Diagnostic(path, line, headline, differences=_MOVED)
         text = b"".join(each + b"\n" for each in lines[function.lines.start : function.lines.stop])
         known = {name: values[name] for name in _inherited(function.steps) if name in values}
         result = match(checks._replace(steps=function.steps, strings=known), text, Trace.MATCHES)
@@ -46,9 +47,11 @@ def explain_functions(checks: CheckFile, output: Source, subjects: Subjects) -> 
         every_row, found = diff_function(checks, function, text, regexes, known)
         values |= found
         if rows := near_changes(every_row):
-            cause = _cause(every_row, subjects.language)
+            causes = _differences(every_row, subjects.language)
             message, prefixes = f"{function.name} differs", (function.label.prefix,)
-            yield Diagnostic(path, _first_change(rows) or line, message, at_most(rows), cause=cause, prefixes=prefixes)
+            yield Diagnostic(
+                path, _first_change(rows) or line, message, at_most(rows), differences=causes, prefixes=prefixes
+            )
         for event in result.failures:
             if _needs_telling(event, bool(rows), regexes.keys() | checks.strings.keys()):
                 yield explain_failure(path, result, event, function.name, function.lines.start)
@@ -69,9 +72,9 @@ def diff_function(
     return diff_rows(templates, actual, alignment, CodeEnd(end, function.has_loose_body)), values
 
 
-def _cause(rows: Sequence[Row], language: Language) -> Cause:
+def _differences(rows: Sequence[Row], language: Language) -> tuple[Difference, ...]:
     old, new = ([row.text for row in rows if row.kind != other] for other in ("actual", "expected"))
-    return cause_of(Comparison(old, new, language).differences)
+    return differences_between(old, new, language)
 
 
 def _inherited(steps: Sequence[Step]) -> Iterator[bytes]:

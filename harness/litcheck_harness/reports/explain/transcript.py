@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from litcheck_harness.causes.cause import Cause
+from litcheck_harness.causes.difference import Difference
 from litcheck_harness.causes.messages import from_first_error, gist_of
 from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.reading.language import Language
@@ -67,5 +67,5 @@ def _failed_command(path: str, line: int, command: CommandRecord, piped: bytes) 
     said = _OUTER_FRAMES.sub("", (command.stderr or command.stdout or piped).decode(errors="replace"))
     said = from_first_error(said) if said.count("\n") > _LINES_OF_STDERR else said
     rows = (Row("note", f"$ {shlex.join(command.argv)}"), *quoted(said, _LINES_OF_STDERR))
-    cause = Cause((gist_of(said, os.path.basename(path)) or f"{program} {how}",))
-    return Diagnostic(path, line, f"{program} {how}", rows, cause=cause)
+    cause = Difference(gist_of(said, os.path.basename(path)) or f"{program} {how}")
+    return Diagnostic(path, line, f"{program} {how}", rows, differences=(cause,))

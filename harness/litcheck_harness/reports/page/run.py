@@ -66,12 +66,12 @@ def _failure(item: Finished) -> FailureReport:
 
 
 def _cause(group: FailureGroup) -> dict[str, Any]:
-    return {"key": group.cause.digest[:8], "title": one_line(group.title), "tests": len(group.tests)}
+    return {"key": group.id, "title": one_line(group.title), "tests": len(group.tests)}
 
 
 def _placed(entries: Mapping[SuiteTest, dict[str, Any]], causes: Sequence[FailureGroup]) -> list[dict[str, Any]]:
     """Each with its causes, and with a key for the address."""
-    rarest_first = sorted(enumerate(causes), key=lambda entry: (entry[1].cause.is_noise, len(entry[1].tests)))
+    rarest_first = sorted(enumerate(causes), key=lambda entry: (entry[1].is_noise, len(entry[1].tests)))
     for position, cause in rarest_first:
         for test in cause.tests:
             entries[test].setdefault("causes", []).append(position)
