@@ -13,6 +13,7 @@ COMMANDS = {
     "run": "run tests, as lit does",
     "update": "regenerate the CHECK lines of tests",
     "review": "tell what a change of the compiler did to the generated tests, by cause",
+    "reduce": "write a small test that shows the same crash or change",
     "snapshot": "keep the tools of the present build, for --against",
     "lint": "find directives that check nothing",
     "audit": "find output that the checks would let change unnoticed",

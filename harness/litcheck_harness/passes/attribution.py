@@ -27,7 +27,7 @@ READER, FRONT_END, PRINTER = "reader", "front end", "printer"
 _DISCARD_OUTPUT = Redirect((">",), os.devnull)
 _ONLY_IN = {"old": "only the old build runs it here", "new": "only the new build runs it here", "": ""}
 
-Versions = dict[tuple[str, ...], int | None]
+Versions = dict[str, int | None]
 """The major version of each program that has been asked, so that it is asked once."""
 
 
@@ -138,7 +138,7 @@ class PassFinder:
     def _version(self, build: BuildRunner, site: _Site) -> int | None:
         words = self._command(site).words
         word = words[program_position(words)]
-        program = tuple(build.program(word))
+        program = build.locate(word)
         if program not in self._versions:
             records = build.run_command(Command((word, "--version"), ())).lines[0].commands
             self._versions[program] = major_version(b"".join(record.stdout for record in records))

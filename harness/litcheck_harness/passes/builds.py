@@ -1,5 +1,6 @@
 """Runs commands of a test, changed for a purpose, with the old build or with the new."""
 
+import os
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -34,21 +35,22 @@ class BuildRunner:
     def run_command(self, command: Command) -> Transcript:
         return self.run([with_pipelines(self.script.lines[0], [Pipeline(";", (command,))])])
 
-    def program(self, word: str) -> list[str]:
-        """What starts this build's program from any shell."""
-        name = word.rpartition("/")[2]
+    def locate(self, word: str) -> str:
+        """The path of this build's program, or EMBEDDED."""
+        name = os.path.basename(word)
         if self.old and name in self.old.programs:
-            return [self.old.programs[name]]
+            return self.old.programs[name]
         replacement = self.test.suite.toolchain.replacement(word)
-        if replacement == EMBEDDED:
-            return ["litcheck", name]
-        return [replacement or shutil.which(word, path=self.test.lit.config.environment.get("PATH")) or word]
+        return replacement or shutil.which(word, path=self.test.lit.config.environment.get("PATH")) or word
 
     def pasteable(self, commands: Sequence[Command]) -> str:
         located = []
         for command in commands:
             at = program_position(command.words)
-            words = (*command.words[:at], *self.program(command.words[at]), *command.words[at + 1 :])
+            program = [self.locate(command.words[at])]
+            if program == [EMBEDDED]:
+                program = ["litcheck", os.path.basename(command.words[at])]
+            words = (*command.words[:at], *program, *command.words[at + 1 :])
             located.append(Command(words, command.redirects))
         return pipeline_text(located)
 
