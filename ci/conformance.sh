@@ -1,7 +1,7 @@
 # Holds litcheck against LLVM's tools on a corpus of LLVM's own tests, where that is checked out beside the project.
 shared=../shared
 if [ ! -x "$shared/conform" ]; then
-  echo "no $shared/conform, so conformance is not measured"
+  echo "skipped: there is no corpus at $shared, so conformance was not measured"
   exit 0
 fi
 conform() { echo "--- $* (after $SECONDS s)"; "$shared/conform" "$@"; }
