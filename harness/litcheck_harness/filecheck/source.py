@@ -37,6 +37,9 @@ class Source:
     def line(self, offset: int) -> int:
         return bisect_right(self._starts(), offset)
 
+    def line_start(self, number: int) -> int:
+        return self._starts()[number - 1]
+
     def line_text(self, number: int) -> bytes:
         """With its newline, if it has one."""
         start = self._starts()[number - 1]

@@ -1,0 +1,112 @@
+"""Which old checks are lines that the generator writes in that place. Only those may go because they fail.
+
+The evidence is the kind's own grammar, and the checks that the new text has for the same function.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from litcheck_harness.reading.checks import CheckLine
+from litcheck_update.kinds.kind import Kind
+from litcheck_update.testfile.code import wording
+from litcheck_update.testfile.options import Options
+from litcheck_update.validate.proposal import ChecksByLine, Proposal
+
+_ALTERNATIVES = re.compile(r"\{\{[^{}]*[^\\{}]\|[^{}]*\}\}")
+_BOUND = ("NEXT", "SAME", "EMPTY")
+
+
+class _Line(NamedTuple):
+    at: int
+    check: CheckLine
+    is_padded: bool
+    """Whether more than one blank follows its colon. Generators keep the indentation of the output."""
+
+
+def generated_lines(proposal: Proposal, kind: Kind, options: Options, *, has_note: bool) -> set[int]:
+    """From 0. A test that has no NOTE line must have a whole block, laid out just as the generator does it."""
+    old_checks, new_checks = proposal.checks(kind)
+    new_by_function: defaultdict[str | None, list[_Line]] = defaultdict(list)
+    for (function, _), block in _blocks(proposal.after.lines, new_checks).items():
+        new_by_function[function] += block
+    defined = kind.defined_in(proposal.before.lines)
+    known_regexes = set(_ALTERNATIVES.findall("\n".join(proposal.after.lines)))
+    found: set[int] = set()
+    for (function, _), block in _blocks(proposal.before.lines, old_checks).items():
+        new = new_by_function[function]
+        if function in proposal.permissions.sections:
+            lines = [line for line in block if has_note and not line.check.suffix]
+        else:
+            lines = list(_in_grammar(kind, options, function in defined and function, block, new))
+            if not kind.could_be_block([line.check for line in lines], options):
+                continue
+            if not _has_its_layout(lines, new, has_note=has_note) or not (has_note or lines == block):
+                continue
+            if not proposal.permissions.new_flags:
+                lines = [line for line in lines if not _was_tightened(line, block, new, options)]
+        found.update(line.at for line in lines if known_regexes.issuperset(_ALTERNATIVES.findall(line.check.text)))
+    return found
+
+
+def _blocks(lines: Sequence[str], checks: ChecksByLine) -> dict[tuple[str | None, str], list[_Line]]:
+    blocks = defaultdict(list)
+    for at, (check, function) in checks.items():
+        is_padded = lines[at].partition(check.prefix)[2].partition(":")[2].startswith("  ")
+        blocks[function, check.prefix].append(_Line(at, check, is_padded))
+    return blocks
+
+
+def _in_grammar(
+    kind: Kind, options: Options, name: str | bool | None, block: Sequence[_Line], new: Sequence[_Line]
+) -> Iterator[_Line]:
+    """A `-NEXT` counts only if the check on which it hangs does. `name` is the function's, if the test defines it."""
+    new_wordings: Collection[str] = {wording(line.check.text) for line in new}
+    previous, head_is_generated = None, True
+    for line in block:
+        check = line.check
+        is_generated = kind.could_write(check, previous, options)
+        if check.suffix in _BOUND:
+            is_generated = is_generated and head_is_generated
+        elif check.suffix == "LABEL":
+            names_it = previous is None and isinstance(name, str) and name in check.text and "{{^" not in check.text
+            is_known = wording(check.text) in new_wordings or kind.could_label_a_function(check.text)
+            is_generated = head_is_generated = is_generated and (is_known or names_it)
+        elif check.suffix != "NOT":
+            # A generated line whose `-NEXT` was taken off still carries the lines below it.
+            head_is_generated = is_generated or (previous is not None and wording(check.text) in new_wordings)
+        if is_generated:
+            previous = check
+            yield line
+
+
+def _has_its_layout(old: Sequence[_Line], new: Sequence[_Line], *, has_note: bool) -> bool:
+    """People write `CHECK-NEXT: load`, where a generator writes `CHECK-NEXT:    [[V:%.*]] = load i32, ...`."""
+    old_padding = [line.is_padded for line in old if line.check.suffix == "NEXT"]
+    new_padding = [line.is_padded for line in new if line.check.suffix == "NEXT"]
+    generator_pads = bool(new_padding) and all(new_padding)
+    if has_note:
+        return not generator_pads or not old_padding or any(old_padding)
+    new_labels = {line.check.text for line in new if line.check.suffix == "LABEL"}
+    return generator_pads and bool(old_padding) and all(old_padding) and old[0].check.text in new_labels
+
+
+def _was_tightened(line: _Line, old: Sequence[_Line], new: Sequence[_Line], options: Options) -> bool:
+    """Whether it is a `-NEXT` in a place where the generator writes a plain check."""
+    if line.check.suffix != "NEXT":
+        return False
+    if options.filtered:
+        return all(each.check.suffix != "NEXT" for each in new)
+    first_new = _first_below_label(new)
+    return line is _first_below_label(old) and first_new is not None and not first_new.check.suffix
+
+
+def _first_below_label(block: Sequence[_Line]) -> _Line | None:
+    has_label = False
+    for line in block:
+        if line.check.suffix == "LABEL":
+            has_label = True
+        elif has_label and line.check.suffix not in ("SAME", "NOT"):
+            return line
+    return None

@@ -1,0 +1,238 @@
+"""The five rules that every edit of a test must keep. Each gives the ways in which a proposal breaks it.
+
+They look only at the two texts and at what the tools printed. They know nothing of how the new text was made.
+"""
+
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import zip_longest
+
+from litcheck_harness.causes.diff import common_lines
+from litcheck_harness.filecheck import Directive, DirectiveKind
+from litcheck_harness.filecheck.source import as_text
+from litcheck_harness.reading.note import find_note
+from litcheck_harness.suite.conditions import directives_in
+from litcheck_update.kinds.kind import Kind
+from litcheck_update.running.commands import CheckCommand
+from litcheck_update.running.result import without_prefixes
+from litcheck_update.testfile.code import ParsedTest, is_filler, wording
+from litcheck_update.testfile.flags import BadFlags
+from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.saved import encode, lines_of_ir
+from litcheck_update.validate.generated_form import generated_lines
+from litcheck_update.validate.proposal import ChecksByLine, Proposal, Violation
+from litcheck_update.validate.subsumption import PLACEHOLDER, Subsumption
+
+_DIAGNOSTIC = r"[\w-]+-(?:error|warning|note|remark)(?:-re)?\b[^{]*\{\{.*\}\}"
+_EXPECTED_COMMENT = re.compile(rf"\s*/\*\s*{_DIAGNOSTIC}\s*\*/|\s*(?://|#|;|^\s*\*?)[\s/]*{_DIAGNOSTIC}[\s\\]*$")
+_ADVICE = "mend or remove this check, or let --force-update drop it"
+
+
+def code_is_unchanged(proposal: Proposal) -> Iterator[Violation]:
+    """Rule 1. The code is the same, and so is lit's reading of the test, but for prefixes and asked-for targets."""
+    permissions = proposal.permissions
+    old, new = _read_by_lit(proposal.before.lines), _read_by_lit(proposal.after.lines)
+    gone, come = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    for directives, may_be_run_lines in ((gone, permissions.removes_run_lines), (come, permissions.adds_run_lines)):
+        for directive in directives:
+            if not (may_be_run_lines and directive.startswith("RUN:")):
+                yield Violation("the new text would change what lit reads in the test", directive)
+    if not gone and not come and old != new:
+        yield Violation("the new text would change the order of the RUN lines")
+    if permissions.rearranges:
+        return
+    for was, now in zip_longest(_code(proposal, proposal.before.lines), _code(proposal, proposal.after.lines)):
+        if was != now:
+            yield Violation("no checks were found that leave the rest of the test as it is, near", was or now)
+            return
+
+
+def run_lines_pass(proposal: Proposal) -> Iterator[Violation]:
+    """Rule 2. Every FileCheck command accepts its input. The other commands passed when the new text was run."""
+    before, after = proposal.before, proposal.after
+    for old, new in proposal.commands():
+        failures = after.failures(new)
+        if not failures:
+            continue
+        may_still_fail = proposal.permissions.may_still_fail
+        if may_still_fail and not new.call.negated:
+            # FileCheck stops at a label that it does not find, and the checks below it must be tried too.
+            failures = after.trace(new).failures or failures
+        for at, reason in failures:
+            if at is None:
+                yield Violation(reason, command=new)
+                continue
+            check, is_allowed = after.lines[at].strip(), False
+            if may_still_fail and old:
+                _, function = proposal.checks(proposal.kind_for(new))[1].get(at, (None, None))
+                trace = before.trace(old)
+                held = {line for line in trace.by_line if trace.is_intact(line)}
+                failed = {before.lines[line].strip() for line in trace.lines_read - held}
+                is_allowed = function in may_still_fail and check in failed
+            yield Violation(reason, check, new_line=at, command=new, is_allowed=is_allowed)
+
+
+def functions_stay_checked(proposal: Proposal) -> Iterator[Violation]:
+    """Rule 3. Each function that a RUN line checked, and still prints, is checked. A label alone is no check."""
+    for old, new in proposal.commands():
+        if not old:
+            continue
+        kind, output = proposal.kind_for(new), new.run.output
+        old_checks, new_checks = proposal.checks(kind)
+        had_any, had_body = _checked_functions(old_checks, old)
+        has_any, has_body = _checked_functions(new_checks, new)
+        if had_any <= has_any and had_body <= has_body:
+            continue
+        is_filtered = bool(_options(proposal, kind, proposal.after.lines).filters)
+        for function in kind.find_functions(output, kind.defined_in(proposal.after.lines)):
+            needs_body = not is_filtered and output[function.body_start : function.body_end].strip()
+            if function.name in had_any - has_any or (needs_body and function.name in had_body - has_body):
+                yield Violation(f"{function.name} would no longer be checked", command=new)
+
+
+def lost_checks_are_accounted_for(proposal: Proposal) -> Iterator[Violation]:
+    """Rule 4. An old check that passed is subsumed. One that failed stays, is a generated line, or is a mend."""
+    old_checks = _OldChecks(proposal)
+    for old, new in proposal.commands():
+        if old:
+            yield from old_checks.unaccounted(old, new)
+
+
+def second_update_changes_nothing(proposal: Proposal, updated_again: Sequence[str]) -> Iterator[Violation]:
+    """Rule 5. `updated_again` is what an update makes of the new text."""
+    for now, again in zip_longest(proposal.after.lines, updated_again):
+        if now != again:
+            message = "the checks change with every update; the output may differ from run to run, or quote the test"
+            yield Violation(message, (again or now or "").strip())
+            return
+
+
+class _OldChecks:
+    """Rule 4, for one old check at a time."""
+
+    def __init__(self, proposal: Proposal) -> None:
+        self._proposal, self._permissions = proposal, proposal.permissions
+        self._old_note, self._new_note = find_note(proposal.before.lines), find_note(proposal.after.lines)
+        self._generated: dict[str, set[int]] = {}
+
+    def unaccounted(self, old: CheckCommand, new: CheckCommand) -> Iterator[Violation]:
+        """Checks that are known to fail come first, since the others may only be missing their variables."""
+        before, after = self._proposal.before, self._proposal.after
+        trace = before.trace(old)
+        subsumption = Subsumption(trace, after.trace(new), full_lines=new.run.flags.match_full_lines)
+        reasons = dict(trace.failures)
+        doubtful = []
+        for directive in trace.directives:
+            events = trace.by_line.get(directive.line - 1)
+            if directive.text != PLACEHOLDER and not (events and all(map(subsumption.holds_for, events))):
+                doubtful.append(directive)
+        if not doubtful:
+            return
+        kind = self._proposal.kind_for(new)
+        old_checks, new_checks = self._proposal.checks(kind)
+        staying = Counter(_identity(directive, new_checks) for directive in subsumption.new.directives)
+        for directive in sorted(doubtful, key=lambda directive: directive.line - 1 not in reasons):
+            at = directive.line - 1
+            has_passed = at in trace.by_line
+            if self._permissions.is_mend and self._is_mended(directive, reasons):
+                continue
+            if not (has_passed and trace.is_intact(at)) and _stays(directive, old_checks, staying, at in reasons):
+                continue
+            is_generated = at in self._generated_lines(kind)
+            may_go = is_generated and (not has_passed or directive.kind is DirectiveKind.LABEL or self._has_new_flags)
+            if may_go and self._old_note:
+                continue
+            reason = reasons.get(at, "it fails, or follows a check that fails")
+            if has_passed:
+                reason = "it asks more than the new checks do, and cannot stand beside them"
+            is_allowed = may_go or self._permissions.force
+            yield Violation(f"{reason}; {_ADVICE}", before.lines[at].strip(), at, None, old, is_allowed)
+
+    def _is_mended(self, directive: Directive, reasons: dict[int | None, str]) -> bool:
+        at = directive.line - 1
+        has_fired = directive.kind is DirectiveKind.NOT and "forbids" in reasons.get(at, "")
+        return at not in self._untouched and not has_fired
+
+    @cached_property
+    def _untouched(self) -> set[int]:
+        return {at for at, _ in common_lines(self._proposal.before.lines, self._proposal.after.lines)}
+
+    @property
+    def _has_new_flags(self) -> bool:
+        return self._permissions.new_flags and self._old_note != self._new_note
+
+    def _generated_lines(self, kind: Kind) -> set[int]:
+        proposal, note = self._proposal, self._old_note
+        if self._permissions.is_mend or (note and not proposal.kind.wrote(note)):
+            return set()
+        if kind.name not in self._generated:
+            options = _options(proposal, kind, proposal.before.lines)
+            self._generated[kind.name] = generated_lines(proposal, kind, options, has_note=note is not None)
+        return self._generated[kind.name]
+
+
+_Identity = tuple[str | None, DirectiveKind, str]
+
+
+def _identity(directive: Directive, checks: ChecksByLine) -> _Identity:
+    _, function = checks.get(directive.line - 1, (None, None))
+    return function, directive.kind, wording(as_text(directive.text))
+
+
+def _stays(directive: Directive, checks: ChecksByLine, staying: Counter[_Identity], has_failed: bool) -> bool:
+    """Takes the check from those of the new text. A plain one that was not reached may have become a `-NEXT`."""
+    function, kind, text = _identity(directive, checks)
+    kinds = [kind]
+    if kind is DirectiveKind.PLAIN and (not has_failed or "[[]]" in text):
+        kinds.append(DirectiveKind.NEXT)
+    for kind in kinds:
+        if staying[function, kind, text] > 0:
+            staying[function, kind, text] -= 1
+            return True
+    return False
+
+
+def _read_by_lit(lines: Sequence[str]) -> list[str]:
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(encode("\n".join(lines) + "\n"))
+        file.flush()
+        return [f"{keyword} {without_prefixes(text)}" for _, keyword, text in directives_in(file.name)]
+
+
+def _code(proposal: Proposal, lines: Sequence[str]) -> list[str]:
+    """Without checks and RUN lines. White space counts, except in IR, which LLVM's scripts indent anew."""
+    test, is_ir = ParsedTest(lines, proposal.prefixes, proposal.leader), lines_of_ir(proposal.path, lines)
+    found = []
+    for at, code in test.code.items():
+        if "RUN:" in code:
+            code = code.partition("RUN:")[0]
+            if not re.search(r"\w", code):
+                continue
+        elif proposal.permissions.is_mend:
+            check = test.reader.check_on(code)
+            code = _EXPECTED_COMMENT.sub("", check.leader if check else code).rstrip()
+            if is_filler(code):
+                continue
+        found.append(code.strip() if is_ir[at] else code.rstrip())
+    return found
+
+
+def _checked_functions(checks: ChecksByLine, command: CheckCommand) -> tuple[set[str | None], set[str | None]]:
+    """Those of which the command checks anything, and those of which it checks more than the heading."""
+    anything, body = set(), set()
+    for check, function in checks.values():
+        if check.prefix in command.run.prefixes and check.suffix != "NOT":
+            anything.add(function)
+            if check.suffix not in ("LABEL", "SAME"):
+                body.add(function)
+    return anything, body
+
+
+def _options(proposal: Proposal, kind: Kind, lines: Sequence[str]) -> Options:
+    try:
+        return kind.read(proposal.path, lines, {}).options
+    except BadFlags:
+        return Options()
