@@ -10,13 +10,19 @@ CONDITIONS = ("REQUIRES:", "UNSUPPORTED:", "XFAIL:")
 
 def conditions_of(test: SuiteTest, wanted: Collection[str] = CONDITIONS) -> Iterator[tuple[int, str, str]]:
     """Each as its line, its keyword and its text. For a test whose directives lit can parse."""
-    # The other keywords are looked for too, since one of them hides a condition later on its line.
-    keywords = (*CONDITIONS, "RUN:", "DEFINE:", "REDEFINE:", "ALLOW_RETRIES:", "END.")
-    for line, keyword, text in parseIntegratedTestScriptCommands(test.path, keywords):
-        if keyword == "END." and not text.strip():
-            return
+    for line, keyword, text in directives_in(test.path):
         if keyword in wanted:
             yield line, keyword[:-1], text
+
+
+def directives_in(path: str) -> Iterator[tuple[int, str, str]]:
+    """All that lit heeds in a file, each as its line, its keyword with the colon, and its text."""
+    keywords = (*CONDITIONS, "RUN:", "DEFINE:", "REDEFINE:", "ALLOW_RETRIES:", "END.")
+    for line, keyword, text in parseIntegratedTestScriptCommands(path, keywords):
+        if keyword != "END.":
+            yield line, keyword, text
+        elif not text.strip():
+            return
 
 
 def misplaced_star(test: SuiteTest) -> str | None:

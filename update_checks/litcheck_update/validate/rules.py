@@ -137,9 +137,17 @@ class _OldChecks:
         for directive in sorted(doubtful, key=lambda directive: directive.line - 1 not in reasons):
             at = directive.line - 1
             has_passed = at in trace.by_line
-            if self._permissions.is_mend and self._is_mended(directive, reasons):
-                continue
-            if not (has_passed and trace.is_intact(at)) and _stays(directive, old_checks, staying, at in reasons):
+            is_certain = has_passed and trace.is_intact(at)
+            if self._permissions.is_mend:
+                has_fired = directive.kind is DirectiveKind.NOT and "forbids" in reasons.get(at, "")
+                is_accounted_for = not is_certain if at in self._untouched else not has_fired
+            elif at in reasons and "undefined variable" not in reasons[at]:
+                # It may only have failed for its neighbours' sake, but a generated twin is no excuse.
+                is_accounted_for = self._keeps_failed_checks and before.lines[at].strip() in self._new_lines
+                is_accounted_for = is_accounted_for and _stays(directive, old_checks, staying)
+            else:
+                is_accounted_for = not is_certain and _stays(directive, old_checks, staying)
+            if is_accounted_for:
                 continue
             is_generated = at in self._generated_lines(kind)
             may_go = is_generated and (not has_passed or directive.kind is DirectiveKind.LABEL or self._has_new_flags)
@@ -151,10 +159,13 @@ class _OldChecks:
             is_allowed = may_go or self._permissions.force
             yield Violation(f"{reason}; {_ADVICE}", before.lines[at].strip(), at, None, old, is_allowed)
 
-    def _is_mended(self, directive: Directive, reasons: dict[int | None, str]) -> bool:
-        at = directive.line - 1
-        has_fired = directive.kind is DirectiveKind.NOT and "forbids" in reasons.get(at, "")
-        return at not in self._untouched and not has_fired
+    @property
+    def _keeps_failed_checks(self) -> bool:
+        return bool(self._old_note or self._permissions.may_still_fail)
+
+    @cached_property
+    def _new_lines(self) -> set[str]:
+        return {line.strip() for line in self._proposal.after.lines}
 
     @cached_property
     def _untouched(self) -> set[int]:
@@ -182,11 +193,11 @@ def _identity(directive: Directive, checks: ChecksByLine) -> _Identity:
     return function, directive.kind, wording(as_text(directive.text))
 
 
-def _stays(directive: Directive, checks: ChecksByLine, staying: Counter[_Identity], has_failed: bool) -> bool:
+def _stays(directive: Directive, checks: ChecksByLine, staying: Counter[_Identity]) -> bool:
     """Takes the check from those of the new text. A plain one that was not reached may have become a `-NEXT`."""
     function, kind, text = _identity(directive, checks)
     kinds = [kind]
-    if kind is DirectiveKind.PLAIN and (not has_failed or "[[]]" in text):
+    if kind is DirectiveKind.PLAIN:
         kinds.append(DirectiveKind.NEXT)
     for kind in kinds:
         if staying[function, kind, text] > 0:

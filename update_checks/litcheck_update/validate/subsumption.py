@@ -1,9 +1,9 @@
 """Whether new checks guard the output that an old check guarded, and as tightly. It is judged on one real output.
 
-    output:     %r = shl i32 %x, 3
-    old check:  CHECK: shl i32 %x
-    subsumed:   CHECK: [[R:%.*]] = shl i32 [[X]], 3      every word is spelt out, or is a name that a variable holds
-    not:        CHECK: [[R:%.*]] = {{.*}} [[X]], 3       a wildcard stands for `shl i32`
+output:     %r = shl i32 %x, 3
+old check:  CHECK: shl i32 %x
+subsumed:   CHECK: [[R:%.*]] = shl i32 [[X]], 3      every word is spelt out, or is a name that a variable holds
+not:        CHECK: [[R:%.*]] = {{.*}} [[X]], 3       a wildcard stands for `shl i32`
 """
 
 import re
@@ -230,5 +230,3 @@ def _with_values(event: Event) -> bytes:
         if block.uses in values and b"@LINE" not in block.uses:
             pieces[2 * index + 1] = values[block.uses]
     return b"".join(pieces)
-
-
