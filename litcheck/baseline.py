@@ -10,22 +10,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
 
 from litcheck_harness.problem import Problem
+from litcheck_harness.reports.diagnostic import Diagnostic
 from litcheck_update.testfile.saved import SavedTest, read_test
 
 FORMAT = 1
 _Entries = dict[str, list[str]]
 """By the path of a test from the baseline's folder."""
-
-
-class _Known(Protocol):
-    @property
-    def identity(self) -> str: ...
-
-
-_Finding = TypeVar("_Finding", bound=_Known)
 
 
 def add_baseline_flags(parser: argparse.ArgumentParser) -> None:
@@ -40,38 +32,56 @@ class Baseline:
     sections: Mapping[str, _Entries]
     takes_all: bool = False
 
-    def new_among(self, path: str, findings: Sequence[_Finding]) -> list[_Finding]:
+    def new_among(self, path: str, findings: Sequence[Diagnostic]) -> list[Diagnostic]:
         if self.takes_all:
             return []
         known = Counter(self._listed(path))
         new = []
         for finding in findings:
-            known[finding.identity] -= 1
-            if known[finding.identity] < 0:
+            identity = self._identity(finding)
+            if known[identity]:
+                known[identity] -= 1
+            else:
                 new.append(finding)
         return new
 
-    def conclude(self, found: Mapping[str, Sequence[_Known]]) -> str | Problem | None:
+    def conclude(self, found: Mapping[str, Sequence[Diagnostic]]) -> str | Problem | None:
         """`found` has every test that was looked at. Updates the file if that was asked for, and says how it stands."""
         if not self.saved:
             return None
-        name, identities = self.saved.path, {path: [each.identity for each in own] for path, own in found.items()}
+        identities = {path: list(map(self._identity, findings)) for path, findings in found.items()}
         if self.takes_all:
-            problem = self._write(self.saved, identities)
-            return problem or f"Baseline: {sum(map(len, identities.values()))} findings written to {name}"
-        listed = sum(len(self._listed(path)) for path in found)
-        gone = sum((Counter(self._listed(path)) - Counter(own)).total() for path, own in identities.items())
-        advice = f"; {gone} more are gone, and --update-baseline drops them" if gone else ""
-        return f"Baseline: {listed - gone} known findings left out{advice}" if listed else None
+            count = sum(map(len, identities.values()))
+            return self._write(self.saved, identities) or f"Baseline: {count} findings written to {self.saved.path}"
+        listed = gone = 0
+        for path, today in identities.items():
+            listed += len(self._listed(path))
+            gone += (Counter(self._listed(path)) - Counter(today)).total()
+        if not listed:
+            return None
+        note = f"Baseline: {listed - gone} known findings left out"
+        if gone:
+            note += f"; {gone} more are gone, and --update-baseline drops them"
+        return note
+
+    def _identity(self, finding: Diagnostic) -> str:
+        """Users' files hold these, so their form cannot change."""
+        if self.command == "lint":
+            return f"{finding.rule}: {finding.source_line}"
+        function, targets = finding.function or "the test", ", ".join(finding.targets) or "any"
+        return f"{finding.rule} in {function} for {targets}: {finding.source_line}"
 
     def _write(self, saved: SavedTest, identities: Mapping[str, Iterable[str]]) -> Problem | None:
-        old = self.sections.get(self.command, {})
-        entries = {key: own for key, own in old.items() if os.path.exists(os.path.join(self._folder, key))}
-        entries |= {self._key(path): sorted(own) for path, own in identities.items()}
-        sections = {**self.sections, self.command: {key: own for key, own in sorted(entries.items()) if own}}
-        return saved.replace(
-            json.dumps({"format": FORMAT, **dict(sorted(sections.items()))}, indent=1).encode() + b"\n"
-        )
+        entries = {}
+        for key, listed in self.sections.get(self.command, {}).items():
+            if os.path.exists(os.path.join(self._folder, key)):
+                entries[key] = listed
+        for path, today in identities.items():
+            entries[self._key(path)] = sorted(today)
+        sections = dict(self.sections)
+        sections[self.command] = {key: listed for key, listed in sorted(entries.items()) if listed}
+        document = {"format": FORMAT, **dict(sorted(sections.items()))}
+        return saved.replace(json.dumps(document, indent=1).encode() + b"\n")
 
     @property
     def _folder(self) -> str:
@@ -86,10 +96,10 @@ class Baseline:
 
 def open_baseline(command: str, flags: argparse.Namespace) -> Baseline | Problem:
     path = flags.baseline
+    if path is None and flags.update_baseline:
+        return Problem("--update-baseline needs --baseline FILE")
     if path is None:
-        return (
-            Problem("--update-baseline needs --baseline FILE") if flags.update_baseline else Baseline(command, None, {})
-        )
+        return Baseline(command, None, {})
     if not os.path.exists(path):
         if not flags.update_baseline:
             return Problem("no such baseline; --update-baseline makes it", path)
@@ -120,5 +130,9 @@ def _sections(saved: SavedTest) -> dict[str, _Entries] | Problem:
 
 
 def _is_section(entries: object) -> bool:
-    lists = entries.values() if isinstance(entries, dict) else [None]
-    return all(isinstance(own, list) and all(isinstance(each, str) for each in own) for own in lists)
+    if not isinstance(entries, dict):
+        return False
+    for listed in entries.values():
+        if not isinstance(listed, list) or not all(isinstance(identity, str) for identity in listed):
+            return False
+    return True

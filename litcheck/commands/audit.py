@@ -14,14 +14,15 @@ from litcheck.baseline import add_baseline_flags, open_baseline
 from litcheck.console import FAILED, annotate, banner, command_session, refuse, warn
 from litcheck_harness.audit.as_json import render_json
 from litcheck_harness.audit.as_text import report_lines
-from litcheck_harness.audit.auditor import Plan, audit_test
+from litcheck_harness.audit.auditor import AuditOptions, audit_test
 from litcheck_harness.audit.results import Audit
-from litcheck_harness.audit.summary import Summary
+from litcheck_harness.audit.summary import AuditSummary
 from litcheck_harness.execution.session import Session
 from litcheck_harness.lit_adapter.internals import positive
 from litcheck_harness.printable import one_line
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import Annotation, commands_suspended
+from litcheck_harness.reports.emitters import as_annotation
 from litcheck_harness.reports.layout import short_path
 from litcheck_harness.reports.screen import open_screen
 from litcheck_harness.runner.scheduler import Scheduler
@@ -46,7 +47,7 @@ def main(arguments: Sequence[str]) -> int:
         audits = list(_audit(session, selection.tests, flags))
     note = baseline.conclude({path: audit.findings for path, audit in audits if not audit.skipped})
     new = [(path, replace(audit, findings=tuple(baseline.new_among(path, audit.findings)))) for path, audit in audits]
-    summary = Summary(tools, new)
+    summary = AuditSummary(tools, new)
     lines = report_lines(summary, flags.verbose, flags.all or flags.verbose or flags.fail_under is not None)
     _show([*lines, note] if isinstance(note, str) else list(lines), flags)
     if not flags.json:
@@ -78,9 +79,11 @@ def _percent(text: str) -> float:
 
 def _audit(session: Session, tests: Sequence[SuiteTest], flags: argparse.Namespace) -> Iterator[tuple[str, Audit]]:
     with_notes = flags.all or flags.verbose
-    plan = Plan(flags.mutations, flags.seed, flags.generated_only, bool(flags.html), with_notes, list(KINDS.values()))
+    options = AuditOptions(
+        flags.mutations, flags.seed, flags.generated_only, bool(flags.html), with_notes, list(KINDS.values())
+    )
     screen = open_screen(len(tests), with_progress=False if flags.json else None)
-    with screen, Scheduler(session, partial(audit_test, plan=plan), tests, flags.workers) as scheduler:
+    with screen, Scheduler(session, partial(audit_test, options=options), tests, flags.workers) as scheduler:
         for test, result in scheduler.results_in_order():
             path = short_path(test.path)
             audit = Audit(skipped=result.reason, is_broken=True) if isinstance(result, Lost) else result
@@ -94,14 +97,13 @@ def _show(lines: Sequence[str], flags: argparse.Namespace) -> None:
             print(*map(one_line, lines), sep="\n", flush=True)
 
 
-def _annotations(summary: Summary) -> Iterator[Annotation]:
-    for path, audit in summary.tests:
-        for finding in audit.findings:
-            if finding.level != "note":
-                yield Annotation(path, finding.line, f"litcheck audit: {finding.kind}", finding.message, finding.level)
+def _annotations(summary: AuditSummary) -> Iterator[Annotation]:
+    for finding in summary.findings:
+        if finding.level != "note":
+            yield as_annotation(finding, f"litcheck audit: {finding.rule}")
 
 
-def _write_reports(summary: Summary, flags: argparse.Namespace) -> Iterator[Problem]:
+def _write_reports(summary: AuditSummary, flags: argparse.Namespace) -> Iterator[Problem]:
     if flags.json:
         sys.stdout.write(render_json(summary))
     if flags.html:
@@ -113,13 +115,13 @@ def _write_reports(summary: Summary, flags: argparse.Namespace) -> Iterator[Prob
             yield Problem(error.strerror or str(error), flags.html)
 
 
-def _verdict(summary: Summary, fail_under: float | None) -> int:
+def _verdict(summary: AuditSummary, fail_under: float | None) -> int:
     if not summary.audited and summary.broken:
         return refuse(Problem("no test passes, so there is nothing to audit; `litcheck run` shows why"))
-    if not summary.audited and not all(audit.is_passed_over for _, audit in summary.tests):
+    if not summary.audited and not all(audit.is_deselected for _, audit in summary.tests):
         return refuse(Problem("every test was skipped, so nothing was audited; -v says why"))
     score = summary.score()
     if fail_under is not None and (not score.mutations or 100 * score.caught < fail_under * score.mutations):
         refuse(Problem(f"mutations caught: {score}; --fail-under asks for {fail_under:g}%"))
         return FAILED
-    return FAILED if any(each.level == "error" for _, audit in summary.tests for each in audit.findings) else 0
+    return FAILED if any(finding.level == "error" for finding in summary.findings) else 0

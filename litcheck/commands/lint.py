@@ -3,22 +3,25 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from litcheck.arguments import parser_of_tests
-from litcheck.baseline import add_baseline_flags, open_baseline
+from litcheck.baseline import Baseline, add_baseline_flags, open_baseline
 from litcheck.console import BAD_INPUT, FAILED, annotate, command_session, refuse, warn
 from litcheck.explanation import explain
 from litcheck_harness.execution.session import Session
-from litcheck_harness.lint.finding import Finding, Rule
-from litcheck_harness.lint.repairs import Trouble, repaired, try_repairs
-from litcheck_harness.lint.survey import lint_tests, settings_problem, unknown_rule, wanted
+from litcheck_harness.lint.fixes import apply_fixes, run_fixed_test
+from litcheck_harness.lint.many_tests import lint_tests, settings_problem, unknown_rule, without_ignored
+from litcheck_harness.lint.results import LintedTest, render_json, report_lines
+from litcheck_harness.lint.rule import Rule
 from litcheck_harness.lint.uncollected import uncollected_tests
 from litcheck_harness.printable import one_line
 from litcheck_harness.problem import Problem
-from litcheck_harness.reports.annotations import Annotation, commands_suspended
-from litcheck_harness.reports.layout import short_path
+from litcheck_harness.reports.annotations import commands_suspended
+from litcheck_harness.reports.diagnostic import Diagnostic
+from litcheck_harness.reports.emitters import as_annotation
+from litcheck_harness.reports.layout import plain
 from litcheck_harness.reports.screen import open_screen
 from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.runner.selection import select
@@ -33,95 +36,127 @@ def main(arguments: Sequence[str]) -> int:
     flags = _parser().parse_intermixed_args(arguments)
     if flags.fix and flags.update_baseline:
         return refuse(Problem("use --fix first, and then --update-baseline"))
-    if isinstance(baseline := open_baseline("lint", flags), Problem):
+    baseline = open_baseline("lint", flags)
+    if isinstance(baseline, Problem):
         return refuse(baseline)
-    repairs = _Repairs()
     with command_session(replace(suite_options(flags), configured=not flags.no_config)) as session:
         selection = select(session.finder, flags, "read")
-        tests, problems = selection.tests, selection.problems
         warn(*selection.warnings)
-        problems += filter(None, (settings_problem(suite.settings) for suite in {t.suite: 0 for t in tests}))
-        found = _lint(session, tests, flags, problems)
+        linter = _Linter(session, flags, selection.problems)
+        linter.check_settings(selection.tests)
+        linter.lint(selection.tests)
         if flags.fix:
-            for test, findings in found.items():
-                repairs.make(test, baseline.new_among(test.path, findings), problems)
-            # A revived RUN line may bring its checks to life.
-            found |= _lint(session, list(repairs.made), flags, problems)
-            repairs.try_out(session, flags)
+            linter.fix(baseline)
         if flags.runShard in (None, 1):
-            for test, finding in uncollected_tests(flags.test_paths, list(selection.origins), session.finder):
-                if flags.filter.search(test.name) and not flags.filter_out.search(test.name):
-                    found.setdefault(test, []).extend(wanted([finding], test, set(flags.ignore)))
-    new = [(short_path(t.path), finding) for t, own in found.items() for finding in baseline.new_among(t.path, own)]
-    note = baseline.conclude({test.path: findings for test, findings in found.items()})
-    problems += [note] if isinstance(note, Problem) else []
-    lines = [*repairs.lines(), *(f"{path}:{each.line}: {each.message} [{each.rule}]" for path, each in new)]
-    _show([*lines, note] if isinstance(note, str) else lines, problems)
-    annotate(Annotation(path, each.line, f"litcheck lint: {each.rule}", each.message) for path, each in new)
-    return BAD_INPUT if problems else FAILED if new or repairs.fail else 0
+            linter.find_uncollected(list(selection.origins))
+    results, problems = list(linter.results.values()), linter.problems
+    note = baseline.conclude({result.path: result.findings for result in results})
+    if isinstance(note, Problem):
+        problems.append(note)
+    for result in results:
+        result.findings = baseline.new_among(result.path, result.findings)
+    _report(results, note if isinstance(note, str) else None, problems, flags)
+    if problems:
+        return BAD_INPUT
+    return FAILED if any(result.fails for result in results) else 0
 
 
-def _lint(
-    session: Session, tests: Sequence[SuiteTest], flags: argparse.Namespace, problems: list[Problem]
-) -> dict[SuiteTest, list[Finding]]:
-    findings = {}
-    with open_screen(len(tests)) as screen:
-        for test, found in lint_tests(session, tests, set(flags.ignore), flags.workers):
-            if isinstance(found, Problem):
-                problems.append(found)
-            else:
-                findings[test] = found
-            screen.advance(test.name, failed=bool(found))
-    return findings
+class _Linter:
+    """The steps of the command, and what they have found so far."""
+
+    def __init__(self, session: Session, flags: argparse.Namespace, problems: list[Problem]) -> None:
+        self._session = session
+        self._flags = flags
+        self.results: dict[SuiteTest, LintedTest] = {}
+        self.problems = problems
+
+    def check_settings(self, tests: Sequence[SuiteTest]) -> None:
+        for suite in dict.fromkeys(test.suite for test in tests):
+            if problem := settings_problem(suite.settings):
+                self.problems.append(problem)
+
+    def lint(self, tests: Sequence[SuiteTest]) -> None:
+        flags = self._flags
+        with open_screen(len(tests), with_progress=False if flags.json else None) as screen:
+            for test, found in lint_tests(self._session, tests, set(flags.ignore), flags.workers):
+                if isinstance(found, Problem):
+                    self.problems.append(found)
+                else:
+                    self._result(test).findings = found
+                screen.advance(test.name, failed=bool(found))
+
+    def find_uncollected(self, collected: Sequence[SuiteTest]) -> None:
+        flags = self._flags
+        for test, diagnostic in uncollected_tests(flags.test_paths, collected, self._session.finder):
+            if flags.filter.search(test.name) and not flags.filter_out.search(test.name):
+                self._result(test).findings += without_ignored([diagnostic], test, set(flags.ignore))
+
+    def fix(self, baseline: Baseline) -> None:
+        changed = []
+        for test, result in self.results.items():
+            fixed = _write_fixes(test.path, baseline.new_among(test.path, result.findings))
+            if isinstance(fixed, Problem):
+                self.problems.append(fixed)
+            elif fixed:
+                result.fixed = fixed
+                changed.append(test)
+        # A fixed RUN line may give unused checks their prefix.
+        self.lint(changed)
+        if changed and self._flags.no_config:
+            warn("the fixed tests were not run, because of --no-config")
+        else:
+            self._run(changed)
+
+    def _run(self, tests: Sequence[SuiteTest]) -> None:
+        def work(test: SuiteTest, toolbox: Toolbox) -> list[Diagnostic]:
+            return run_fixed_test(test, toolbox, self.results[test].fixed, explain)
+
+        with Scheduler(self._session, work, tests, self._flags.workers) as scheduler:
+            for test, answer in scheduler.results():
+                if isinstance(answer, Lost):
+                    answer = [Diagnostic(test.path, 1, answer.reason)]
+                self.results[test].after_fix = answer
+
+    def _result(self, test: SuiteTest) -> LintedTest:
+        return self.results.setdefault(test, LintedTest(test.path, []))
 
 
-@dataclass
-class _Repairs:
-    made: dict[SuiteTest, list[Finding]] = field(default_factory=dict)
-    troubles: dict[SuiteTest, list[Trouble]] = field(default_factory=dict)
+def _write_fixes(path: str, diagnostics: Sequence[Diagnostic]) -> list[Diagnostic] | Problem:
+    """Those that were fixed."""
+    if not any(diagnostic.fix for diagnostic in diagnostics):
+        return []
+    saved = read_test(path)
+    if isinstance(saved, Problem):
+        return saved
+    content, fixed = apply_fixes(saved.content, diagnostics)
+    if not fixed:
+        return []
+    return saved.replace(content) or fixed
 
-    def make(self, test: SuiteTest, findings: Sequence[Finding], problems: list[Problem]) -> None:
-        if not any(finding.repair for finding in findings):
-            return
-        if isinstance(saved := read_test(test.path), Problem):
-            problems.append(saved)
-            return
-        content, mended = repaired(saved.content, findings)
-        if mended and (problem := saved.replace(content)):
-            problems.append(problem)
-        elif mended:
-            self.made[test] = mended
 
-    def try_out(self, session: Session, flags: argparse.Namespace) -> None:
-        if flags.no_config and self.made:
-            warn("the repaired tests were not run, because of --no-config")
-            return
-
-        def work(test: SuiteTest, toolbox: Toolbox) -> list[Trouble]:
-            return try_repairs(test, toolbox, [finding.line for finding in self.made[test]], explain)
-
-        with Scheduler(session, work, list(self.made), flags.workers) as scheduler:
-            for test, result in scheduler.results():
-                self.troubles[test] = [Trouble(1, result.reason, True)] if isinstance(result, Lost) else result
-
-    @property
-    def fail(self) -> bool:
-        return any(trouble.is_failure for troubles in self.troubles.values() for trouble in troubles)
-
-    def lines(self) -> Iterator[str]:
-        for test, findings in self.made.items():
-            path = short_path(test.path)
-            for finding in findings:
-                old, new = (text.strip() for text in finding.repair or ("", ""))
-                yield f"{path}:{finding.line}: fixed: '{old}' is now '{new}'"
-            for line, message, is_failure in self.troubles.get(test, ()):
-                yield f"{path}:{line}: {'error' if is_failure else 'note'}: {message}"
+def _report(
+    results: Sequence[LintedTest], note: str | None, problems: Sequence[Problem], flags: argparse.Namespace
+) -> None:
+    if flags.json:
+        sys.stdout.write(render_json(results))
+        refuse(*problems)
+        return
+    lines = list(report_lines(results))
+    if note:
+        lines.append([("plain", one_line(note))])
+    if lines or problems:
+        with commands_suspended(sys.stdout, os.environ):
+            sys.stdout.write(plain(lines))
+            refuse(*problems)
+    for result in results:
+        annotate(as_annotation(finding, f"litcheck lint: {finding.rule}") for finding in result.findings)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = parser_of_tests("lint", "Find directives that check nothing.")
     parser.epilog = f"The rules are: {', '.join(Rule)}."
-    parser.add_argument("--fix", action="store_true", help="make the repairs that have one answer, and run those tests")
+    parser.add_argument("--fix", action="store_true", help="make the fixes that have one answer, and run those tests")
+    parser.add_argument("--json", action="store_true", help="print the findings as JSON, instead of the text")
     add_baseline_flags(parser)
     parser.add_argument(
         "--ignore", metavar="RULE[,RULE]", type=_rules, action="extend", default=[], help="switch these rules off"
@@ -134,14 +169,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _rules(text: str) -> list[str]:
     names = text.split(",")
-    if complaint := next(filter(None, map(unknown_rule, names)), None):
-        raise argparse.ArgumentTypeError(complaint)
+    for name in names:
+        if complaint := unknown_rule(name):
+            raise argparse.ArgumentTypeError(complaint)
     return names
-
-
-def _show(lines: Sequence[str], problems: Sequence[Problem]) -> None:
-    if lines or problems:
-        with commands_suspended(sys.stdout, os.environ):
-            for line in lines:
-                print(one_line(line))
-            refuse(*problems)

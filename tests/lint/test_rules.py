@@ -1,7 +1,7 @@
 """Each case is one line of a test of its own; a whole table is linted in one run."""
 
 HEAD = "; RUN: opt -S < %s | FileCheck %s --check-prefixes=CHECK,GFX9,CHECK-FAST\n; CHECK-LABEL: @f(\n"
-SLIPS = {
+TYPOS = {
     "misspelt-directive": [
         "; CHECK-LABLE: @g(",
         "; CHECK-NXET: ret",
@@ -136,7 +136,7 @@ HARMLESS = [
 
 
 def test_each_slip_is_reported_under_its_rule(lint):
-    cases = [(rule, line) for rule, lines in SLIPS.items() for line in lines]
+    cases = [(rule, line) for rule, lines in TYPOS.items() for line in lines]
     done = lint({f"{n}.ll": f"{HEAD}{line}\n" for n, (_, line) in enumerate(cases)})
     found = {(rule, cases[int(name[:-3])][1], at) for name, at, rule in done.found}
     assert found == {(rule, line, 3) for rule, line in cases}
@@ -242,6 +242,56 @@ def test_a_prefix_that_is_a_directive(lint):
         "fine.ll": "; RUN: opt %s | FileCheck %s --check-prefixes=S-DAG,GISEL\n; S-DAG: y\n; GISEL: x\n",
     }
     assert lint(files).found == [("one.ll", 1, "prefix-is-directive"), ("two.ll", 2, "prefix-is-directive")]
+
+
+def test_a_pipe_into_a_filecheck_that_reads_a_file(lint):
+    commands = {
+        "typo.ll": "opt %s -o %t | FileCheck %s --input-file=%t",
+        "redirected.ll": "opt %s > %t | not FileCheck %s -input-file %t",
+        "other.ll": "opt %s | FileCheck %s --input-file=%t",
+        "meant.ll": "opt %s -o %t && FileCheck %s --input-file=%t | cat",
+        "stdin.ll": "opt %s | FileCheck %s --input-file=/dev/stdin",
+        "checks.ll": "cat %s | FileCheck - --input-file=%t",
+    }
+    done = lint({name: f"; RUN: {command}\n; CHECK: x\n" for name, command in commands.items()})
+    assert done.found == [(name, 1, "ignored-pipe") for name in ("other.ll", "redirected.ll", "typo.ll")]
+    assert done.stdout.count("'|' should be '&&'") == 2
+
+
+def test_a_variable_that_captures_nothing(lint):
+    run = (
+        "; RUN: opt %s | FileCheck %s --check-prefixes=CHECK,A\n; RUN: opt %s | FileCheck %s --check-prefixes=CHECK,B\n"
+    )
+    files = {
+        "empty.ll": run + "; CHECK: [[X:]] = add\n; CHECK: ret [[X]]\n",
+        "numeric.ll": run + "; CHECK: [[#X:]] = add\n",
+        "literal.ll": run + "; CHECK{LITERAL}: [[X:]]\n",
+        "optional.ll": run + "; A: add [[FLAG:nsw ]]i8\n; B: add [[FLAG:]]i8\n; CHECK: sub [[FLAG]]i8\n",
+    }
+    assert lint(files).found == [("empty.ll", 3, "empty-capture")]
+
+
+def test_documentation_is_no_check(lint):
+    head = "// RUN: opt %s | FileCheck %s --check-prefixes=CHECK,GFX9\n// CHECK: x\n"
+    prose = [
+        "/// RLWE: (a, b) with b = a * s + e",
+        "/// GFX8: no packed math, so two v_add_f16",
+        "/// GFX9 v_pk_add_f16 instead",
+        "/// CHECK-NEXT keeps them together",
+        "/// Requires: asserts",
+        "//! SSA: %0 dominates %1",
+        "## ABI: [[nodiscard]] first",
+        "// Each value is defined once in this form, known as\n// SSA: %0 never changes",
+    ]
+    checks = [
+        "/// CHECK-NXET: ret",
+        "/// GFX8-NEXT: v_add_f16",
+        "/// CHECK: y\n/// GFX8: v_add_f16",
+        "// SSA: %0 = add",
+    ]
+    assert lint({f"prose{at}.ll": f"{head}{line}\n" for at, line in enumerate(prose)}).found == []
+    found = lint({f"check{at}.ll": f"{head}{line}\n" for at, line in enumerate(checks)}).found
+    assert [name for name, _, _ in found] == [f"check{at}.ll" for at in range(len(checks))]
 
 
 def test_checks_that_no_filecheck_reads(lint):

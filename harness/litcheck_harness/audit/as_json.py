@@ -2,13 +2,14 @@
 
 import json
 
-from litcheck_harness.audit.results import Audit, Finding, OutputAudit, Score, Survivor
-from litcheck_harness.audit.summary import Summary
+from litcheck_harness.audit.results import Audit, OutputAudit, Score, Survivor
+from litcheck_harness.audit.summary import AuditSummary
+from litcheck_harness.reports.emitters import as_json
 
 FORMAT = 1
 
 
-def render_json(summary: Summary) -> str:
+def render_json(summary: AuditSummary) -> str:
     document = {
         "format": FORMAT,
         **_score(summary.score()),
@@ -29,20 +30,8 @@ def _test(path: str, audit: Audit) -> dict[str, object]:
         "generated": audit.generated,
         "skipped": audit.skipped,
         "failing": audit.is_broken,
-        "findings": list(map(_finding, audit.findings)),
+        "findings": list(map(as_json, audit.findings)),
         "outputs": list(map(_output, audit.outputs)),
-    }
-
-
-def _finding(finding: Finding) -> dict[str, object]:
-    return {
-        "kind": finding.kind,
-        "level": finding.level,
-        "line": finding.line,
-        "run_line": finding.run_line,
-        "targets": finding.targets,
-        "function": finding.function,
-        "message": finding.message,
     }
 
 

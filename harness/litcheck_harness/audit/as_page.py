@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from litcheck_harness.audit.results import LEVELS, Audit, OutputAudit, Score
-from litcheck_harness.audit.summary import Summary
+from litcheck_harness.audit.results import Audit, OutputAudit, Score
+from litcheck_harness.audit.summary import AuditSummary
 from litcheck_harness.printable import one_line, visible
+from litcheck_harness.reports.diagnostic import LEVELS
+from litcheck_harness.reports.emitters import as_html
 from litcheck_harness.reports.page.template import fill_page
 
 
-def render_page(summary: Summary) -> str:
+def render_page(summary: AuditSummary) -> str:
     faults = sum(finding.level != "note" for _, audit in summary.tests for finding in audit.findings)
     failing = f"{summary.broken:,} of {len(summary.tests):,} tests fail, and so were not audited."
     return fill_page(
@@ -41,16 +43,7 @@ def _test(path: str, audit: Audit) -> dict[str, object]:
         "generated": audit.generated,
         "skipped": audit.skipped and one_line(audit.skipped),
         "failing": audit.is_broken,
-        "findings": [
-            {
-                "kind": finding.kind,
-                "level": finding.level,
-                "line": finding.line,
-                "message": one_line(finding.message),
-                "targets": list(map(one_line, finding.targets)),
-            }
-            for finding in audit.findings
-        ],
+        "findings": list(map(as_html, audit.findings)),
         "outputs": [
             {
                 "label": one_line(output.label),

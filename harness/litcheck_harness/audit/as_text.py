@@ -1,24 +1,28 @@
 """An audit as lines for a terminal or a log."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from litcheck_harness.audit.results import LEVELS, Audit, Score, Survivor
-from litcheck_harness.audit.summary import Summary
+from litcheck_harness.audit.results import Audit, AuditRule, Score, Survivor
+from litcheck_harness.audit.summary import AuditSummary
+from litcheck_harness.reports.diagnostic import LEVELS
+from litcheck_harness.reports.emitters import text_lines
+from litcheck_harness.reports.layout import plain
 
 _FEW_SURVIVORS = 3
 _FEW_TARGETS = 12
 
 
-def report_lines(summary: Summary, verbose: bool, with_survivors: bool) -> Iterator[str]:
+def report_lines(summary: AuditSummary, verbose: bool, with_survivors: bool) -> Iterator[str]:
     """The surest faults first."""
-    findings = [(path, finding) for path, audit in summary.tests for finding in audit.findings]
-    for path, finding in sorted(findings, key=lambda entry: LEVELS.index(entry[1].level)):
-        yield f"{path}:{finding.line}: {finding.level}: {finding.message} [{finding.kind}]"
+    findings = sorted(summary.findings, key=lambda finding: LEVELS.index(finding.level))
+    yield from plain(text_lines(findings, with_level=True)).split("\n")[:-1]
     for path, audit in summary.skipped:
         if audit.is_broken or verbose:
             yield f"{path}: {'warning' if audit.is_broken else 'note'}: not audited: {audit.skipped}"
-    for path, audit in summary.audited if with_survivors else ():
-        yield from _survivors(path, audit, verbose)
+    if with_survivors:
+        for path, audit in summary.audited:
+            yield from _survivors(path, audit, verbose)
     yield ""
     yield from _totals(summary)
 
@@ -43,12 +47,16 @@ def _survivor(survivor: Survivor) -> Iterator[str]:
         yield f"    + {mutation.after.strip()}"
 
 
-def _totals(summary: Summary) -> Iterator[str]:
-    broken = summary.broken
-    others = len(summary.skipped) - broken
-    remarks = [f"{broken} failing" if broken else "", f"{others} skipped (-v says why)" if others else ""]
-    yield "; ".join(filter(None, [f"Tests audited: {len(summary.audited)} of {len(summary.tests)}", *remarks]))
-    yield "Findings: " + (", ".join(f"{count} {kind}" for kind, count in summary.counts.items() if count) or "none")
+def _totals(summary: AuditSummary) -> Iterator[str]:
+    audited = f"Tests audited: {len(summary.audited)} of {len(summary.tests)}"
+    if summary.broken:
+        audited += f"; {summary.broken} failing"
+    if others := len(summary.skipped) - summary.broken:
+        audited += f"; {others} skipped (-v says why)"
+    yield audited
+    counts = Counter(finding.rule for finding in summary.findings)
+    listed = ", ".join(f"{counts[rule]} {rule}" for rule in AuditRule if counts[rule])
+    yield f"Findings: {listed or 'none'}"
     yield f"Mutations caught: {summary.score()}"
     rows = dict(list(summary.by_target.items())[:_FEW_TARGETS])
     if summary.score(generated=True).mutations and summary.score(generated=False).mutations:

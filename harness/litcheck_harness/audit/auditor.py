@@ -3,27 +3,30 @@
 import os
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
+from litcheck_harness.audit.empty_nots import nots_over_empty_ranges
 from litcheck_harness.audit.misplaced import misplaced_checks
 from litcheck_harness.audit.mutations import Mutation, code_lines, draw_mutations
 from litcheck_harness.audit.outputs import CheckedOutput, checked_outputs
-from litcheck_harness.audit.pinned_nots import pinned_nots
-from litcheck_harness.audit.results import LEVELS, Audit, Finding, Guard, OutputAudit, Survivor, Weakness
+from litcheck_harness.audit.results import Audit, AuditRule, LineCoverage, OutputAudit, Survivor
+from litcheck_harness.audit.sections import SectionedOutline
+from litcheck_harness.audit.self_matches import echo_matches, file_name_matches, nots_over_the_path
 from litcheck_harness.audit.unchecked import unchecked_functions
+from litcheck_harness.audit.variables import variables_of_other_functions
 from litcheck_harness.audit.without_passes import without_passes
 from litcheck_harness.execution.executor import Mode, execute
-from litcheck_harness.reading.functions import Outline
 from litcheck_harness.reading.language import Language
 from litcheck_harness.reading.note import find_note, starts_generated
+from litcheck_harness.reports.diagnostic import LEVELS, Diagnostic, with_source_lines
 from litcheck_harness.suite.script import NotRunnable, Script, encoding_hint, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 
 
 @dataclass(frozen=True)
-class Plan:
+class AuditOptions:
     mutations: int
     """For each output."""
     seed: str
@@ -34,10 +37,10 @@ class Plan:
     languages: Sequence[Language]
 
 
-def audit_test(test: SuiteTest, toolbox: Toolbox, plan: Plan) -> Audit:
+def audit_test(test: SuiteTest, toolbox: Toolbox, options: AuditOptions) -> Audit:
     """To be called in a worker."""
-    if plan.generated_only and not starts_generated(test.path):
-        return Audit(skipped="its checks are written by hand", is_passed_over=True)
+    if options.generated_only and not starts_generated(test.path):
+        return Audit(skipped="its checks are written by hand", is_deselected=True)
     if test.is_left_to_lit:
         return Audit(skipped="its format is one that only lit can run")
     script = read_script(test)
@@ -46,27 +49,25 @@ def audit_test(test: SuiteTest, toolbox: Toolbox, plan: Plan) -> Audit:
     if test.lit.isExpectedToFail():
         return Audit(skipped="it is expected to fail")
     text = _read(test.path)
-    source = Outline(text, plan.languages)
-    outputs = _outputs(test, script, toolbox, source, plan)
-    if isinstance(outputs, str) and _passes_with_another_filecheck(test, script, toolbox):
-        return Audit(skipped="it passes with the filecheck of PyPI, but not with LLVM's rules, which audit follows")
+    source = SectionedOutline(text, options.languages)
+    outputs = _outputs(test, script, toolbox, source, options)
     if isinstance(outputs, str):
-        return Audit(skipped="; ".join(filter(None, [outputs, encoding_hint(test.path)])), is_broken=True)
+        return _audit_of_failing_test(test, script, toolbox, outputs)
     if not outputs:
         return Audit(skipped="no FileCheck reads its output")
-    findings = [*unchecked_functions(outputs, source, text)]
+    findings = list(unchecked_functions(outputs, source, text))
     for output in outputs:
-        findings += _misplaced(output, test, source, plan)
-    audits = tuple(_mutate(output, plan) for output in outputs)
-    bare = without_passes(script) if plan.with_notes else None
-    if bare and not isinstance(_outputs(test, bare, toolbox, source, plan), str):
-        line = next(new.line for new, old in zip(bare.lines, script.lines, strict=True) if new != old)
-        findings.append(Finding(Weakness.PASSES_NOT_NEEDED, line, "the test also passes with its passes taken out"))
-    lines = text.split("\n")
+        findings += _weak_checks(output, script, source, options)
+    if options.with_notes:
+        findings += _passes_not_needed(test, script, toolbox, source, options)
+    else:
+        findings = [finding for finding in findings if finding.level != "note"]
     findings.sort(key=lambda finding: (LEVELS.index(finding.level), finding.line))
-    wanted = (finding for finding in findings if finding.is_sure or plan.with_notes)
-    quoted = (replace(finding, subject=" ".join(lines[finding.line - 1].split())) for finding in wanted)
-    return Audit(find_note(lines) is not None, tuple(quoted), audits)
+    return Audit(
+        generated=find_note(text.split("\n", 2)) is not None,
+        findings=tuple(with_source_lines(findings, test.path, text)),
+        outputs=tuple(_mutate(output, options) for output in outputs),
+    )
 
 
 def _read(path: str) -> str:
@@ -74,38 +75,73 @@ def _read(path: str) -> str:
 
 
 def _outputs(
-    test: SuiteTest, script: Script, toolbox: Toolbox, source: Outline, plan: Plan
+    test: SuiteTest, script: Script, toolbox: Toolbox, source: SectionedOutline, options: AuditOptions
 ) -> list[CheckedOutput] | str:
     transcript = execute(test, script, toolbox, Mode(capture=True))
     if failure := transcript.first_failure:
-        return ": ".join(filter(None, [f"it fails at line {failure.line.line}", failure.error]))
-    return checked_outputs(transcript, plan.languages, source.names)
+        reason = f"it fails at line {failure.line.line}"
+        return f"{reason}: {failure.error}" if failure.error else reason
+    return checked_outputs(transcript, options.languages, source.names)
 
 
-def _passes_with_another_filecheck(test: SuiteTest, script: Script, toolbox: Toolbox) -> bool:
-    words = (word for line in script.lines for command in line.commands for word in command.words)
-    return "filecheck" in map(os.path.basename, words) and not execute(test, script, toolbox, Mode()).first_failure
+def _audit_of_failing_test(test: SuiteTest, script: Script, toolbox: Toolbox, reason: str) -> Audit:
+    if _calls_python_filecheck(script) and not execute(test, script, toolbox, Mode()).first_failure:
+        return Audit(skipped="it passes with the filecheck of PyPI, but not with LLVM's rules, which audit follows")
+    if hint := encoding_hint(test.path):
+        reason += f"; {hint}"
+    return Audit(skipped=reason, is_broken=True)
 
 
-def _misplaced(output: CheckedOutput, test: SuiteTest, source: Outline, plan: Plan) -> Iterator[Finding]:
-    for checker, hits in output.checks:
-        if os.path.samefile(checker.path, test.path):
-            yield from misplaced_checks(output, hits, source)
-            yield from pinned_nots(output, hits)
-            continue
-        functions = Outline(_read(checker.path), plan.languages)
-        for finding in (*misplaced_checks(output, hits, functions), *pinned_nots(output, hits)):
-            place = f"{os.path.basename(checker.path)}:{finding.line}"
-            yield replace(finding, line=output.run_line, message=f"{place}: {finding.message}")
+def _calls_python_filecheck(script: Script) -> bool:
+    for line in script.lines:
+        for command in line.commands:
+            if "filecheck" in map(os.path.basename, command.words):
+                return True
+    return False
 
 
-def _mutate(output: CheckedOutput, plan: Plan) -> OutputAudit:
+def _weak_checks(
+    output: CheckedOutput, script: Script, source: SectionedOutline, options: AuditOptions
+) -> Iterator[Diagnostic]:
+    for checker, matches in output.checks:
+        is_the_test = os.path.samefile(checker.path, script.source)
+        check_file = source if is_the_test else SectionedOutline(_read(checker.path), options.languages)
+        findings = [
+            *misplaced_checks(output, matches, check_file),
+            *nots_over_empty_ranges(output, matches),
+            *echo_matches(output, matches),
+            *file_name_matches(output, matches, script),
+            *nots_over_the_path(output, matches, script),
+            *variables_of_other_functions(output, matches),
+        ]
+        for finding in findings:
+            if not finding.line:  # `--implicit-check-not` has no line of its own.
+                yield finding._replace(line=output.run_line)
+            elif is_the_test:
+                yield finding
+            else:
+                place = f"{os.path.basename(checker.path)}:{finding.line}"
+                yield finding._replace(line=output.run_line, message=f"{place}: {finding.message}")
+
+
+def _passes_not_needed(
+    test: SuiteTest, script: Script, toolbox: Toolbox, source: SectionedOutline, options: AuditOptions
+) -> list[Diagnostic]:
+    bare = without_passes(script)
+    if bare is None or isinstance(_outputs(test, bare, toolbox, source, options), str):
+        return []
+    line = next(new.line for new, old in zip(bare.lines, script.lines, strict=True) if new != old)
+    message = "the test also passes with its passes taken out"
+    return [Diagnostic(test.path, line, message, rule=AuditRule.PASSES_NOT_NEEDED, level="note")]
+
+
+def _mutate(output: CheckedOutput, options: AuditOptions) -> OutputAudit:
     code = code_lines(output.lines, output.functions)
     # Not seeded by the test's path or its whole output, which names it: a checkout elsewhere must draw the same.
-    chance = random.Random(f"{plan.seed} {output.run_line} {len(code)}")
-    mutations = list(draw_mutations(output.lines, code, output.functions, plan.mutations, chance))
+    rng = random.Random(f"{options.seed} {output.run_line} {len(code)}")
+    mutations = list(draw_mutations(output.lines, code, output.functions, options.mutations, rng))
     survivors = tuple(_survivor(mutation, output) for mutation in mutations if _survives(mutation, output))
-    listing = tuple((_guard(at, output, code), text) for at, text in enumerate(output.lines) if plan.with_listing)
+    listing = tuple((_coverage(at, output, code), text) for at, text in enumerate(output.lines) if options.with_listing)
     matched = len(output.matched & code.keys())
     return OutputAudit(output.run_line, output.targets, len(code), matched, len(mutations), survivors, listing)
 
@@ -123,9 +159,9 @@ def _survivor(mutation: Mutation, output: CheckedOutput) -> Survivor:
     return Survivor(mutation, function.name if function else None)
 
 
-def _guard(line: int, output: CheckedOutput, code: dict[int, str]) -> Guard:
+def _coverage(line: int, output: CheckedOutput, code: dict[int, str]) -> LineCoverage:
     if line in output.matched:
-        return Guard.MATCHED
+        return LineCoverage.MATCHED
     if line not in code:
-        return Guard.OTHER
-    return Guard.FORBIDDING if line in output.searched else Guard.UNGUARDED
+        return LineCoverage.OTHER
+    return LineCoverage.FORBIDDING if line in output.searched else LineCoverage.UNGUARDED

@@ -20,16 +20,32 @@ from litcheck_harness.shell.records import CheckCall
 
 
 @dataclass(frozen=True)
-class Hit:
+class CheckMatch:
     """Where a check matched, or where a -NOT searched."""
 
-    check_line: int
-    """From 1, in the check file; 0 for `--implicit-check-not`."""
-    kind: DirectiveKind
-    pattern: bytes
+    event: Event
+    output: Source
+    """As FileCheck sees it. The event's offsets are into this."""
     lines: range
     """From 0, in the output."""
-    is_blank: bool
+
+    @property
+    def check_line(self) -> int:
+        """From 1, in the check file; 0 for `--implicit-check-not`."""
+        return self.event.directive.line
+
+    @property
+    def kind(self) -> DirectiveKind:
+        return self.event.directive.kind
+
+    @property
+    def pattern(self) -> bytes:
+        return self.event.directive.text
+
+    @property
+    def text(self) -> bytes:
+        """What was matched or searched."""
+        return self.output.text[self.event.start : self.event.end]
 
     @property
     def forbids(self) -> bool:
@@ -45,26 +61,23 @@ class Checker:
     path: str
     checks: CheckFile
 
-    def hits(self, content: bytes) -> list[Hit] | None:
-        """None if the checks reject the content."""
+    def matches(self, content: bytes) -> list[CheckMatch] | None:
+        """In the order in which FileCheck makes them. None if the checks reject the content."""
         result = match(self.checks, content, Trace.MATCHES)
         if not (result.passed and self._takes(content)):
             return None
-        events = (event for event in result.events if event.outcome in (Outcome.MATCHED, Outcome.ABSENT))
-        return [_hit(event, result.input) for event in events if event.directive.kind is not DirectiveKind.EOF]
+        matches = []
+        for event in result.events:
+            if event.outcome in (Outcome.MATCHED, Outcome.ABSENT) and event.directive.kind is not DirectiveKind.EOF:
+                lines = result.input.lines(event.start, event.end)
+                matches.append(CheckMatch(event, result.input, range(lines.start - 1, lines.stop - 1)))
+        return matches
 
     def accepts(self, content: bytes) -> bool:
         return self._takes(content) and match(self.checks, content).passed
 
     def _takes(self, content: bytes) -> bool:
         return bool(content) or self.checks.options.allow_empty
-
-
-def _hit(event: Event, output: Source) -> Hit:
-    lines = output.lines(event.start, event.end)
-    is_blank = event.outcome is Outcome.ABSENT and not output.text[event.start : event.end].strip()
-    check = event.directive
-    return Hit(check.line, check.kind, check.text, range(lines.start - 1, lines.stop - 1), is_blank)
 
 
 def load_checker(call: CheckCall) -> Checker | str:

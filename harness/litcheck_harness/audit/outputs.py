@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from litcheck_harness.audit.matching import Checker, Hit, load_checker
-from litcheck_harness.audit.results import Finding, Weakness, run_label
+from litcheck_harness.audit.matching import Checker, CheckMatch, load_checker
+from litcheck_harness.audit.results import AuditRule, run_label
+from litcheck_harness.audit.sections import SectionedOutline
 from litcheck_harness.execution.transcript import LineRecord, Transcript
-from litcheck_harness.reading.functions import Outline
 from litcheck_harness.reading.language import Language
 from litcheck_harness.reading.resources import checks_resources
+from litcheck_harness.reports.diagnostic import Diagnostic, Level
 from litcheck_harness.shell.records import CheckCall
 
 
@@ -20,7 +21,7 @@ class CheckedOutput:
     content: bytes
     languages: Sequence[Language]
     source_names: Collection[str]
-    checks: list[tuple[Checker, list[Hit]]] = field(default_factory=list)
+    checks: list[tuple[Checker, list[CheckMatch]]] = field(default_factory=list)
     """More than one where several FileCheck commands read the same output."""
 
     @cached_property
@@ -28,28 +29,37 @@ class CheckedOutput:
         return self.content.decode(errors="surrogateescape").removesuffix("\n").split("\n")
 
     @cached_property
-    def functions(self) -> Outline:
-        return Outline("\n".join(self.lines) + "\n", self.languages, self.source_names)
+    def functions(self) -> SectionedOutline:
+        return SectionedOutline("\n".join(self.lines) + "\n", self.languages, self.source_names)
 
     @cached_property
     def matched(self) -> set[int]:
-        return {line for hit in self.hits if not hit.forbids for line in hit.lines}
+        lines: set[int] = set()
+        for match in self.matches:
+            if not match.forbids:
+                lines.update(match.lines)
+        return lines
 
     @cached_property
     def searched(self) -> set[int]:
         """The lines that a -NOT looks at."""
-        return {line for lines in {hit.lines for hit in self.hits if hit.forbids} for line in lines}
+        ranges = {match.lines for match in self.matches if match.forbids}
+        return set().union(*ranges)
 
     @property
     def label(self) -> str:
         return run_label(self.run_line, self.targets)
 
-    def finding(self, kind: Weakness, line: int, message: str, function: str | None, is_sure: bool) -> Finding:
-        return Finding(kind, line, message, self.run_line, self.targets, function, is_sure)
-
     @property
-    def hits(self) -> Iterator[Hit]:
-        return (hit for _, hits in self.checks for hit in hits)
+    def matches(self) -> Iterator[CheckMatch]:
+        for _, matches in self.checks:
+            yield from matches
+
+    def finding(self, rule: AuditRule, line: int, message: str, function: str | None, level: Level) -> Diagnostic:
+        """Its path is filled in later."""
+        return Diagnostic(
+            "", line, message, targets=self.targets, rule=rule, level=level, function=function, run_line=self.run_line
+        )
 
 
 def checked_outputs(
@@ -57,22 +67,24 @@ def checked_outputs(
 ) -> list[CheckedOutput] | str:
     """Or why the test does not pass."""
     outputs: dict[object, CheckedOutput] = {}
-    for record, call in check_calls(transcript):
+    for record, call in _check_calls(transcript):
         checker = load_checker(call)
         if isinstance(checker, str):
             return f"its FileCheck at line {record.line.line} cannot start: {checker}"
-        hits = checker.hits(call.input)
-        if (hits is None) != call.negated:
+        matches = checker.matches(call.input)
+        if (matches is None) != call.negated:
             return f"it fails at line {record.line.line}"
         # Resource checks are about no code, and the line that they measure is audited.
-        if hits is not None and not checks_resources(call.argv):
+        if matches is not None and not checks_resources(call.argv):
             # Two targets may give the same output, and each has findings of its own.
             targets = tuple(target for target in record.targets if target in transcript.processors)
             key = (call.input, tuple(producer.words for producer in call.producers), targets)
             output = CheckedOutput(record.line.line, record.targets, call.input, languages, source_names)
-            outputs.setdefault(key, output).checks.append((checker, hits))
+            outputs.setdefault(key, output).checks.append((checker, matches))
     return list(outputs.values())
 
 
-def check_calls(transcript: Transcript) -> Iterator[tuple[LineRecord, CheckCall]]:
-    return ((record, call) for record in transcript.lines for call in record.checks)
+def _check_calls(transcript: Transcript) -> Iterator[tuple[LineRecord, CheckCall]]:
+    for record in transcript.lines:
+        for call in record.checks:
+            yield record, call

@@ -3,22 +3,25 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
 
 from litcheck_harness.audit.mutations import Mutation
-
-Level = Literal["error", "warning", "note"]
-LEVELS: tuple[Level, ...] = ("error", "warning", "note")
+from litcheck_harness.reports.diagnostic import Diagnostic
 
 
-class Weakness(StrEnum):
+class AuditRule(StrEnum):
+    """An error fails the audit, a warning is a lesser fault, and a note is about what the author may have meant."""
+
     UNCHECKED_FUNCTION = "unchecked-function"
     STRAY_MATCH = "stray-match"
     IDLE_NOT = "idle-not"
+    ECHO_MATCH = "echo-match"
+    PATH_MATCH = "path-match"
+    NOT_SEARCHES_PATH = "not-searches-path"
+    FOREIGN_VARIABLE = "foreign-variable"
     PASSES_NOT_NEEDED = "passes-not-needed"
 
 
-class Guard(StrEnum):
+class LineCoverage(StrEnum):
     MATCHED = "matched"
     FORBIDDING = "forbidding"
     """Only a -NOT looks at the line."""
@@ -28,30 +31,9 @@ class Guard(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
-    kind: Weakness
-    line: int
-    message: str
-    run_line: int | None = None
-    targets: tuple[str, ...] = ()
-    function: str | None = None
-    is_sure: bool = False
-    """Whether it is a fault, as opposed to something that the test's author may have meant."""
-    subject: str = ""
-    """The text of its line."""
-
-    @property
-    def level(self) -> Level:
-        """Only an error fails the audit."""
-        return "note" if not self.is_sure else "warning" if self.kind is Weakness.IDLE_NOT else "error"
-
-    @property
-    def identity(self) -> str:
-        return f"{self.kind} in {self.function or 'the test'} for {', '.join(self.targets) or 'any'}: {self.subject}"
-
-
-@dataclass(frozen=True)
 class Survivor:
+    """A mutation that the checks let through."""
+
     mutation: Mutation
     function: str | None
 
@@ -64,7 +46,7 @@ class OutputAudit:
     matched_lines: int
     mutations: int
     survivors: tuple[Survivor, ...]
-    listing: tuple[tuple[Guard, str], ...]
+    listing: tuple[tuple[LineCoverage, str], ...]
     """Each line of the output, if that was asked for."""
 
     @property
@@ -77,13 +59,13 @@ class Audit:
     """Of one test."""
 
     generated: bool = False
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Diagnostic, ...] = ()
     outputs: tuple[OutputAudit, ...] = ()
     skipped: str | None = None
     """Why the test was not audited."""
     is_broken: bool = False
     """Whether that is because it does not pass, though it should."""
-    is_passed_over: bool = False
+    is_deselected: bool = False
     """Whether that is because the user asked for other tests."""
 
 
@@ -94,8 +76,11 @@ class Score:
 
     @staticmethod
     def of(outputs: Iterable[OutputAudit]) -> "Score":
-        counts = [(output.mutations, len(output.survivors)) for output in outputs]
-        return Score(sum(made - missed for made, missed in counts), sum(made for made, _ in counts))
+        made = missed = 0
+        for output in outputs:
+            made += output.mutations
+            missed += len(output.survivors)
+        return Score(made - missed, made)
 
     @property
     def percent(self) -> float | None:

@@ -1,13 +1,14 @@
-"""Features in REQUIRES, UNSUPPORTED and XFAIL that look like a slip for a known one.
+"""Features in REQUIRES, UNSUPPORTED and XFAIL that look like a typo for a known one.
 
-A feature that the suite lacks is no slip in itself: it may be there on another machine.
+A feature that the suite lacks is no typo in itself: it may be there on another machine.
 """
 
 import re
 from collections.abc import Collection, Iterator
 
-from litcheck_harness.lint.finding import Finding, Rule
-from litcheck_harness.lint.spelling import slip_for
+from litcheck_harness.lint.rule import Rule
+from litcheck_harness.lint.spelling import typo_for
+from litcheck_harness.reports.diagnostic import Diagnostic
 from litcheck_harness.suite.conditions import conditions_of
 from litcheck_harness.suite.test import SuiteTest
 
@@ -42,16 +43,18 @@ _BACK_ENDS = {
 _NAME = re.compile(r"(?:[-+=.\w]|\{\{.+?\}\})+")
 
 
-def misspelt_features(test: SuiteTest) -> Iterator[Finding]:
+def misspelt_features(test: SuiteTest) -> Iterator[Diagnostic]:
     known = _WELL_KNOWN | test.features | test.suite.settings.probes.keys()
     for line, keyword, condition in conditions_of(test):
         if keyword != "XFAIL" and "*" in map(str.strip, condition.split(",")):
             message = f"lit cannot run this test: only XFAIL takes '*'; in {keyword}, write 'true'"
-            yield Finding(line, Rule.UNREADABLE_TEST, message)
+            yield Rule.UNREADABLE_TEST.at(line, message)
         for name in _NAME.findall(condition):
-            if name not in known and "{{" not in name and (meant := _meant(name, known) or _in_full(name, test)):
+            if name in known or "{{" in name:
+                continue
+            if meant := _meant(name, known) or _in_full(name, test):
                 message = f"'{name}' in {keyword} is no known feature; did you mean '{meant}'?"
-                yield Finding(line, Rule.MISSPELT_FEATURE, message)
+                yield Rule.MISSPELT_FEATURE.at(line, message)
 
 
 def _meant(name: str, known: Collection[str]) -> str | None:
@@ -61,7 +64,9 @@ def _meant(name: str, known: Collection[str]) -> str | None:
     if target != name and target in _BACK_ENDS:
         return f"{_BACK_ENDS[target]}-registered-target"
     # Short names lie close together, as asan and msan do, and so do the names of triples.
-    meant = slip_for(name, known) if len(name) > 4 and "=" not in name else None
+    if len(name) <= 4 or "=" in name:
+        return None
+    meant = typo_for(name, known)
     return None if meant and meant.endswith("san") else meant
 
 

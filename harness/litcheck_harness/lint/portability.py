@@ -3,18 +3,21 @@
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise
 
-from litcheck_harness.lint.finding import Finding, Rule
+from litcheck_harness.lint.rule import Rule
+from litcheck_harness.reports.diagnostic import Diagnostic
 from litcheck_harness.shell.lit_dialect import is_bare_env
 from litcheck_harness.shell.syntax import Command, Glob
 from litcheck_harness.suite.script import Script
 from litcheck_harness.suite.test import SuiteTest
 
 
-def unportable_lines(test: SuiteTest, script: Script) -> Iterator[Finding]:
-    for line in () if test.runs_in_bash else script.lines:
+def unportable_lines(test: SuiteTest, script: Script) -> Iterator[Diagnostic]:
+    if test.runs_in_bash:
+        return
+    for line in script.lines:
         for pipeline in line.pipelines:
             if message := _fault(pipeline.commands):
-                yield Finding(line.line, Rule.NOT_PORTABLE, message)
+                yield Rule.NOT_PORTABLE.at(line.line, message)
 
 
 def _fault(commands: Sequence[Command]) -> str | None:
@@ -30,5 +33,8 @@ def _fault(commands: Sequence[Command]) -> str | None:
 
 def _cuts_pipeline(writer: Command, reader: Command) -> bool:
     """lit empties every pipe once the last command has ended, whether or not the others have."""
-    written, read = ({redirect.operator for redirect in command.redirects} for command in (writer, reader))
-    return ("<",) in read or (bool(written & {(">",), (">>",), ("&>",), (">&",)}) and (">&", 2) not in written)
+    if any(redirect.operator == ("<",) for redirect in reader.redirects):
+        return True
+    operators = {redirect.operator for redirect in writer.redirects}
+    writes_a_file = not operators.isdisjoint([(">",), (">>",), ("&>",), (">&",)])
+    return writes_a_file and (">&", 2) not in operators

@@ -1,4 +1,4 @@
-"""Tells a slip of the fingers from another word, and a sentence from a pattern."""
+"""Tells a typo from another word, and a sentence from a pattern."""
 
 import re
 from collections.abc import Iterable
@@ -15,20 +15,25 @@ _COMMAND = re.compile(r"^[\w%{}./-]+ (?!=).*(?:(?<!\S)%[sSt](?![\w,])|\| *FileCh
 _CODE = re.compile(r"[%@$=\[{_]|\w\(|[a-z]\.\w|(?:^|\s)[.!#]\w|\b[a-z]+\d+\b|:$|\b(?:ret[lq]?|br|call|define|void)\b")
 
 
-def one_slip_apart(first: str, second: str) -> bool:
+def one_edit_apart(first: str, second: str) -> bool:
     """Whether one character is added, lost or changed, or two neighbours are swapped."""
     if first == second or abs(len(first) - len(second)) > 1:
         return False
     same = next(at for at, (a, b) in enumerate(zip_longest(first, second)) if a != b)
     a, b = first[same:], second[same:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+    is_added_or_lost = a[1:] == b or a == b[1:]
+    is_changed = a[1:] == b[1:]
+    is_swapped = a[:2] == b[1::-1] and a[2:] == b[2:]
+    return is_added_or_lost or is_changed or is_swapped
 
 
-def slip_for(word: str, known: Iterable[str]) -> str | None:
-    """The known word that this is a slip for. GFX8 is none for GFX9, nor SI for VI: such names are chosen to differ."""
-    letters = _without_digits(word)
-    near = (other for other in known if one_slip_apart(word, other) and _without_digits(other) != letters)
-    return min((other for other in near if max(len(word), len(other)) > 3), default=None)
+def typo_for(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this is a typo for. GFX8 is none for GFX9, nor SI for VI: such names are chosen to differ."""
+    for other in sorted(known):
+        is_long = max(len(word), len(other)) > 3
+        if is_long and one_edit_apart(word, other) and _without_digits(other) != _without_digits(word):
+            return other
+    return None
 
 
 def _without_digits(word: str) -> str:

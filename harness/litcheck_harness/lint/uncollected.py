@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from litcheck_harness.lint.finding import Finding, Rule
+from litcheck_harness.lint.rule import Rule
 from litcheck_harness.lint.spelling import is_command
+from litcheck_harness.reports.diagnostic import Diagnostic
 from litcheck_harness.suite.discovery import Finder
 from litcheck_harness.suite.membership import is_test
 from litcheck_harness.suite.test import SuiteTest
@@ -19,16 +20,22 @@ _START = 1 << 16
 
 def uncollected_tests(
     paths: Sequence[str], collected: Sequence[SuiteTest], finder: Finder
-) -> Iterator[tuple[SuiteTest, Finding]]:
+) -> Iterator[tuple[SuiteTest, Diagnostic]]:
     known = {test.path for test in collected if test.path.endswith(tuple(test.lit.config.suffixes))}
-    for path in dict.fromkeys(os.path.abspath(file) for given in paths for file in _files(given)):
-        if path in known or _NO_TEST.search(os.path.basename(path)) or not (line := _first_run_line(path)):
+    files: list[str] = []
+    for given in paths:
+        files += map(os.path.abspath, _files(given))
+    for path in dict.fromkeys(files):
+        if path in known or _NO_TEST.search(os.path.basename(path)):
+            continue
+        line = _first_run_line(path)
+        if line is None:
             continue
         test = finder.test_for(path)
         if isinstance(test, SuiteTest) and _lacks_only_a_suffix(test, finder) and not _is_named_by_a_neighbour(path):
             suffixes = " ".join(sorted(test.lit.config.suffixes))
             message = f"this file has RUN lines, but its suite never runs it: the suffixes of tests here are {suffixes}"
-            yield test, Finding(line, Rule.UNCOLLECTED_TEST, message)
+            yield test, Rule.UNCOLLECTED_TEST.at(line, message)._replace(path=test.path)
 
 
 def _files(path: str) -> Iterator[str]:
@@ -41,8 +48,12 @@ def _files(path: str) -> Iterator[str]:
 
 def _first_run_line(path: str) -> int | None:
     text = _start_of(path)
-    found = _RUN_LINE.search(text) if "RUN:" in text else None
-    return text.count("\n", 0, found.start()) + 1 if found and is_command(found[1].strip()) else None
+    if "RUN:" not in text:
+        return None
+    found = _RUN_LINE.search(text)
+    if not found or not is_command(found[1].strip()):
+        return None
+    return text.count("\n", 0, found.start()) + 1
 
 
 def _start_of(path: str) -> str:

@@ -1,5 +1,6 @@
 """What `run`, `lint` and `audit` have to say about a place in a test. `emitters.py` turns it into each format."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from litcheck_harness.causes.difference import Difference
@@ -50,6 +51,18 @@ class Diagnostic(NamedTuple):
     fix: FixIt | None = None
     source_line: str = ""
     """The text of its line, with blanks collapsed. A baseline knows it by that."""
+
+
+def with_source_lines(diagnostics: Sequence[Diagnostic], path: str, text: str) -> list[Diagnostic]:
+    """Each with that path, and with its line of that file's text."""
+    if not diagnostics:
+        return []
+    lines = dict(enumerate(text.split("\n"), 1))
+    placed = []
+    for diagnostic in diagnostics:
+        words = lines.get(diagnostic.line or 0, "").split()
+        placed.append(diagnostic._replace(path=path, source_line=" ".join(words)))
+    return placed
 
 
 def at_most(rows: list[Row], limit: int = MAX_ROWS) -> tuple[Row, ...]:

@@ -10,20 +10,30 @@ from litcheck_harness.suite.discovery import Finder
 from litcheck_harness.suite.script import Script, read_script
 from litcheck_harness.suite.test import SuiteTest
 
-_BORROWS = re.compile(rb"FileCheck(?:[^\n|]|(?<=\\)\n|(?<=\\\r)\n){0,500}?%[Sp]/")
+_OTHER_CHECK_FILE = re.compile(rb"FileCheck(?:[^\n|]|(?<=\\)\n|(?<=\\\r)\n){0,500}?%[Sp]/")
 
 
-def lent_prefixes(folder: str, finder: Finder) -> dict[str, set[str]]:
+def prefixes_from_other_tests(folder: str, finder: Finder) -> dict[str, set[str]]:
     """By the real path of a check file, the prefixes that tests in the folder, or one level down, read it with."""
-    lent: dict[str, set[str]] = {}
-    for path in filter(_borrows, _files(folder, depth=1)):
-        test = finder.test_for(path)
-        script = read_script(test, whatever_features=True) if isinstance(test, SuiteTest) else None
-        commands = (command for line in script.lines for command in line.commands) if isinstance(script, Script) else ()
-        for words in (command.words for command in commands if any(map(is_checker, command.words[:2]))):
+    prefixes: dict[str, set[str]] = {}
+    for path in filter(_names_another_file, _files(folder, depth=1)):
+        for words in _filecheck_commands(path, finder):
             for word in filter(os.path.isabs, words):
-                lent.setdefault(os.path.realpath(word), set()).update(check_prefixes(words))
-    return lent
+                prefixes.setdefault(os.path.realpath(word), set()).update(check_prefixes(words))
+    return prefixes
+
+
+def _filecheck_commands(path: str, finder: Finder) -> Iterator[tuple[str, ...]]:
+    test = finder.test_for(path)
+    if not isinstance(test, SuiteTest):
+        return
+    script = read_script(test, whatever_features=True)
+    if not isinstance(script, Script):
+        return
+    for line in script.lines:
+        for command in line.commands:
+            if any(map(is_checker, command.words[:2])):
+                yield command.words
 
 
 def _files(folder: str, depth: int) -> Iterator[str]:
@@ -35,9 +45,9 @@ def _files(folder: str, depth: int) -> Iterator[str]:
                 yield from _files(entry.path, depth - 1)
 
 
-def _borrows(path: str) -> bool:
+def _names_another_file(path: str) -> bool:
     try:
         with open(path, "rb") as file:
-            return _BORROWS.search(file.read(1 << 16)) is not None  # RUN lines stand at the top.
+            return _OTHER_CHECK_FILE.search(file.read(1 << 16)) is not None  # RUN lines stand at the top.
     except OSError:
         return False

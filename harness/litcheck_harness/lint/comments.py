@@ -9,13 +9,15 @@ from functools import cached_property
 from litcheck_harness.builtin_programs.split_file import part_lines
 from litcheck_harness.filecheck import Directive, DirectiveKind
 from litcheck_harness.reading.checks import CheckReader
+from litcheck_harness.reports.diagnostic import FixIt
 from litcheck_harness.shell.checkers import prefixes_named_in
 
 SUFFIXES = ("NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY")
 _SUFFIXED = re.compile(rf"(.+?)(-(?:{'|'.join(SUFFIXES)}|COUNT-\d+))")
 _COMMENT = r"(?:[;#]|/[/*])[;#/*! \t\u00a0]{0,200}+"
 _WORD_AND_REST = r"([A-Za-z][\w-]*+)(.*)"
-_OWN_LEADER = re.compile(r"^[ \t]*([^\w\s]{0,4})[ \t]*RUN:", re.MULTILINE)
+_RUN_LINE = re.compile(r"^[ \t]*([^\w\s]{0,4})[ \t]*RUN:", re.MULTILINE)
+_DOCUMENTATION_LEADER = re.compile(r"[ \t]*(///+|//!|/\*[*!]|##+|;;+)")
 _UNFINISHED = re.compile(rf"(?:{_COMMENT}|\*\s)(?:\S++ ++){{2,}}+\S*[a-z,]")
 _FOR_A_COLON = re.compile(r"(\{LITERAL\})?(?:[ \t]+:|[ \t]*\uff1a|[;.,](?=\s)|(?=\s+[^\s;]|\s*$|[%@]|\[\[|\{\{))")
 _COLON = re.compile(r"(?:\{LITERAL\})?:")
@@ -29,15 +31,17 @@ def split_suffix(word: str) -> tuple[str, str]:
 
 
 @dataclass(frozen=True)
-class Remark:
+class Comment:
     """A line that neither lit nor FileCheck acts on."""
 
     line: int
     word: str
     """The first of the comment."""
     rest: str
-    is_comment: bool
+    has_leader: bool
     """False for a bare line, in a test whose RUN lines are bare too."""
+    is_documentation: bool = False
+    """Whether it starts as `///` or `##` does, in a test whose directives start otherwise."""
 
     @property
     def has_colon(self) -> bool:
@@ -52,16 +56,16 @@ class Remark:
         colon = _COLON.match(self.rest) or _MISPLACED_COLON.match(self.rest)
         return self.rest[colon.end() if colon else 0 :].strip()
 
-    def with_colon(self, written: str) -> tuple[str, str] | None:
-        """The repair of a missing colon. None where a mark in its place could as well start the pattern."""
+    def with_colon(self, written: str) -> FixIt | None:
+        """The fix of a missing colon. None where a mark in its place could as well start the pattern."""
         mark = _FOR_A_COLON.match(self.rest)
         if mark is None or (not self.argument and not self.word.endswith("-EMPTY")):
             return None
         start = self.rest[mark.end() :].partition("\ufffd")[0]
-        return written + mark[0] + start, f"{self.word}{mark[1] or ''}:{start}"
+        return FixIt(written + mark[0] + start, f"{self.word}{mark[1] or ''}:{start}")
 
 
-class Source:
+class LintedText:
     def __init__(self, text: str, prefixes: frozenset[str], comment_prefixes: frozenset[str]) -> None:
         self.text = text
         self.prefixes = prefixes
@@ -69,26 +73,46 @@ class Source:
         self._reader = CheckReader(prefixes, comments=comment_prefixes)
 
     @cached_property
-    def remarks(self) -> list[Remark]:
+    def comments(self) -> list[Comment]:
         # Most lines of a test are plain directives. Passing over those at a glance is what makes lint fast.
-        plain = {prefix + suffix for prefix in self.prefixes for suffix in ("", *(f"-{s}" for s in SUFFIXES))}
-        plain |= self._comment_prefixes
-        starts = (found for found in self._starts() if not (found[1] in plain and found[2][:1] == ":"))
-        return [
-            Remark(line, found[1], found[2], is_comment=not found[0].lstrip().startswith(found[1]))
-            for line, found in self.numbered(starts)
-            if not (":" in found[0] and self._reader.directive_on(self._lines[line - 1]))
-        ]
+        directives = set(self._comment_prefixes | self.prefixes)
+        for prefix in self.prefixes:
+            directives.update(f"{prefix}-{suffix}" for suffix in SUFFIXES)
+        starts = (found for found in self._starts() if not (found[1] in directives and found[2][:1] == ":"))
+        comments = []
+        for line, found in self.numbered(starts):
+            if ":" in found[0] and self._reader.directive_on(self._lines[line - 1]):
+                continue
+            word, rest = found.groups()
+            has_leader = not found[0].lstrip().startswith(word)
+            comments.append(Comment(line, word, rest, has_leader, self._is_documentation(found[0])))
+        return comments
+
+    def _is_documentation(self, comment: str) -> bool:
+        leader = _DOCUMENTATION_LEADER.match(comment)
+        return leader is not None and leader[1] not in self._leaders_of_directives
+
+    @cached_property
+    def _leaders_of_directives(self) -> set[str]:
+        """Those that could also start documentation, as `;;` does where it is the language's only comment."""
+        leaders = set()
+        for line in self._lines:
+            leader = _DOCUMENTATION_LEADER.match(line)
+            if leader and leader[1] not in leaders:
+                word, colon, _ = line[leader.end() :].lstrip().partition(":")
+                if colon and (word == "RUN" or self.is_directive(word)):
+                    leaders.add(leader[1])
+        return leaders
 
     @cached_property
     def uses(self) -> Counter[str]:
-        """How many remarks have the form of a directive of each prefix."""
-        return Counter(split_suffix(remark.word)[0] for remark in self.remarks if remark.has_colon)
+        """How many comments have the form of a directive of each prefix."""
+        return Counter(split_suffix(comment.word)[0] for comment in self.comments if comment.has_colon)
 
     @cached_property
     def suffixed_prefixes(self) -> set[str]:
-        """The words that are shown to be a prefix, by a remark such as `WORD-NEXT:`."""
-        words = (split_suffix(remark.word) for remark in self.remarks if remark.has_colon)
+        """The words that are shown to be a prefix, by a comment such as `WORD-NEXT:`."""
+        words = (split_suffix(comment.word) for comment in self.comments if comment.has_colon)
         return {prefix for prefix, suffix in words if suffix}
 
     @cached_property
@@ -96,19 +120,21 @@ class Source:
         """Those of any flag in the text, as on a RUN line that is switched off."""
         return set(prefixes_named_in(self.text))
 
-    def may_be_revived(self, remark: Remark) -> bool:
+    def may_be_enabled(self, comment: Comment) -> bool:
         """False where the line may as well be the test's input, or a command for the reader to type."""
-        if not remark.is_comment and (remark.word.islower() or any(remark.line in part for part in self._parts)):
+        if not comment.has_leader and (comment.word.islower() or any(comment.line in part for part in self._parts)):
             return False
-        if remark.word.upper() != "RUN" or "FileCheck" in remark.rest:
+        if comment.word.upper() != "RUN" or "FileCheck" in comment.rest:
             return True
-        return any(map(_OWN_LEADER.match, self._lines[max(remark.line - 2, 0) : remark.line + 1]))
+        neighbours = self._lines[max(comment.line - 2, 0) : comment.line + 1]
+        return any(map(_RUN_LINE.match, neighbours))
 
     def is_directive(self, word: str) -> bool:
         return word in self.prefixes or split_suffix(word)[0] in self.prefixes
 
     def has_check_near(self, line: int) -> bool:
-        return any(self._check_on(near) for near in range(max(line - 3, 1), min(line + 3, len(self._lines)) + 1))
+        first, last = max(line - 3, 1), min(line + 3, len(self._lines))
+        return any(map(self._check_on, range(first, last + 1)))
 
     def starts_comment(self, line: int, word: str) -> bool:
         return re.match(rf"\W*{re.escape(word)}", self._lines[line - 1]) is not None
@@ -132,7 +158,7 @@ class Source:
             yield line, found
 
     def _starts(self) -> Iterator[re.Match[str]]:
-        run_line = _OWN_LEADER.search(self.text)
+        run_line = _RUN_LINE.search(self.text)
         leader = run_line[1] if run_line else ";"
         if re.fullmatch(_COMMENT, leader):
             return re.finditer(_COMMENT + _WORD_AND_REST, self.text)

@@ -6,17 +6,18 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cache, partial
 
 from litcheck_harness.execution.session import Session
-from litcheck_harness.lint.borrowers import lent_prefixes
-from litcheck_harness.lint.finding import Finding, Rule
-from litcheck_harness.lint.rules import lint_test
+from litcheck_harness.lint.linter import lint_test
+from litcheck_harness.lint.rule import Rule
+from litcheck_harness.lint.shared_check_files import prefixes_from_other_tests
 from litcheck_harness.problem import Problem
+from litcheck_harness.reports.diagnostic import Diagnostic
 from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.suite.settings import Settings
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.workers.pool import Lost
 
 _ABOUT_PREFIXES = (Rule.UNUSED_PREFIX, Rule.DISABLED_RUN_LINE, Rule.UNREAD_CHECKS, Rule.MISSPELT_DIRECTIVE)
-Linted = list[Finding] | Problem
+Linted = list[Diagnostic] | Problem
 
 
 def unknown_rule(name: str) -> str | None:
@@ -28,24 +29,30 @@ def unknown_rule(name: str) -> str | None:
 
 
 def settings_problem(settings: Settings) -> Problem | None:
-    complaint = next(filter(None, map(unknown_rule, settings.lint_ignore)), None)
-    return Problem(complaint, settings.path, settings.lines["lint-ignore"]) if complaint else None
+    for name in settings.lint_ignore:
+        if complaint := unknown_rule(name):
+            return Problem(complaint, settings.path, settings.lines["lint-ignore"])
+    return None
 
 
 def lint_tests(
     session: Session, tests: Sequence[SuiteTest], ignored: Set[str], workers: int
 ) -> Iterator[tuple[SuiteTest, Linted]]:
     """In the order given."""
-    lent_in = cache(partial(lent_prefixes, finder=session.finder))
+    from_others_in = cache(partial(prefixes_from_other_tests, finder=session.finder))
     with Scheduler(session, lambda test, _: lint_test(test), tests, workers, only_reads=True) as scheduler:
         for test, result in scheduler.results_in_order():
             found = Problem(result.reason, test.path) if isinstance(result, Lost) else result
-            if isinstance(found, list) and any(finding.rule in _ABOUT_PREFIXES for finding in found):
+            # Reading a test's neighbours is slow, so it is done only where it could take a finding away.
+            if isinstance(found, list) and any(diagnostic.rule in _ABOUT_PREFIXES for diagnostic in found):
                 path = os.path.realpath(test.path)
-                if lent := lent_in(os.path.dirname(path)).get(path):
-                    found = lint_test(test, lent)
-            yield test, found if isinstance(found, Problem) else wanted(found, test, ignored)
+                if from_others := from_others_in(os.path.dirname(path)).get(path):
+                    found = lint_test(test, from_others)
+            if isinstance(found, list):
+                found = without_ignored(found, test, ignored)
+            yield test, found
 
 
-def wanted(findings: Sequence[Finding], test: SuiteTest, ignored: Set[str]) -> list[Finding]:
-    return [finding for finding in findings if finding.rule not in (*ignored, *test.suite.settings.lint_ignore)]
+def without_ignored(diagnostics: Sequence[Diagnostic], test: SuiteTest, ignored: Set[str]) -> list[Diagnostic]:
+    rules = {*ignored, *test.suite.settings.lint_ignore}
+    return [diagnostic for diagnostic in diagnostics if diagnostic.rule not in rules]

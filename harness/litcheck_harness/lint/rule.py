@@ -1,7 +1,8 @@
-"""The rules, and what they report."""
+"""The names of lint's rules. docs/lint.md says what each finds."""
 
-from dataclasses import dataclass, field
 from enum import StrEnum
+
+from litcheck_harness.reports.diagnostic import Diagnostic, FixIt
 
 
 class Rule(StrEnum):
@@ -14,23 +15,14 @@ class Rule(StrEnum):
     PREFIX_IS_DIRECTIVE = "prefix-is-directive"
     UNCOLLECTED_TEST = "uncollected-test"
     SKIPPED_FILECHECK = "skipped-filecheck"
+    IGNORED_PIPE = "ignored-pipe"
     REGEX_ESCAPE = "regex-escape"
     REGEX_OUTSIDE_BRACES = "regex-outside-braces"
+    EMPTY_CAPTURE = "empty-capture"
     MISSPELT_FEATURE = "misspelt-feature"
     NOT_PORTABLE = "not-portable"
     UNREADABLE_TEST = "unreadable-test"
 
-
-@dataclass(frozen=True, order=True)
-class Finding:
-    line: int
-    rule: Rule
-    message: str
-    repair: tuple[str, str] | None = field(default=None, compare=False)
-    """Some text of the line, and the one thing that it can have been meant as."""
-    subject: str = ""
-    """The text of the line."""
-
-    @property
-    def identity(self) -> str:
-        return f"{self.rule}: {self.subject}"
+    def at(self, line: int, message: str, fix: FixIt | None = None) -> Diagnostic:
+        """A rule sees only a text, so its caller fills in the path."""
+        return Diagnostic("", line, message, rule=self, fix=fix)
