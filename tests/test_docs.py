@@ -23,6 +23,12 @@ def matches(expected, actual):
     return re.fullmatch(pattern, "".join(f"{line.rstrip()}\n" for line in actual.splitlines()))
 
 
+def stated_status(command):
+    """0, unless the command ends in a comment such as `# exits 1`."""
+    comment = re.search(r"# exits (\d+)$", command)
+    return int(comment[1]) if comment else 0
+
+
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_examples(page, tmp_path):
     env = {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"}
@@ -41,8 +47,9 @@ def test_examples(page, tmp_path):
             program += block["text"]
         elif block["language"] == "console":
             for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block["text"], re.MULTILINE):
-                output = run("bash", "-c", command).stdout
-                assert matches(expected, output), f"$ {command}\n{output}"
+                done = run("bash", "-c", command)
+                assert matches(expected, done.stdout), f"$ {command}\n{done.stdout}"
+                assert done.returncode == stated_status(command), f"$ {command}\n{done.stdout}"
     done = run(sys.executable, "-c", program)
     assert done.returncode == 0, done.stdout
 
