@@ -9,7 +9,6 @@ from typing import TypeVar
 from litcheck.console import banner, warn
 from litcheck_harness.execution.session import Session
 from litcheck_harness.problem import Problem
-from litcheck_harness.reading.note import find_note, starts_generated
 from litcheck_harness.reports.screen import open_screen
 from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.runner.selection import select
@@ -17,12 +16,9 @@ from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.review.accepting import ready, with_accepted, with_outcome
-from litcheck_update.review.git import Revised, revised_files
 from litcheck_update.review.kept import KeptReview, stamps_of
 from litcheck_update.review.results import Place, Review, Shard
 from litcheck_update.review.running import Acceptance, Reviewed, accept_in_test, review_test
-from litcheck_update.review.since import review_since
-from litcheck_update.testfile.saved import SavedTest
 from litcheck_update.update import Skipped
 
 _Answer = Reviewed | Skipped | Problem
@@ -41,9 +37,9 @@ class Reviewer:
 
     def review(self, arguments: Sequence[str]) -> KeptReview:
         made = datetime.now(UTC).isoformat(timespec="seconds")
-        review, stamps = Review(arguments, shard=_shard(self._flags), made=made), stamps_of(self._tests)
+        review, stamps = Review(arguments, shard=shard_of(self._flags), made=made), stamps_of(self._tests)
         for path, answer in self._each(self._tests, review_test):
-            _add(review, path, answer)
+            add_answer(review, path, answer)
         return KeptReview(review, self.banner, stamps)
 
     def accept(self, kept: KeptReview, names: Sequence[str]) -> tuple[KeptReview, list[Problem]]:
@@ -90,46 +86,15 @@ class Reviewer:
                 screen.advance(_path(test), failed=isinstance(answer, Problem | Lost))
 
 
-def review_revision(session: Session, flags: argparse.Namespace, arguments: Sequence[str]) -> Review | Problem:
-    if missing := next((path for path in flags.test_paths if not os.path.exists(path)), None):
-        return Problem("no such file or folder", missing)
-    files = revised_files(flags.since, flags.test_paths)
-    if isinstance(files, Problem):
-        return files
-    review = Review(arguments, flags.since, _shard(flags))
-    old = {}
-    for file in filter(_is_generated, files):
-        if file.old is not None and file.exists:
-            old[file.path] = file.old
-        elif not review.shard or review.shard.number == 1:
-            review.skipped["new" if file.exists else "deleted"] += 1
-    selection = select(session.finder, argparse.Namespace(**{**vars(flags), "test_paths": list(old)}), "edit")
-    if selection.problems:
-        return selection.problems[0]
-
-    def work(test: SuiteTest, _: Toolbox) -> _Answer:
-        return review_since(test, _path(test), old[selection.origins[test]])
-
-    with Scheduler(session, work, selection.tests, flags.workers, only_reads=True) as scheduler:
-        for test, answer in scheduler.results():
-            _add(review, _path(test), answer)
-    return review
-
-
-def _is_generated(file: Revised) -> bool:
-    start = SavedTest(file.path, b"\n".join((file.old or b"").split(b"\n", 2)[:2]))
-    return find_note(start.lines) is not None or (file.exists and starts_generated(file.path))
-
-
 def _path(test: SuiteTest) -> str:
     return os.path.relpath(test.path)
 
 
-def _shard(flags: argparse.Namespace) -> Shard | None:
+def shard_of(flags: argparse.Namespace) -> Shard | None:
     return Shard(flags.runShard, flags.numShards) if flags.numShards else None
 
 
-def _add(review: Review, path: str, answer: _Answer | Lost) -> None:
+def add_answer(review: Review, path: str, answer: _Answer | Lost) -> None:
     if isinstance(answer, Skipped):
         review.skipped[answer.group] += 1
         return

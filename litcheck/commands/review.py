@@ -103,7 +103,7 @@ def _say_when(kept: KeptReview, arguments: Sequence[str]) -> None:
 
 
 def _review_revision(flags: argparse.Namespace, arguments: Sequence[str]) -> int:
-    from litcheck.reviewer import review_revision
+    from litcheck.since import review_revision
 
     with command_session(replace(suite_options(flags), configured=False)) as session:
         review = review_revision(session, flags, arguments)
@@ -187,7 +187,7 @@ def _add_shards(parser: argparse.ArgumentParser) -> None:
 
 def _add_sources(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("in place of running the tests").add_mutually_exclusive_group().add_argument
-    add("--since", metavar="REV", help="review the checks that changed since this git revision; needs no build")
+    add("--since", metavar="REV", help="review the tests that changed in git since REV, or in A..B; needs no build")
     add("--merge", action="store_true", help="make one review of the PATHs, which hold the --json of each shard")
 
 
