@@ -4,13 +4,13 @@ import io
 import os
 import re
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from litcheck_harness.problem import Problem
 
-_REGULAR_FILE, _SUBMODULE = b"100", b"160000"
+_REGULAR_FILE, _SUBMODULE, _ABSENT = b"100", b"160000", b"000000"
 _RANGE = re.compile(r"(.*?)\.\.\.?(.*)")
 _NAMES_THE_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _MOST_PAIRS = 10_000
@@ -94,7 +94,8 @@ class _Repository:
         flags = ["--raw", "-z", "--no-abbrev", "--find-renames", "--ignore-submodules=none", "--no-relative"]
         entries = list(self._entries(_git(self.root, "diff", *flags, base, *([tip] if tip else []), "--")))
         if not tip:
-            entries += self._untracked(wanted)
+            deleted = {os.path.basename(entry.path) for entry in entries if entry.new_mode == _ABSENT}
+            entries += self._untracked(wanted, deleted)
 
         files = []
         for entry in entries:
@@ -118,10 +119,11 @@ class _Repository:
                 path = os.path.join(self.root, os.fsdecode(next(fields)))
             yield _Entry(old_mode, new_mode, old_object.decode(), new_object.decode(), old_path, path)
 
-    def _untracked(self, wanted: Sequence[str]) -> Iterator[_Entry]:
+    def _untracked(self, wanted: Sequence[str], deleted: Collection[str]) -> Iterator[_Entry]:
+        """Those that are wanted, and those that a deleted file may have become."""
         for name in _git(self.root, "ls-files", "-z", "--others", "--exclude-standard").split(b"\0")[:-1]:
             path = os.path.join(self.root, os.fsdecode(name))
-            if _is_within(path, wanted) and os.path.isfile(path):
+            if (_is_within(path, wanted) or os.path.basename(path) in deleted) and os.path.isfile(path):
                 yield _Entry(b"", _REGULAR_FILE, "", "", path, path)
 
     def _contents(self, entries: Sequence[_Entry], from_commits: bool) -> list[Revised]:
@@ -170,7 +172,7 @@ def _repository_of(paths: Sequence[str]) -> _Repository:
 def _in_submodule(entry: _Entry, from_commits: bool, wanted: Sequence[str]) -> Iterator[Revised]:
     """It is compared with the commit that the repository around it recorded."""
     name = os.path.relpath(entry.path)
-    if entry.old_mode == b"000000":
+    if entry.old_mode == _ABSENT:
         return  # All its tests are new.
     if entry.old_mode != entry.new_mode or not os.path.isdir(entry.path) or _root_of(entry.path) != entry.path:
         raise _GitError(f"the submodule {name} has changed, and is not checked out; check it out, or name other paths")
