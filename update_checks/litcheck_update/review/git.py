@@ -103,7 +103,7 @@ class _Repository:
             if _SUBMODULE in (entry.old_mode, entry.new_mode):
                 if is_wanted or any(_is_within(path, [entry.path]) for path in wanted):
                     yield from _in_submodule(entry, tip is not None, wanted)
-            elif is_wanted or not entry.new_mode.startswith(_REGULAR_FILE):
+            elif is_wanted or _ABSENT in (entry.old_mode, entry.new_mode):  # Either may be half of a move.
                 files.append(entry)
 
         for file in _with_moves_found(self._contents(files, from_commits=tip is not None)):
@@ -124,7 +124,7 @@ class _Repository:
         for name in _git(self.root, "ls-files", "-z", "--others", "--exclude-standard").split(b"\0")[:-1]:
             path = os.path.join(self.root, os.fsdecode(name))
             if (_is_within(path, wanted) or os.path.basename(path) in deleted) and os.path.isfile(path):
-                yield _Entry(b"", _REGULAR_FILE, "", "", path, path)
+                yield _Entry(_ABSENT, _REGULAR_FILE, "", "", path, path)
 
     def _contents(self, entries: Sequence[_Entry], from_commits: bool) -> list[Revised]:
         objects = [entry.old_object for entry in entries if entry.old_mode.startswith(_REGULAR_FILE)]
