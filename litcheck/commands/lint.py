@@ -131,7 +131,12 @@ def _write_fixes(path: str, diagnostics: Sequence[Diagnostic]) -> list[Diagnosti
     content, fixed = apply_fixes(saved.content, diagnostics)
     if not fixed:
         return []
-    return saved.replace(content) or fixed
+    from litcheck_update.validate.validator import validate_repairs  # Slow to import.
+
+    valid = validate_repairs(saved, content, {diagnostic.line or 0 for diagnostic in fixed})
+    if isinstance(valid, Problem):
+        return valid
+    return valid.write() or fixed
 
 
 def _report(
