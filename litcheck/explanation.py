@@ -11,7 +11,7 @@ def explain(test: SuiteTest, transcript: Transcript, most: int | None = FAILURES
     from litcheck_update.kinds.registry import KINDS
 
     try:
-        return explain_transcript(test.path, transcript, list(KINDS.values()), most)
+        return explain_transcript(test, transcript, list(KINDS.values()), most)
     except Exception as error:
         # The worker would call the test unresolved, and no fault in a report may change a verdict.
         return Explanation((Diagnostic(test.path, None, f"litcheck could not explain this failure: {error!r}"),))

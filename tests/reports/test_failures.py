@@ -122,7 +122,7 @@ def test_an_error_of_several_targets_is_told_once(litcheck, suite, fresh_and_sta
 def paste(shown, label, folder):
     (command,) = (line.removeprefix(f"  {label}:") for line in shown.splitlines() if line.startswith(f"  {label}:"))
     env = {"PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin"}
-    return subprocess.run(["bash", "-c", command], cwd=folder, env=env, capture_output=True, text=True)
+    return subprocess.run(["bash", "-c", command], cwd=folder, env=env, input="", capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("name", ["it's $HOME; é.test", "-j.test", "new\nline\x1b.test"])
@@ -131,6 +131,19 @@ def test_the_command_reproduces_the_failure(litcheck, suite, tmp_path, name):
     again = paste(litcheck("run", ".", cwd=folder).stdout, "reproduce", folder)
     assert again.returncode == 1
     assert "-- Testing: 1 tests" in again.stdout
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "RUN: opt -S -passes=verify < %s 2>&1 | FileCheck %s",
+        "RUN: cat %s | opt -S -passes=verify | FileCheck %s",
+        "RUN: cd %S\n; RUN: env A=b opt -S a.ll > %t",
+    ],
+)
+def test_a_tool_that_failed_is_shown_with_its_input(litcheck, suite, tmp_path, script):
+    shown = litcheck("run", suite({"a.ll": f"; {script}\n; CHECK: x\nnonsense\n"})).stdout
+    assert "expected top-level entity" in paste(shown.replace("    $ ", "  tool:"), "tool", tmp_path).stderr
 
 
 def test_the_command_accepts_the_change(litcheck, suite, fresh_and_stale, tmp_path):

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from litcheck_harness.execution.against import OldTools
@@ -40,19 +40,29 @@ class BuildRunner:
         name = os.path.basename(word)
         if self.old and name in self.old.programs:
             return self.old.programs[name]
-        replacement = self.test.suite.toolchain.replacement(word)
-        return replacement or shutil.which(word, path=self.test.lit.config.environment.get("PATH")) or word
+        return locate_program(self.test, word)
 
     def pasteable(self, commands: Sequence[Command]) -> str:
-        located = []
-        for command in commands:
-            at = program_position(command.words)
-            program = [self.locate(command.words[at])]
-            if program == [EMBEDDED]:
-                program = ["litcheck", os.path.basename(command.words[at])]
-            words = (*command.words[:at], *program, *command.words[at + 1 :])
-            located.append(Command(words, command.redirects))
-        return pipeline_text(located)
+        return pasteable(commands, self.locate)
+
+
+def locate_program(test: SuiteTest, word: str) -> str:
+    """The path of the program that the test means by this word, or EMBEDDED."""
+    replacement = test.suite.toolchain.replacement(word)
+    return replacement or shutil.which(word, path=test.lit.config.environment.get("PATH")) or word
+
+
+def pasteable(commands: Sequence[Command], locate: Callable[[str], str]) -> str:
+    """A pipeline that runs the same programs in the user's own shell."""
+    located = []
+    for command in commands:
+        at = program_position(command.words)
+        program = [locate(command.words[at])]
+        if program == [EMBEDDED]:
+            program = ["litcheck", os.path.basename(command.words[at])]
+        words = (*command.words[:at], *program, *command.words[at + 1 :])
+        located.append(Command(words, command.redirects))
+    return pipeline_text(located)
 
 
 def with_pipelines(line: RunLine, pipelines: Sequence[Pipeline]) -> RunLine:
