@@ -9,6 +9,7 @@ from litcheck_harness.noise.targets.target import InstructionSet
 
 _LABEL = re.compile(r'([\w.$@]+|"[^"]*"):')
 _BLOCK = re.compile(r"(?<![\w.])\.?L?BB\d+_\d+\b")
+_NAMES_AN_INSTRUCTION = re.compile(r"(?:\.Lpcrel_hi|Lloh)\d+:")
 _SAYS_NOTHING_NEW = re.compile(
     r"%bb\.\d+:.*|kill: .*|implicit-def: .*|=> ?This (?:Inner )?Loop Header.*|in Loop: .*|(?:Parent|Child) Loop .*"
 )
@@ -24,7 +25,7 @@ def read_assembly(code: Sequence[str], target: InstructionSet) -> list[Statement
         if label := _LABEL.fullmatch(text):
             statements.append(BlockLabel(label[1]))
             if not _BLOCK.fullmatch(label[1]):
-                statements.append(barrier(text))  # Something outside the function may know it by name.
+                statements.append(_named_place(text))
         elif _EMITS_NO_CODE.match(text):
             statements.append(barrier(line))
         elif text:
@@ -34,6 +35,13 @@ def read_assembly(code: Sequence[str], target: InstructionSet) -> list[Statement
         elif not _SAYS_NOTHING_NEW.fullmatch(comment):
             statements.append(target.remark(comment))
     return target.finished(_with_jumps_resolved(statements))
+
+
+def _named_place(label: str) -> Instruction:
+    """A table that the checks do not show may lead here or read registers here: a landing pad, or a stack map."""
+    if _NAMES_AN_INSTRUCTION.fullmatch(label):
+        return barrier(label)
+    return replace(barrier(label), scratch=InstructionSet.DEAD_AT_CALLS)
 
 
 def _instruction(text: str, comment: str, target: InstructionSet) -> Instruction:

@@ -94,12 +94,13 @@ class _MirReader:
         if opcode in ("PHI", "G_PHI"):
             return self._phi(found)
         operands, has_memory, memory = line.partition(" :: ")
-        instruction = self._with_registers(operands, max(found.end("results"), 0))
+        is_return = _RETURN.fullmatch(opcode) is not None
+        instruction = self._with_registers(operands, max(found.end("results"), 0), are_fixed=is_return)
         targets = tuple(_BLOCK.findall(operands))
         instruction = replace(instruction, text=line, shape=f"{_BLOCK.sub('%bb', instruction.shape)} :: {memory}")
         if opcode == "S_ENDPGM":
             return replace(instruction, ordering=Ordering.BARRIER)
-        if _RETURN.fullmatch(opcode):
+        if is_return:
             scratch = self._target.caller_saved() | {FLAGS}
             return replace(instruction, ordering=Ordering.BARRIER, scratch=scratch)
         if _CALL.search(operands):
@@ -112,9 +113,11 @@ class _MirReader:
             return instruction
         return replace(instruction, ordering=Ordering.BARRIER)
 
-    def _with_registers(self, text: str, results_end: int) -> Instruction:
+    def _with_registers(self, text: str, results_end: int, are_fixed: bool = False) -> Instruction:
+        """`are_fixed` says that no other physical registers would do, as for the results of the function."""
         reads: list[str] = []
         writes: list[str] = []
+        killed: list[str] = []
         written: list[Register] = []
 
         def masked(operand: re.Match[str]) -> str:
@@ -123,7 +126,9 @@ class _MirReader:
             if name == "$noreg" or ("undef" in flags and not is_written):
                 return operand[0]
             register = self._register(name)
-            kind = register.kind if self._may_rename or name.startswith("%") else name
+            # An implicit operand is not encoded: the opcode uses that very register.
+            is_fixed = are_fixed or not self._may_rename or "implicit" in operand["flags"]
+            kind = name if is_fixed and name.startswith("$") else register.kind
             if is_written:
                 is_partial = register.is_partial or (operand["part"] and "undef" not in flags)
                 if is_partial or (self._keeps_lanes and (name.startswith(("$v", "$a")) or name in self._defined)):
@@ -134,14 +139,16 @@ class _MirReader:
                     self._defined.add(name)
             else:
                 reads.extend(register.cells)
+                if "killed" in flags:
+                    killed.extend(register.cells)  # As a write, it stays below the other reads.
                 # The text does not show which operands are tied, so any that are the same must stay so.
                 if register in written and name.startswith("$"):
                     kind += f"={written.index(register)}"
             return f"{operand['flags']}{kind}{operand['part'] or ''}"
 
         shape = _OPERAND.sub(masked, text)
-        is_barrier = any(register.controls for register in written)
-        return Instruction(text, shape, tuple(reads), tuple(writes), Ordering.BARRIER if is_barrier else Ordering.FREE)
+        ordering = Ordering.BARRIER if any(register.controls for register in written) else Ordering.FREE
+        return Instruction(text, shape, tuple(reads), (*killed, *writes), ordering)
 
     def _register(self, name: str) -> Register:
         if name.startswith("%"):

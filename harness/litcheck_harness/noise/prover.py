@@ -59,6 +59,8 @@ class Prover:
         if self._kind in ("ir", "clang"):
             return read_ir(old), read_ir(new)
         signature = self._source.signature(function)
+        if self._kind == "assembly" and self._source.is_machine_ir:
+            signature = None
         failure = NoProofError("the proof does not know this target")
         # A test may be for several targets. The code is that of the one which knows all of its lines.
         for architecture in self._source.architectures:

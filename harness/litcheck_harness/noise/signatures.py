@@ -13,7 +13,10 @@ _ARCHITECTURES = {
     "amdgpu": re.compile(r"amdgcn|amdgpu\d*"),
 }
 _DEFINITION = re.compile(r'\s*define ([^@]*)@("[^"]*"|[-\w.$]+)\s*\((.*)')
-_PRESERVES_MORE = re.compile(r"no_caller_saved|interrupt|ipra|call-saved|reserve-[xr]|fixed-[xr]|zero-call-used")
+_PRESERVES_MORE = re.compile(
+    r"no_caller_saved|interrupt|ipra|call-saved|reserve-[xr]|fixed-[xr]|zero-call-used|write_register|llvm\.eh\.return"
+)
+_MACHINE_BODY = re.compile(r"^\s*body: ", re.MULTILINE)
 _PAIRS_REGISTERS = re.compile(r"zdinx|zilsd|zclsd")
 """With these, an operand of RISC-V may be two registers, of which the text names the first."""
 _WINDOWS = re.compile(r"-(?:windows|win32|win64|mingw|cygwin|uefi)")
@@ -84,14 +87,21 @@ class SourceFacts:
     def _is_for_windows(self) -> bool:
         return _WINDOWS.search(self._text) is not None
 
+    @cached_property
+    def is_machine_ir(self) -> bool:
+        """Any IR in it may be a stub, whose types say nothing of the registers that hold the result."""
+        return _MACHINE_BODY.search(self._text) is not None
+
     def signature(self, function: str) -> Signature | None:
         """None if the caller may see any register."""
         definitions = self._definitions.get(function, [])
         if not self._has_usual_conventions or len(definitions) > 1:
             return None
         if not definitions:
+            if self._definitions or not self.is_machine_ir:
+                return None
             # Machine IR with no IR above it has the usual convention, and its returns name their results.
-            return None if self._definitions else Signature(_ANY_NUMBER, _ANY_NUMBER, False, self._is_for_windows)
+            return Signature(_ANY_NUMBER, _ANY_NUMBER, False, self._is_for_windows)
         before_name, parameters = definitions[0]
         result, shaders = _SHADER.subn("", before_name)
         while attribute := _NO_EFFECT_ON_REGISTERS.match(result):

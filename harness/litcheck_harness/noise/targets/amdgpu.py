@@ -72,6 +72,8 @@ class AmdgpuInstructions(InstructionSet):
             first, second = (_vector(_operands(half)) for half in text.split(" :: ", 1))
             shape = f"{first.shape} :: {second.shape}"
             return Instruction(text, shape, first.reads + second.reads, first.writes + second.writes)
+        if mnemonic == "s_wait_xcnt":
+            raise unknown(mnemonic)  # It guards the address registers of an access, which have no marks.
         if text == "s_endpgm":
             return replace(barrier(text), falls_through=False)
         if text == "s_setpc_b64 s[30:31]":

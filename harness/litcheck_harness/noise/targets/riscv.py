@@ -32,7 +32,8 @@ _STORE = re.compile(r"s[bhwd]|fs[hwdq]")
 _BRANCH = re.compile(r"b(?:eq|ne|lt|ge|gt|le)[uz]?")
 _READS_STATUS = re.compile(r"csrr[wsc]?i?|frrm|frflags|frcsr|auipc")
 _WRITES_STATUS = re.compile(r"csr[wsc]i?|fsrmi?|fsflagsi?|fscsr")
-_VECTOR = re.compile(r"v[a-z0-9]+(?:\.[a-z0-9]+)+")
+_VECTOR = re.compile(r"v[a-z0-9]+(?:\.[a-z0-9]+)+ v\d+\b")
+"""Its first operand tells it from a vendor's scalar instruction, such as `vt.maskc`."""
 _VECTOR_TO_SCALAR = re.compile(r"vseti?vli?|vmv\.x\.s|vfmv\.f\.s|vcpop\.m|vfirst\.m")
 
 
@@ -58,7 +59,7 @@ class RiscvInstructions(InstructionSet):
             return self.branch(self._operands(text, len(text) - len(last)), last)
 
         operands = self._operands(text, len(text))
-        if _VECTOR.fullmatch(mnemonic) or _VECTOR_TO_SCALAR.fullmatch(mnemonic):
+        if _VECTOR.match(text) or _VECTOR_TO_SCALAR.fullmatch(mnemonic):
             if _VECTOR_TO_SCALAR.fullmatch(mnemonic):
                 _overwrite_first(operands)
             ordering = Ordering.MEMORY if "(" in text else Ordering.FREE

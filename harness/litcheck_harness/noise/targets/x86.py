@@ -83,6 +83,8 @@ _CONSTANT_OF_ITSELF = re.compile(r"(?:xor|sub)[lq]|v?(?:xorp[sd]|pxor[dq]?|pcmpe
 _WHOLE_SHIFT = re.compile(r"(?:sh[lr]|sar)[bwlq] (?:\$(?:[1-9]|[12]\d|3[01]), )?[^,$]+")
 _USES_RAX_AND_RDX = re.compile(r"(?:i?div|mul)[bwlq] .*|imul[bwlq] (?:[^,]*|\S*\(.*\))")
 _DESCRIPTION = re.compile(r"\w+ [xyz]mm\d+ = (?:(?P<constant>\[[^]]*\])|(?:(?:[xyz]mm\d+\[[\d,u]+\]|zero),?)+)")
+_HAS_FIXED_FIRST_OPERAND = re.compile(r"(?:(?:sh[lr]d?|sar|ro[lr])[bwlq]|p?blendv\w+) %\w+, ")
+"""%cl or %xmm0."""
 _EXCHANGES = re.compile(r"(?:xchg|xadd|cmpxchg)[bwlq]")
 
 
@@ -190,6 +192,8 @@ def _operands(text: str) -> Operands:
         register = _register(match[1], keeps_upper_half=not text.startswith("v"))
         if not register:
             raise unknown(match[0])
+        if match.start() == text.find(" ") + 1 and _HAS_FIXED_FIRST_OPERAND.match(text):
+            register = register._replace(kind=match[1])
         found.append((match, register))
     return Operands(text, found)
 
