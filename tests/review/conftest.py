@@ -21,7 +21,7 @@ NAMES = ("f", "g", "h")
 EDITS = {
     "opcode": (r"\bxor\b", "sub"),
     "constant": (r"\b41\b", "40"),
-    "registers": (r"\ba1\b", "a5"),
+    "operands": (r"\bor a0, a0, a1", "or a0, a1, a0"),
     "growth": (r".*-NEXT: +or .*\n", ""),
 }
 
@@ -64,7 +64,7 @@ def suite(tmp_path, litcheck):
 
 @pytest.fixture
 def changed(suite):
-    suite.write("a.ll", f="opcode", g="opcode", h="registers")
+    suite.write("a.ll", f="opcode", g="opcode", h="operands")
     suite.write("b.ll", f="opcode", g="opcode constant", h="growth")
     (suite.folder / "broken.ll").write_text(suite.fresh.replace("llc ", "llc -no-such-flag "))
     (suite.folder / "by-hand.ll").write_text("; RUN: false\n")

@@ -23,7 +23,7 @@ def test_the_summary_tells_causes_noise_and_errors_apart(changed):
         "2 4 0 50% sub -> xor",
         "1 1 +1 66% added: or",
         "1 1 0 83% andi: 40 -> 41",
-        "1 1 0 100% other registers",
+        "1 1 0 100% operands of or swapped",
     ]
     assert lines[11].startswith("errors: broken.ll: ") and "-no-such-flag" in lines[11]
     assert lines[12] == "not reviewed: 1 not generated"
@@ -50,7 +50,7 @@ def test_a_group_is_accepted_alone_and_the_others_keep_their_ids(changed):
     done = changed.review("--accept", ids.pop("sub -> xor"))
     assert done.returncode == 0 and "written: 3 functions in 2 tests; 1 more" in done.stdout
     assert changed.ids() == ids
-    assert changed.review("--accept", ids["other registers"]).returncode == 0
+    assert changed.review("--accept", ids["operands of or swapped"]).returncode == 0
     after = changed.texts()
     assert after["a.ll"] == changed.fresh
     assert after["b.ll"] == changed.write("b.ll", g="opcode constant", h="growth").read_text()

@@ -1,102 +1,81 @@
-"""Compares the old and the new lines of a function. Order is set aside too, so that this takes linear time."""
+"""Names the differences between the old and the new lines of a function.
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import islice
+Lines are paired first. A pair may differ in its words (words.py) or in what it reads and where it stands (wiring.py).
+Lines without a partner are rewrites (rewrites.py).
+"""
 
-from litcheck_harness.causes.diff import distance
+from collections.abc import Sequence
+from functools import cache
+
 from litcheck_harness.causes.difference import Difference
-from litcheck_harness.causes.operands import rewired
-from litcheck_harness.causes.words import word_differences, words_of
+from litcheck_harness.causes.figures import spill_differences
+from litcheck_harness.causes.flow import Flow
+from litcheck_harness.causes.listing import CodeLine, read_listings
+from litcheck_harness.causes.pairing import Pairing, by_text, by_value
+from litcheck_harness.causes.rewrites import BLOCKS_REMOVED, rewrite_differences
+from litcheck_harness.causes.wiring import name_differences, operand_differences, order_differences
+from litcheck_harness.causes.words import CONSTANTS_FOR_VALUES, UNCONDITIONAL, VALUES_FOR_CONSTANTS, line_differences
 from litcheck_harness.reading.language import Language
 
-_REMARKS = Difference("labels or comments")
-_NUMBER = re.compile(r"\b\d+\b")
-_LABEL = re.compile(r"(?:\S+|bb\..*):")
-_FIGURE = re.compile(r"[;#/]+ (\w+: \d+)")
-_LONGEST_QUOTED_LINE = 40
-_CANDIDATES = 30
+_FOLLOWS_FROM_FEWER_EDGES = {"phi loses operands", "removed: phi", "removed: br", "br loses !llvm.loop"}
 
 
 def differences_between(old: Sequence[str], new: Sequence[str], language: Language) -> tuple[Difference, ...]:
-    return Comparison(old, new, language).differences
+    """At least one, unless the lines are the same. None of them is noise."""
+    return differences_of(*read_listings(old, new, language))
 
 
-class Comparison:
-    def __init__(self, old: Sequence[str], new: Sequence[str], language: Language) -> None:
-        self.old, self.new, self._language = old, new, language
-        nameless = language.without_names([*old, *new])
-        self.nameless_old, self.nameless_new = nameless[: len(old)], nameless[len(old) :]
-
-    @cached_property
-    def differences(self) -> tuple[Difference, ...]:
-        if self.old == self.new:
-            return ()
-        found = {Difference(f"operands of {self._operation(line)}") for line in rewired(self.old, self.new)}
-        old, new = Counter(self.nameless_old), Counter(self.nameless_new)
-        found.update(self._between(old - new, new - old))
-        if not found:
-            found.add(Difference("other registers" if self.nameless_old == self.nameless_new else "another order"))
-        return tuple(sorted(found))
-
-    def _between(self, gone: Counter[str], come: Counter[str]) -> Iterator[Difference]:
-        """Each step takes the lines that it explains out of the two counts."""
-        remarks = [(side, line) for side in (gone, come) for line in side if not self._operation(line)]
-        for side, line in remarks:
-            del side[line]
-            yield _REMARKS
-        for key in (lambda line: _NUMBER.sub("", line), self._operation):
-            for old, new in _take_pairs(gone, come, key):
-                old_code, new_code = self._code(old), self._code(new)
-                yield from word_differences(old_code, new_code, self._operation(old)) or [_REMARKS]
-        yield from self._replacements(_take_pairs(gone, come, self._operands))
-        if gone.total() == come.total() and all(len(set(map(self._operation, side))) == 1 for side in (gone, come)):
-            yield from self._replacements(_take_pairs(gone, come, lambda _: ""))
-        as_written = set(self.old) | set(self.new)
-        for verb, side in (("removed", gone), ("added", come)):
-            for line in side:
-                rough = f"{verb}: {self._operation(line)}"
-                is_quoted = line in as_written and len(self._code(line)) <= _LONGEST_QUOTED_LINE
-                yield Difference(f"{verb}: {self._code(line)}" if is_quoted else rough, rough)
-
-    def _replacements(self, pairs: list[tuple[str, str]]) -> Iterator[Difference]:
-        for old, new in (map(self._operation, pair) for pair in pairs):
-            yield Difference(f"{old} -> {new}")
-
-    def _code(self, line: str) -> str:
-        """A directive is no instruction, but it is more than a comment. So is a figure such as `; Occupancy: 8`."""
-        if figure := _FIGURE.fullmatch(line):
-            return figure[1]
-        is_directive = line.startswith(".") and not line.split()[0].endswith(":")
-        return (line if is_directive else self._language.instruction(line)).strip()
-
-    def _operation(self, line: str) -> str:
-        code = self._code(line)
-        return "" if _LABEL.fullmatch(code) else self._language.operation(code)
-
-    def _operands(self, line: str) -> str:
-        return self._code(line).replace(self._operation(line), "", 1)
+def differences_of(old: Sequence[CodeLine], new: Sequence[CodeLine]) -> tuple[Difference, ...]:
+    old_texts, new_texts = [line.text for line in old], [line.text for line in new]
+    if old_texts == new_texts:
+        return ()
+    flows = Flow(old), Flow(new)
+    pairing = by_text(*flows)
+    wiring = _wiring(pairing)
+    found = wiring | _edits(pairing)
+    if wiring:
+        # The names may have shifted, so that equal lines are not the same ones. The simpler account is taken.
+        pairing = by_value(*flows)
+        found = min(found, _wiring(pairing) | _edits(pairing), key=len)
+    found.update(spill_differences(old_texts, new_texts))
+    return tuple(sorted(found)) or (_what_else(old, new),)
 
 
-def _take_pairs(gone: Counter[str], come: Counter[str], key: Callable[[str], str]) -> list[tuple[str, str]]:
-    """Which line became which, among those with one key."""
-    alike: dict[str, dict[str, list[str]]] = defaultdict(dict)
-    for line in come if gone else ():
-        alike[key(line)][line] = words_of(line)
-    pairs = []
-    for old in list(gone) if alike else ():
-        candidates, words = alike[key(old)], words_of(old)
-        while candidates and old in gone:
-            new, *others = islice(candidates, _CANDIDATES)
-            new = min(new, *others, key=lambda line: distance(words, candidates[line])) if others else new
-            pairs.append((old, new))
-            count = min(gone[old], come[new])
-            for side, line in ((gone, old), (come, new)):
-                side[line] -= count
-                if not side[line]:
-                    del side[line]
-            if new not in come:
-                del candidates[new]
-    return pairs
+def _wiring(pairing: Pairing) -> set[Difference]:
+    found = {*order_differences(pairing), *name_differences(pairing)}
+    old, new = pairing.old.lines, pairing.new.lines
+    is_in_place = len(old) == len(new) == len(pairing.forward) and not found
+    if is_in_place and all(was is now or was.names == now.names for was, now in zip(old, new, strict=True)):
+        return found  # Most changes are of this sort, and following their values would take most of the time.
+    return found | operand_differences(pairing)
+
+
+def _edits(pairing: Pairing) -> set[Difference]:
+    found = set(rewrite_differences(pairing))
+    of_lines = cache(line_differences)
+    for old, new in pairing.forward.items():
+        before, after = pairing.old.lines[old], pairing.new.lines[new]
+        if before.nameless != after.nameless:
+            found.update(_in_context(each, pairing, old, new) for each in of_lines(before, after))
+    if UNCONDITIONAL in found or BLOCKS_REMOVED in found:
+        found = {difference for difference in found if difference.name not in _FOLLOWS_FROM_FEWER_EDGES}
+    for verb, side, unpaired in zip(("removed", "added"), (pairing.old, pairing.new), pairing.unpaired(), strict=True):
+        if any(side.lines[at].role == "comment" for at in unpaired):
+            found.add(Difference(f"{verb}: lines of comment", "comments differ"))
+    return found
+
+
+def _in_context(difference: Difference, pairing: Pairing, old: int, new: int) -> Difference:
+    """Which instruction takes a folded value is beside the point."""
+    if difference.general == CONSTANTS_FOR_VALUES and set(pairing.old.producers(old)) - pairing.forward.keys():
+        return Difference("an instruction is folded to a constant")
+    if difference.general == VALUES_FOR_CONSTANTS and set(pairing.new.producers(new)) - pairing.backward.keys():
+        return Difference("a constant is now computed by an instruction")
+    return difference
+
+
+def _what_else(old: Sequence[CodeLine], new: Sequence[CodeLine]) -> Difference:
+    """These follow from any other difference, and so are named only where there is none."""
+    if [line.nameless for line in old] == [line.nameless for line in new]:
+        return Difference("values or labels have other names")
+    return Difference("only labels, declarations of registers or remarks differ")

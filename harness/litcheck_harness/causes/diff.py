@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence, Sized
 from typing import NamedTuple
 
 # rapidfuzz is imported where it is used: that takes longer than to explain most failures, which need no diff of words.
@@ -49,8 +49,17 @@ def file_hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
 
 def common_lines(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
     """The positions on both sides of each line that stays."""
+    return _outside(file_hunks(old, new), old, new)
+
+
+def longest_common(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
+    """The same for a shortest edit."""
+    return _outside(hunks(old, new), old, new)
+
+
+def _outside(places: Sequence[Hunk], old: Sized, new: Sized) -> Iterator[tuple[int, int]]:
     left = right = 0
-    for gone, come in file_hunks(old, new):
+    for gone, come in places:
         yield from zip(range(left, gone.start), range(right, come.start), strict=True)
         left, right = gone.stop, come.stop
     yield from zip(range(left, len(old)), range(right, len(new)), strict=True)

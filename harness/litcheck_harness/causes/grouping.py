@@ -9,19 +9,22 @@ A alone accounts for f. D then completes h, and B with C completes g.
 """
 
 import hashlib
-import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from itertools import pairwise
+from functools import partial
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from litcheck_harness.causes.difference import Difference
 
 ID_LENGTH = 6
-_COMMON = 3
-"""A difference of this many functions keeps its own name, so that no rare one can hide in its group."""
+_COMMON, _LEAST_SHARE = 10, 1 / 3
+"""A difference of this many functions, or of this share of all under its wider name, keeps its own name. Otherwise a
+rare one could hide among its examples."""
 _LEAST_POOL = 3
 """Fewer rare differences than this are easier to read one by one than under a wider name."""
+_ORDERED_WITH_CARE, _LARGEST_BUNDLE = 60, 4
+"""More than a screen of groups are simply listed by size, which keeps the time linear."""
 
 
 class Cause(NamedTuple):
@@ -74,8 +77,12 @@ def causes_of(functions: Iterable[Collection[Difference]]) -> list[Cause]:
 
 def _pooled(places: Mapping[Difference, Collection[int]]) -> dict[_Heading, set[Difference]]:
     rare: dict[str, set[Difference]] = defaultdict(set)
+    totals: Counter[str] = Counter()
     for difference, functions in places.items():
-        if difference.general and len(functions) < _COMMON:
+        totals[difference.general] += len(functions)
+    for difference, functions in places.items():
+        is_common = len(functions) >= min(_COMMON, max(2, _LEAST_SHARE * totals[difference.general]))
+        if difference.general and not is_common:
             rare[difference.general].add(difference)
     found: dict[_Heading, set[Difference]] = defaultdict(set)
     for difference in places:
@@ -105,39 +112,37 @@ def by_coverage(groups: Sequence[Collection[Hashable]]) -> list[tuple[int, int]]
     """Takes the functions of each group. Gives each group's position, in the order in which to read them, and how
     many functions are then fully accounted for.
 
-    The next group is the one that brings most functions near to that. A function with one group left counts 1 for it,
-    one with two left counts 1/4 for each, and so on. Of equals, the earlier one is taken.
+    Each step completes some function, by taking all the groups that it has left. It picks the one that completes most
+    functions for each group that it takes. Of equals, the earlier groups come first.
     """
-    unread: dict[Hashable, set[int]] = defaultdict(set)
+    own: dict[Hashable, set[int]] = defaultdict(set)
     for position, functions in enumerate(groups):
         for function in functions:
-            unread[function].add(position)
-    scores = [sum(_weight(len(unread[function])) for function in functions) for functions in groups]
-    queue = [(-score, position) for position, score in enumerate(scores)]
-    heapq.heapify(queue)
-
-    covered_after: dict[int, int] = {}
+            own[function].add(position)
+    waiting = Counter(frozenset(positions) for positions in own.values())
+    order: list[tuple[int, int]] = []
     covered = 0
-    while queue:
-        _, best = heapq.heappop(queue)
-        # Scores only rise, so the first entry of a group to come up is its latest.
-        if best in covered_after:
-            continue
-        raised = set()
-        for function in groups[best]:
-            left = unread[function]
-            left.remove(best)
-            covered += not left
-            gain = _weight(len(left)) - _weight(len(left) + 1) if left else 0
-            for position in left:
-                scores[position] += gain
-            raised |= left
-        for position in raised:
-            heapq.heappush(queue, (-scores[position], position))
-        covered_after[best] = covered
-    return list(covered_after.items())
+    while waiting and len(order) < _ORDERED_WITH_CARE:
+        for position in sorted(max(waiting, key=partial(_gain, waiting))):
+            for left in [left for left in waiting if position in left]:
+                count = waiting.pop(left)
+                waiting[left - {position}] += count
+            covered += waiting.pop(frozenset(), 0)
+            order.append((position, covered))
+
+    completed_by: Counter[int] = Counter()
+    for left, count in waiting.items():
+        completed_by[max(left)] += count
+    for position in sorted(set(range(len(groups))) - {position for position, _ in order}):
+        covered += completed_by[position]
+        order.append((position, covered))
+    return order
 
 
-def _weight(groups_left: int) -> int:
-    """A whole number, so that the order does not depend on how sums are rounded."""
-    return 1_000_000 // groups_left**2
+def _gain(waiting: Counter[frozenset[int]], taken: frozenset[int]) -> tuple[float, int, int, int]:
+    """How many functions these groups complete, for each group. Those that need just these count for any number."""
+    completed = waiting[taken]
+    if 1 < len(taken) <= _LARGEST_BUNDLE:
+        for size in range(1, len(taken)):
+            completed += sum(waiting[frozenset(part)] for part in combinations(taken, size))
+    return completed / len(taken), -len(taken), -min(taken), -sum(taken)

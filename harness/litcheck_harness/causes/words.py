@@ -1,57 +1,205 @@
-"""What differs between two forms of one instruction."""
+"""Names what differs between two forms of one instruction, whatever its types and values.
+
+A line is read as three lists, which are compared apart:
+
+    call <4 x float> @llvm.masked.load.v4f32.p0(ptr align 4 %p, <4 x i1> %m, <4 x float> poison)
+
+    operands    @llvm.masked.load.v4f32.p0, a value, a value, poison
+    types       <4 x float>, ptr, <4 x i1>, <4 x float>
+    keywords    call, align 4
+"""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from textwrap import shorten
+from typing import NamedTuple
 
-from litcheck_harness.causes.diff import Hunk, hunks
 from litcheck_harness.causes.difference import Difference
+from litcheck_harness.causes.figures import COST, figure_difference, figure_in
+from litcheck_harness.causes.listing import CodeLine
+from litcheck_harness.causes.rewrites import replacement
 
-_WORD = re.compile(r"\{\{.*?\}\}+|\w+\(\w*\)|[-\w.$@#%:!]+|[^\s,]")
+CONSTANTS_FOR_VALUES, VALUES_FOR_CONSTANTS = "constants in place of values", "values in place of constants"
+UNCONDITIONAL = Difference("a conditional br becomes unconditional")
+_WORD = re.compile(
+    r"""(?P<type><(?:vscale\ x\ )?\d+\ x\ [^<>]+>|\[\d+\ x\ [^]]+\]+
+        |\b(?:ptr\ addrspace\(\d+\)|(?:[isp]\d+|ptr|half|bfloat|float|double|void)\b))
+    |(?P<keyword>"[^"]*"(?:="[^"]*")?|![a-z][\w.]*(?:\ (?:[%!]_|!%_))?|\balign\ \d+|\b[a-z_]\w*(?::-?\d\w*|\(\d+\)))
+    |(?P<value>[#!]?%_|[%$]?\b\w+_(?:x\d+|\.\w+)?(?!\w)|\b(?:vcc|vcc_lo|exec|exec_lo|[wx]zr)\b)
+    |(?P<constant><[^<>]*>|splat\ \([^()]*\)|\{\{.*?\}\}+|@[\w.$]+|[#$]?-?\d[\w.+]*
+        |\b(?:poison|undef|null|true|false|zeroinitializer)\b)
+    |(?P<word>[%$]?[A-Za-z_.][-\w.]*|[^\s,()\[\]{}=:])""",
+    re.VERBOSE,
+)
 _NUMBER = re.compile(r"(?<![A-Za-z_\d])-?\d[\w.+]*")
-_MOST_WORDS, _MOST_PLACES = 3, 2
+_INTRINSIC = re.compile(r"call @(llvm\.(?:(?:amdgcn|x86|aarch64|arm|riscv|nvvm|ppc|experimental)\.)?\w+)(\.)?")
+_MOST_NAMED = 2
+_LONGEST_QUOTED = 30
 
 
-def words_of(line: str) -> list[str]:
-    return _WORD.findall(line)
+class _Parts(NamedTuple):
+    operands: list[str]
+    types: list[str]
+    keywords: list[str]
+    values: set[str]
+    """The operands that are no constants."""
 
 
-def word_differences(old_line: str, new_line: str, operation: str) -> set[Difference]:
-    old, new = words_of(old_line), words_of(new_line)
-    found = {_difference(old, new, place, operation) for place in _places(old, new)}
-    return found if len(found) <= _MOST_PLACES else {_operands_of(operation)}
+def line_differences(old: CodeLine, new: CodeLine) -> set[Difference]:
+    """The lines differ in more than names."""
+    if old.role != "instruction" or new.role != "instruction":
+        return {_of_comments(old.nameless, new.nameless)} if "comment" in (old.role, new.role) else set()
+    if (before := figure_in(old.code)) and (after := figure_in(new.code)) and before.key == after.key:
+        return {figure_difference(before, after)}
+    if old.operation != new.operation:
+        return {replacement([old.operation], [new.operation])}
+    if old.code == new.code:
+        return {_of_comments(old.comment, new.comment)}
+    found = set()
+    if (old_cost := COST.match(old.code)) and (new_cost := COST.match(new.code)) and old_cost[1] != new_cost[1]:
+        found.add(Difference(f"another cost of {old.operation}", "other costs of instructions"))
+    old_code, new_code = COST.sub("", old.code), COST.sub("", new.code)
+    if old_code != new_code:
+        subject = _subject(old.operation)
+        found |= set(_of_code(old_code, new_code, subject)) or {Difference(f"{subject}: operands written otherwise")}
+    return found
 
 
-def _places(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
-    """Word for word if only numbers differ: the longest match would pair the 4 of `align 4` with another 4."""
-    unlike = [at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]]
-    if len(old) == len(new) and all(_NUMBER.sub("", old[at]) == _NUMBER.sub("", new[at]) for at in unlike):
-        return [Hunk(range(at, at + 1), range(at, at + 1)) for at in unlike]
-    return hunks(old, new)
+def _subject(operation: str) -> str:
+    """Intrinsics change by families."""
+    if intrinsic := _INTRINSIC.match(operation):
+        return f"{intrinsic[1]}.*" if intrinsic[2] else intrinsic[1]
+    return "call" if operation.startswith("call ") else operation
 
 
-def _difference(old: Sequence[str], new: Sequence[str], place: Hunk, operation: str) -> Difference:
-    gone, come = " ".join(old[at] for at in place.gone), " ".join(new[at] for at in place.come)
-    vague = _operands_of(operation)
-    if max(map(len, place)) > _MOST_WORDS or not re.search(r"\w", gone + come):
-        return vague
-    if not gone or not come:
-        text = f"with {come}" if come else f"without {gone}"
-        return Difference(text, "" if (gone + come).isalpha() else vague.name)
-    if _NUMBER.sub("", gone) != _NUMBER.sub("", come):
-        return Difference(f"{gone} -> {come}", vague.name)
-    if gone[0].isalpha():
-        return Difference(f"{gone} -> {come}", f"another {_NUMBER.sub('N', gone)}")
-    if keyword := _keyword_before(old, place.gone.start, operation):
-        return Difference(f"{keyword} {gone} -> {keyword} {come}", f"another {keyword} N")
-    return Difference(f"{operation}: {gone} -> {come}", f"constants of {operation}")
+def _of_comments(old: str, new: str) -> Difference:
+    general = "comments differ"
+    before, after = (re.findall(r"[A-Za-z][\w-]+", comment) for comment in (old, new))
+    gone, come = _unshared(before, after)
+    if not old or not new:
+        return Difference(f"instructions {'gain' if new else 'lose'} a comment", general)
+    if not gone and not come:
+        return Difference("other numbers in comments", general)
+    if gone and come:
+        return Difference(f"in comments: {_quoted(gone)} -> {_quoted(come)}", general)
+    return Difference(f"comments {'gain' if come else 'lose'} the word {_quoted(gone or come)}", general)
 
 
-def _keyword_before(words: Sequence[str], at: int, operation: str) -> str:
-    """Such as `align`, or `cost of`, which say what a number is."""
-    if at < 1 or not words[at - 1].isalpha() or words[at - 1] == operation:
-        return ""
-    return " ".join(words[max(at - (2 if len(words[at - 1]) < 3 else 1), 0) : at])
+def _parts(code: str) -> _Parts:
+    parts = _Parts([], [], [], set())
+    for word in _WORD.finditer(code):
+        if word.lastgroup == "type":
+            parts.types.append(word[0])
+        elif word[0] == "label":
+            continue  # Some checks have it in the regex of a variable.
+        elif word.lastgroup in ("keyword", "word"):
+            parts.keywords.append(word[0].removesuffix(" %_").removesuffix(" !_"))
+        elif not word[0].startswith("@llvm."):  # The rest of an intrinsic's name only repeats its types.
+            parts.operands.append(word[0])
+            parts.values.update([word[0]] if word.lastgroup == "value" else [])
+    return parts
 
 
-def _operands_of(operation: str) -> Difference:
-    return Difference(f"operands of {operation}", f"operands of {operation}")
+def _of_code(old_code: str, new_code: str, subject: str) -> Iterator[Difference]:
+    old, new = _parts(old_code), _parts(new_code)
+    gone, come = _unshared(old.keywords, new.keywords)
+    noun = "argument" if subject == "call" or subject.startswith("llvm.") else "operand"
+    if len(old.operands) == len(new.operands) + 1 and (named := _now_named(old, new, come)):
+        position, keyword = named
+        del old.operands[position]
+        come.remove(keyword)
+        family, underscore, _ = re.split(r"[ (:]", keyword)[0].partition("_")
+        if underscore:
+            yield Difference(f"a number is now written as {family}_*")
+        else:
+            yield Difference(f"{subject}: a constant {noun} becomes {family}")
+        if not Counter(new.types) - Counter(old.types):
+            old = old._replace(types=new.types)
+    if len(old.operands) == len(new.operands):
+        yield from _of_operands(old, new, subject)
+        if old.types != new.types:
+            yield _of_types(old.types, new.types, subject)
+        yield from _of_keywords(gone, come, subject, new_code)
+        return
+
+    lost, gained = _unshared(old.operands, new.operands)
+    if subject == "br":
+        yield UNCONDITIONAL if lost else Difference("an unconditional br becomes conditional")
+        return
+    verb, changed, side = ("loses", lost, old) if len(lost) > len(gained) else ("gains", gained, new)
+    what = f"a constant {noun}" if len(changed) == 1 and side.values.isdisjoint(changed) else f"{noun}s"
+    yield Difference(f"{subject} {verb} {what}")
+    if lost and gained:
+        yield Difference(f"{subject}: other {noun}s")
+    if all(_unshared(old.types, new.types)):
+        yield Difference(f"{subject}: other types")
+    yield from _of_keywords(gone, come, subject, new_code)
+
+
+def _now_named(old: _Parts, new: _Parts, come: Sequence[str]) -> tuple[int, str] | None:
+    """The position of a constant that became a keyword, and that keyword: `i32 4` and `align 4`."""
+    for position, operand in enumerate(old.operands):
+        for keyword in come if operand not in old.values else ():
+            is_all_there_is = len(old.operands) == len(come) == 1 and "(" in keyword
+            if is_all_there_is or _NUMBER.findall(keyword) == [operand]:
+                return position, keyword
+    return None
+
+
+def _of_operands(old: _Parts, new: _Parts, subject: str) -> set[Difference]:
+    if old.operands != new.operands and sorted(old.operands) == sorted(new.operands):
+        return {Difference(f"operands of {subject} swapped")}
+    found, general = set(), f"{subject}: other constants"
+    for before, after in zip(old.operands, new.operands, strict=True):
+        if before == after:
+            continue
+        if before in old.values and after in new.values:
+            found.add(Difference(f"{subject}: another kind of register"))
+        elif before in old.values:
+            found.add(Difference(f"{subject}: a constant in place of a value", CONSTANTS_FOR_VALUES))
+        elif after in new.values:
+            found.add(Difference(f"{subject}: a value in place of a constant", VALUES_FOR_CONSTANTS))
+        elif max(len(before), len(after)) > _LONGEST_QUOTED:
+            found.add(Difference(general))
+        else:
+            found.add(Difference(f"{subject}: {before} -> {after}", general))
+    constants = {difference for difference in found if difference.general == general}
+    return (found - constants) | {Difference(general)} if len(constants) > _MOST_NAMED else found
+
+
+def _of_types(old: Sequence[str], new: Sequence[str], subject: str) -> Difference:
+    general = f"{subject}: other types"
+    pairs = {pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]}
+    if len(old) != len(new) or len(pairs) > 1:
+        return Difference(general)
+    before, after = pairs.pop()
+    return Difference(f"{subject}: type {before} -> {after}", general)
+
+
+def _of_keywords(gone: list[str], come: list[str], subject: str, code: str) -> Iterator[Difference]:
+    """A flag or an attribute means the same on any instruction, so most of these do not name one."""
+    for before in list(gone):
+        key = _NUMBER.sub("", before)
+        after = next((word for word in come if _NUMBER.sub("", word) == key), None)
+        if after:
+            gone.remove(before)
+            come.remove(after)
+            yield Difference(f"{before} -> {after}", f"another {key.strip(' :()')}")
+    if gone and come:
+        within = re.search(rf"(\w+)\([^()]*\b{re.escape(come[0])}\b", code)
+        place = within[1] if within and within[1].isalpha() else subject
+        yield Difference(f"{place}: {_quoted(gone)} -> {_quoted(come)}", f"{place}: other flags or keywords")
+    elif gone or come:
+        verb = "gains" if come else "loses"
+        words = list(dict.fromkeys(gone or come))
+        general = "nuw or nsw" if {"nuw", "nsw"}.issuperset(words) else " ".join(_NUMBER.sub("N", w) for w in words)
+        yield Difference(f"{subject} {verb} {_quoted(words)}", f"instructions {verb[:-1]} {_quoted([general])}")
+
+
+def _unshared(old: Sequence[str], new: Sequence[str]) -> tuple[list[str], list[str]]:
+    return list((Counter(old) - Counter(new)).elements()), list((Counter(new) - Counter(old)).elements())
+
+
+def _quoted(words: Sequence[str]) -> str:
+    return shorten(" ".join(dict.fromkeys(words)), 3 * _LONGEST_QUOTED, placeholder=" ...")

@@ -2,11 +2,13 @@
 
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from litcheck_harness.causes.comparison import Comparison
+from litcheck_harness.causes.comparison import differences_of
 from litcheck_harness.causes.difference import Difference
+from litcheck_harness.causes.listing import CodeLine, read_listings
+from litcheck_harness.noise.prover import Prover
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import Language
 from litcheck_update.edits.edit import Change as EditedFunction
@@ -17,6 +19,7 @@ from litcheck_update.review.results import Change
 
 WHOLE_FILE = "the file"
 SAME_CHECKS = Difference("the same checks, laid out otherwise", is_noise=True)
+PROVED = Difference("proved to compute the same, with other names or in another order", is_noise=True)
 _NO_CHECK_CHANGES = Difference("the file changes, but none of its checks")
 _OTHER_FORM = Difference("a check has another suffix, or its variables other names or patterns")
 _VARIABLE_NAME = re.compile(r"(?<=\[\[)\$?\w+")
@@ -28,7 +31,8 @@ _Checks = tuple[CheckLine, ...]
 
 def changes_in(edit: Edit) -> list[Change]:
     path, language = edit.saved.path, KINDS[edit.kind]
-    found = [change for function in edit.changes for change in _changes(path, function, language)]
+    prover = Prover(edit.kind, edit.lines)
+    found = [change for function in edit.changes for change in _changes(path, function, language, prover)]
     if found:
         return found
     old, new = ([CheckedText("", line, line) for line in lines] for lines in (edit.saved.lines, edit.lines))
@@ -36,7 +40,7 @@ def changes_in(edit: Edit) -> list[Change]:
     return [Change(path, WHOLE_FILE, WHOLE_FILE, 1, (), 0, 0, (_NO_CHECK_CHANGES,), diff, _digest(diff))]
 
 
-def _changes(path: str, function: EditedFunction, language: Language) -> Iterator[Change]:
+def _changes(path: str, function: EditedFunction, language: Language, prover: Prover) -> Iterator[Change]:
     name = function.function
     title = name if " " in name else language.sigil + name
     blank = Change(path, name, title, function.line, (), 0, 0, (SAME_CHECKS,), ("@the same checks, other prefixes",))
@@ -44,30 +48,43 @@ def _changes(path: str, function: EditedFunction, language: Language) -> Iterato
     for checks in function.checks:
         targets[_without_prefixes(checks.old), _without_prefixes(checks.new)].update(dict.fromkeys(checks.targets))
     for (old, new), names in targets.items():
-        yield compared(blank._replace(targets=tuple(names)), old, new, language)
+        yield compared(blank._replace(targets=tuple(names)), old, new, language, prover)
     if not targets:
         yield blank
 
 
-def compared(change: Change, old_checks: _Checks, new_checks: _Checks, language: Language) -> Change:
-    """The change, with all that follows from its old and new checks filled in."""
+def compared(
+    change: Change, old_checks: _Checks, new_checks: _Checks, language: Language, prover: Prover | None = None
+) -> Change:
+    """The change, with all that follows from its old and new checks filled in. Only a `prover` finds noise."""
     old, new = checked_texts(old_checks), checked_texts(new_checks)
-    comparison = Comparison([text.short for text in old], [text.short for text in new], language)
+    old_lines, new_lines = read_listings([text.short for text in old], [text.short for text in new], language)
     if not old or not new:
         differences: tuple[Difference, ...] = (
             Difference("checks for the first time" if new else "no checks any more"),
         )
     elif old == new:
         differences = (SAME_CHECKS,)
+    elif (
+        prover and _could_be_noise(old_lines, new_lines) and prover.prove(change.function, old_checks, new_checks).holds
+    ):
+        differences = (PROVED,)
     else:
-        differences = comparison.differences or (_OTHER_FORM,)
+        differences = differences_of(old_lines, new_lines) or (_OTHER_FORM,)
     is_code = change.function == "the output" or not change.function.startswith("the ")
     return change._replace(
-        before=_instructions(old, comparison.nameless_old, language) if is_code else 0,
-        after=_instructions(new, comparison.nameless_new, language) if is_code else 0,
+        before=_instructions(old, old_lines, language) if is_code else 0,
+        after=_instructions(new, new_lines, language) if is_code else 0,
         differences=differences,
         diff=diff_of_checks(old, new) or ("@only white space changes",),
         fingerprint=_digest([*change.targets, _with_numbered_variables(old), _with_numbered_variables(new)]),
+    )
+
+
+def _could_be_noise(old: Sequence[CodeLine], new: Sequence[CodeLine]) -> bool:
+    """This only spares the prover the many changes that it would turn down."""
+    return Counter(line.operation for line in old if line.role == "instruction") == Counter(
+        line.operation for line in new if line.role == "instruction"
     )
 
 
@@ -75,10 +92,10 @@ def _without_prefixes(checks: Sequence[CheckLine]) -> _Checks:
     return tuple(CheckLine("", "", *check[2:]) for check in checks)
 
 
-def _instructions(texts: Sequence[CheckedText], nameless: Sequence[str], language: Language) -> int:
+def _instructions(texts: Sequence[CheckedText], lines: Sequence[CodeLine], language: Language) -> int:
     count = 0
-    for text, line in zip(texts, nameless, strict=True):
-        code = language.instruction(line).strip()
+    for text, line in zip(texts, lines, strict=True):
+        code = language.instruction(line.nameless).strip()
         if text.suffix not in ("LABEL", "NOT") and not _NO_INSTRUCTION.match(code) and language.operation(code):
             count += 1
     return count

@@ -35,7 +35,9 @@ def checked_texts(checks: Sequence[CheckLine]) -> list[CheckedText]:
 
 
 def _without_regex(variable: re.Match[str]) -> str:
-    return variable[0].partition(":")[0].removesuffix("]]") + "]]"
+    """The regex of a label may hold its colon."""
+    name, _, regex = variable[0].removesuffix("]]").partition(":")
+    return f"{name}]]:" if regex.endswith(":") else f"{name}]]"
 
 
 def diff_of_checks(old: Sequence[CheckedText], new: Sequence[CheckedText]) -> tuple[str, ...]:

@@ -1,0 +1,175 @@
+"""What differs among the lines that a function has kept: the values that they read, their names and their order.
+
+These are the differences that a diff without names would not show, and most miscompiles are among them. So each is
+named apart, and does not vanish into a common change of the same function.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+
+from litcheck_harness.causes.difference import Difference
+from litcheck_harness.causes.flow import Flow, Origin
+from litcheck_harness.causes.listing import CodeLine, is_slot
+from litcheck_harness.causes.pairing import Pairing
+
+OTHER_VALUES = "instructions read other values than before"
+OTHER_BLOCKS = "branches go to other blocks"
+_SHARED = re.compile(r"[#!]\d+$|\[\[(?:ATTR|META|DBG|LOOP|PROF|TBAA|RNG|ACC_GRP|GLOB|DIASSIGNID)\d+")
+_BLOCK = re.compile(r"BB|bb\.|\.?L[a-zA-Z_]+\d")
+_MOST_NAMED = 2
+"""A function in which more kinds of instruction read other values has been rewritten. To name each would not help."""
+_LONGEST_CHAIN = 200
+
+
+def operand_differences(pairing: Pairing) -> set[Difference]:
+    found = set()
+    for old, new in pairing.forward.items():
+        if difference := _of_operands(pairing, old, new):
+            found.add(difference)
+    other_values = {difference for difference in found if difference.general == OTHER_VALUES}
+    if len(other_values) > _MOST_NAMED:
+        return (found - other_values) | {Difference(OTHER_VALUES)}
+    return found
+
+
+def _of_operands(pairing: Pairing, old: int, new: int) -> Difference | None:
+    before, after = pairing.old.origins[old], pairing.new.origins[new]
+    line = pairing.new.lines[new]
+    if len(before) != len(after):
+        return None  # The line was edited, and has a difference for that.
+    wrong = [at for at in range(len(after)) if not _is_same_value(pairing, before[at], after[at])]
+    wrong = [at for at in wrong if not _is_beyond_guessing(pairing, old, new, at)]
+    if not wrong:
+        return None
+    operation = line.operation.replace("call @", "@")
+    if Counter(pairing.in_new(origin) for origin in before) == Counter(after):
+        return Difference(f"operands of {operation} swapped")
+    target = after[wrong[0]].line
+    is_block = pairing.new.lines[target].role == "label" if target is not None else "label" in line.code
+    if is_block and operation.lower() not in ("phi", "g_phi"):
+        return Difference(f"{operation} goes to another block", OTHER_BLOCKS)
+    return Difference(f"{operation} reads another value than before", OTHER_VALUES)
+
+
+def _is_beyond_guessing(pairing: Pairing, old: int, new: int, operand: int) -> bool:
+    """The numbers of metadata are told apart below. A register that comes from another block may come by any path."""
+    before, after = pairing.old.lines[old], pairing.new.lines[new]
+    name = after.names[after.read[operand]]
+    if _SHARED.match(name):
+        return True
+    if after.is_virtual or _BLOCK.search(name) or name != before.names[before.read[operand]]:
+        return False
+    return pairing.old.comes_from_afar(old, operand) and pairing.new.comes_from_afar(new, operand)
+
+
+def _is_same_value(pairing: Pairing, before: Origin, after: Origin) -> bool:
+    """As far as the lines that were added and removed do not explain it.
+
+    If `b = mov a` is removed, it is no news that its readers now read `a`. That they read `c` would be.
+    """
+    kept = pairing.in_new(before)
+    is_added = after.line is not None and after.line not in pairing.backward
+    if kept == after or (kept is None and is_added):
+        return True
+    if kept is None:
+        inputs = _inputs(pairing.old, before, pairing.forward)
+        return _is_duplicate(pairing, before, after) or any(pairing.in_new(origin) == after for origin in inputs)
+    if is_added:
+        return kept in _inputs(pairing.new, after, pairing.backward)
+    return False
+
+
+def _is_duplicate(pairing: Pairing, before: Origin, after: Origin) -> bool:
+    """Whether a line was removed because another one computes the same."""
+    if before.line is None or after.line is None:
+        return False
+    if pairing.old.lines[before.line].nameless != pairing.new.lines[after.line].nameless:
+        return False
+    return [pairing.in_new(origin) for origin in pairing.old.origins[before.line]] == pairing.new.origins[after.line]
+
+
+def _inputs(flow: Flow, origin: Origin, kept: Collection[int]) -> set[Origin]:
+    """All that it is computed from, back to the lines that were kept."""
+    found, pending = {origin}, [origin]
+    while pending and len(found) < _LONGEST_CHAIN:
+        line = pending.pop().line
+        if line is not None and line not in kept:
+            pending += [each for each in flow.origins[line] if each not in found]
+            found.update(flow.origins[line])
+    return found
+
+
+def name_differences(pairing: Pairing) -> set[Difference]:
+    """The names of values and labels are left out: those only say what reads what, which is compared above."""
+    found = set()
+    for old, new in pairing.forward.items():
+        before, after = pairing.old.lines[old], pairing.new.lines[new]
+        if before.text == after.text:
+            continue
+        if before.text.startswith(".") and before.nameless == after.nameless and before.role == "instruction":
+            found.add(Difference(f"{before.operation}: other registers or offsets"))
+        if len(before.names) != len(after.names) and before.nameless != after.nameless:
+            continue
+        if _writes_the_same(before, after) and _of_operands(pairing, old, new):
+            continue  # That says more than that the registers are others.
+        for name in {name for names in _unlike(before, after) for name in names}:
+            if _SHARED.match(name):
+                found.add(Difference("other numbers of attribute groups or metadata"))
+            elif is_slot(name):
+                found.add(Difference("other stack slots"))
+            elif before.is_virtual and not name.startswith("$"):
+                continue
+            elif before.role != "label" and not _BLOCK.search(name):
+                found.add(Difference("other registers"))
+    return found
+
+
+def _writes_the_same(before: CodeLine, after: CodeLine) -> bool:
+    return [before.names[at] for at in before.written] == [after.names[at] for at in after.written]
+
+
+def _unlike(before: CodeLine, after: CodeLine) -> list[tuple[str, ...]]:
+    if len(before.names) != len(after.names):
+        return [tuple(set(before.names) ^ set(after.names))]
+    return [pair for pair in zip(before.names, after.names, strict=True) if pair[0] != pair[1]]
+
+
+def order_differences(pairing: Pairing) -> Iterator[Difference]:
+    kept = [at for at in sorted(pairing.forward) if pairing.old.lines[at].role in ("instruction", "label")]
+    now = sorted(kept, key=pairing.forward.__getitem__)
+    if kept == now:
+        return
+    lines = pairing.old.lines
+
+    def latest(order: list[int], is_marker: Callable[[CodeLine], bool]) -> dict[int, int | None]:
+        """For each line, the nearest marker or label above it."""
+        found, marker = {}, None
+        for at in order:
+            found[at] = marker
+            if lines[at].role == "label" or is_marker(lines[at]):
+                marker = at
+        return found
+
+    if [at for at in kept if lines[at].role == "label"] != [at for at in now if lines[at].role == "label"]:
+        yield Difference("basic blocks in another order")
+    old_block, new_block = latest(kept, lambda _: False), latest(now, lambda _: False)
+    instructions = [at for at in kept if lines[at].role == "instruction"]
+    stayed = [at for at in instructions if old_block[at] == new_block[at]]
+    if len(stayed) < len(instructions):
+        yield Difference("instructions move to another basic block")
+
+    labels = [at for at in kept if lines[at].role == "label"]
+    kept = sorted([*labels, *stayed])
+    now = sorted(kept, key=pairing.forward.__getitem__)
+    old_store, new_store = (latest(order, lambda line: line.is_store) for order in (kept, now))
+    if any(old_store[at] != new_store[at] for at in stayed if lines[at].is_load or lines[at].is_store):
+        yield Difference("a load or store moves past a store or call")
+    old_wait, new_wait = (latest(order, lambda line: line.is_wait) for order in (kept, now))
+    for at in stayed:
+        wait = old_wait[at]
+        if wait is not None and wait != new_wait[at] and pairing.forward[wait] > pairing.forward[at]:
+            yield Difference(f"an instruction moves above the {lines[wait].operation} that it followed")
+    old_above, new_above = (latest(order, lambda _: True) for order in (kept, now))
+    if any(old_above[at] != new_above[at] for at in stayed):
+        yield Difference("instructions in another order")
