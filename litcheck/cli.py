@@ -10,6 +10,7 @@ import sys
 from litcheck.version import VERSION
 
 COMMANDS = {
+    "init": "start a suite, or find the one that exists",
     "run": "run tests, as lit does",
     "update": "regenerate the CHECK lines of tests",
     "review": "tell what a change of the compiler did to the generated tests, by cause",
