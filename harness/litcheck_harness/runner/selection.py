@@ -8,8 +8,10 @@ from typing import Literal
 
 from litcheck_harness.lit_adapter.internals import determine_order, filter_by_shard
 from litcheck_harness.problem import Problem
+from litcheck_harness.suite.configuration import DEFAULT_SUFFIXES
 from litcheck_harness.suite.discovery import Finder
 from litcheck_harness.suite.membership import is_test
+from litcheck_harness.suite.settings import FILE_NAME
 from litcheck_harness.suite.test import SuiteTest
 
 Purpose = Literal["run", "read", "edit"]
@@ -95,7 +97,19 @@ def _to_run(finder: Finder, path: str) -> Iterator[SuiteTest | Problem | str]:
     found = finder.tests_in(path)
     yield from [_with_advice(found)] if isinstance(found, Problem) else found
     if not found:
-        yield f"input {path!r} contained no tests{'' if os.path.exists(path) else ': no such file or folder'}"
+        yield f"input {path!r} contained no tests: {_why_no_tests(finder, path)}"
+
+
+def _why_no_tests(finder: Finder, path: str) -> str:
+    if not os.path.exists(path):
+        return "no such file or folder"
+    # A file that is not there is enough to find the configuration of its folder.
+    test = finder.test_for(os.path.join(path, "any"))
+    if isinstance(test, Problem) or not test.suite.is_configured:
+        default = " ".join(DEFAULT_SUFFIXES)
+        return f"outside a suite only {default} count; set `suffixes` in a {FILE_NAME}, which `litcheck init` writes"
+    suffixes = " ".join(sorted(test.lit.config.suffixes)) or "none"
+    return f"a test's name must end in one of the suite's `suffixes` ({suffixes})"
 
 
 def _with_advice(problem: Problem) -> Problem:
@@ -122,4 +136,4 @@ def _files(finder: Finder, path: str, purpose: Purpose, may_be_empty: bool) -> I
         yield Problem("no such file or folder", path)
     elif not is_edit and not may_be_empty:
         other_format = "its tests are not in lit's ShTest format, the only one that can be read"
-        yield Problem(other_format if found else "contains no tests", path)
+        yield Problem(other_format if found else f"contains no tests: {_why_no_tests(finder, path)}", path)

@@ -8,11 +8,13 @@ from litcheck_harness.filecheck import CheckFile, Options, Refusal, Result, matc
 from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.reading.language import Language
 from litcheck_harness.reading.note import find_note
-from litcheck_harness.reports.diagnostic import Diagnostic
+from litcheck_harness.reports.commands import as_argument, command_line
+from litcheck_harness.reports.diagnostic import Diagnostic, Row
 from litcheck_harness.reports.explain.generated import explain_functions
 from litcheck_harness.reports.explain.handwritten import explain_failure
 from litcheck_harness.reports.explain.subjects import Subjects, read_subjects
 from litcheck_harness.reports.explanation import Explanation
+from litcheck_harness.reports.layout import short_path
 from litcheck_harness.shell.records import CheckCall
 from litcheck_harness.system.deadline import Deadline, TimeIsUp
 
@@ -44,7 +46,8 @@ def explain_call(
             return Explanation(diagnostics[:most], can_be_accepted, is_cut=True)
     checks = parse_checks(text, arguments.options, path)
     if isinstance(checks, Refusal):
-        return Explanation(refusal_diagnostics(path, checks), can_be_accepted)
+        refusals = tuple(_with_advice(each, test_path) for each in refusal_diagnostics(path, checks))
+        return Explanation(refusals, can_be_accepted)
     result = match(checks, call.input)
     if result.passed:
         return None
@@ -55,12 +58,20 @@ def explain_call(
 
 
 def refusal_diagnostics(path: str, refusal: Refusal) -> tuple[Diagnostic, ...]:
-    return tuple(
-        Diagnostic(
-            path, each.line if each.source and each.source.name == path else None, each.message.removeprefix("error: ")
-        )
-        for each in refusal.complaints
-    )
+    diagnostics = []
+    for complaint in refusal.complaints:
+        is_in_the_file = complaint.source and complaint.source.name == path
+        message = complaint.message.removeprefix("error: ")
+        diagnostics.append(Diagnostic(path, complaint.line if is_in_the_file else None, message))
+    return tuple(diagnostics)
+
+
+def _with_advice(diagnostic: Diagnostic, test_path: str) -> Diagnostic:
+    """A new test has RUN lines and no checks yet."""
+    if not diagnostic.message.startswith("no check strings") or not os.path.samefile(diagnostic.path, test_path):
+        return diagnostic
+    update = command_line("update", as_argument(short_path(test_path)))
+    return diagnostic._replace(rows=(Row("note", f"write them by hand, or generate them: {update}"),))
 
 
 def check_diagnostics(path: str, result: Result, subjects: Subjects | None = None) -> Iterator[Diagnostic]:
