@@ -7,7 +7,9 @@ from datetime import UTC, datetime
 from typing import TypeVar
 
 from litcheck.console import banner, warn
+from litcheck_harness.execution.against import OldTools, old_tools_for
 from litcheck_harness.execution.session import Session
+from litcheck_harness.passes.builds import Versions
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.screen import open_screen
 from litcheck_harness.runner.scheduler import Scheduler
@@ -16,6 +18,7 @@ from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.review.accepting import ready, with_accepted, with_outcome
+from litcheck_update.review.against import review_against
 from litcheck_update.review.kept import KeptReview, stamps_of
 from litcheck_update.review.results import Place, Review, Shard
 from litcheck_update.review.running import Acceptance, Reviewed, accept_in_test, review_test
@@ -33,14 +36,25 @@ class Reviewer:
         self.selection = select(session.finder, flags, "edit")
         self.banner = banner(self.selection.tests)
         self._tests = {_path(test): test for test in self.selection.tests}
+        one_of_each_suite = {test.suite: test for test in self.selection.tests}
+        self._old_tools = {suite: old_tools_for(test, flags.against) for suite, test in one_of_each_suite.items()}
+        self._versions: Versions = {}
+        self.problems = [*self.selection.problems]
+        self.problems += [old for old in self._old_tools.values() if isinstance(old, Problem)]
         warn(*self.selection.warnings)
 
     def review(self, arguments: Sequence[str]) -> KeptReview:
         made = datetime.now(UTC).isoformat(timespec="seconds")
         review, stamps = Review(arguments, shard=shard_of(self._flags), made=made), stamps_of(self._tests)
-        for path, answer in self._each(self._tests, review_test):
+        for path, answer in self._each(self._tests, self._review_test):
             add_answer(review, path, answer)
         return KeptReview(review, self.banner, stamps)
+
+    def _review_test(self, test: SuiteTest, path: str, toolbox: Toolbox) -> _Answer:
+        old = self._old_tools[test.suite]
+        if isinstance(old, OldTools):
+            return review_against(test, path, toolbox, old, self._versions)
+        return review_test(test, path, toolbox)
 
     def accept(self, kept: KeptReview, names: Sequence[str]) -> tuple[KeptReview, list[Problem]]:
         """Writes the functions that these groups complete. Gives what is then left, and what could not be written."""
@@ -101,6 +115,7 @@ def add_answer(review: Review, path: str, answer: _Answer | Lost) -> None:
     review.tests += 1
     if isinstance(answer, Reviewed):
         review.changes += answer.changes
+        review.unnoticed += answer.unnoticed
         review.warnings += (Problem(warning, path) for warning in answer.warnings if answer.changes)
     else:
         review.errors.append(

@@ -14,12 +14,11 @@ from litcheck.reduced_test import write_reduced_test
 from litcheck_harness.execution.against import OldTools, add_against_flag, old_tools_for
 from litcheck_harness.execution.session import Session
 from litcheck_harness.lit_adapter.internals import positive
-from litcheck_harness.passes.attribution import Versions
-from litcheck_harness.passes.builds import BuildRunner
+from litcheck_harness.passes.builds import BuildPair, BuildRunner, Versions
 from litcheck_harness.printable import visible
 from litcheck_harness.problem import Problem
 from litcheck_harness.reduction.choice import WantedChange, choose_goal
-from litcheck_harness.reduction.goals import BuildPair, Goal, SameChange
+from litcheck_harness.reduction.goals import Goal, SameChange
 from litcheck_harness.reduction.reducer import find_reducer, smaller_inputs
 from litcheck_harness.reports.layout import counted
 from litcheck_harness.suite.options import add_lit_flags, add_tool_flags, suite_options

@@ -12,7 +12,7 @@ from typing import Any
 
 from litcheck.arguments import page_file, parser_of_tests
 from litcheck.console import FAILED, command_session, print_any_text, refuse, warn
-from litcheck_harness.causes.grouping import ID_LENGTH
+from litcheck_harness.execution.against import add_against_flag
 from litcheck_harness.printable import visible
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import commands_suspended
@@ -27,7 +27,8 @@ from litcheck_update.review.as_text import accepted_lines, error_lines, group_li
 from litcheck_update.review.diffs import underlined
 from litcheck_update.review.interactive import choose
 from litcheck_update.review.kept import KeptReview, file_for, files_of_this_folder, load, save
-from litcheck_update.review.results import ERRORS, NOISE, Review
+from litcheck_update.review.passes_text import unnoticed_diffs
+from litcheck_update.review.results import ERRORS, NO_PASS, NOISE, UNNOTICED, Review
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -39,13 +40,16 @@ def main(arguments: Sequence[str]) -> int:
     parser.allow_abbrev = False
     _add_sources(parser)
     _add_views(parser)
+    _add_old_build(parser)
     flags = parser.parse_intermixed_args(arguments)
     if (flags.accept or flags.interactive) and (flags.since or flags.merge):
         parser.error("to accept a group the tests must be run, so not with --since or --merge")
     if flags.accept and flags.html:
         parser.error("a page would be out of date once a group is accepted, so not --html with --accept")
-    if ERRORS in flags.accept:
-        parser.error("errors cannot be accepted")
+    for name in {ERRORS, UNNOTICED, NO_PASS}.intersection(flags.accept):
+        parser.error(f"{name} cannot be accepted")
+    if flags.against and (flags.since or flags.merge):
+        parser.error("to compare two builds the tests must be run, so not --against with --since or --merge")
     print_any_text()
     # The commands that a review offers must give the same review.
     again = _without(_add_views, arguments)
@@ -70,7 +74,7 @@ def _request(flags: argparse.Namespace) -> str:
     """All that says which tests and tools are meant, however it was spelt."""
     views = argparse.ArgumentParser()
     _add_views(views)
-    ignored = {*vars(views.parse_args([])), "workers"}
+    ignored = {*vars(views.parse_args([])), "workers", "fail_on_growth"}
     settings = {name: value for name, value in vars(flags).items() if name not in ignored}
     settings["test_paths"] = sorted(map(os.path.realpath, flags.test_paths))
     return repr(sorted(settings.items()))
@@ -87,7 +91,8 @@ def _file_with(names: Sequence[str]) -> Path | None:
 
 def _only_looks(flags: argparse.Namespace, kept: KeptReview) -> bool:
     """That nothing has changed is never said from memory."""
-    if flags.json or flags.markdown or flags.interactive or kept.review.is_clean:
+    is_empty = kept.review.is_clean and not kept.review.unnoticed
+    if flags.json or flags.markdown or flags.interactive or is_empty:
         return False
     if flags.show:
         return True
@@ -115,8 +120,8 @@ def _run_tests(flags: argparse.Namespace, arguments: Sequence[str], file: Path, 
 
     with command_session(suite_options(flags)) as session:
         reviewer = Reviewer(session, flags)
-        if reviewer.selection.problems:
-            return refuse(*reviewer.selection.problems)
+        if reviewer.problems:
+            return refuse(*reviewer.problems)
         print(reviewer.banner, file=sys.stderr if flags.json or flags.markdown else sys.stdout, flush=True)
         if not (flags.accept and kept and not kept.review.is_clean):
             fresh = reviewer.review(arguments)
@@ -142,7 +147,7 @@ def _keep(file: Path, kept: KeptReview) -> None:
 
 
 def _present(review: Review, flags: argparse.Namespace, banner: str = "") -> int:
-    if problem := review.unknown([name for name in flags.show if name != ERRORS]):
+    if problem := review.unknown([name for name in flags.show if name not in (ERRORS, UNNOTICED)]):
         return refuse(problem)
     if flags.json:
         print(as_json(review))
@@ -152,6 +157,7 @@ def _present(review: Review, flags: argparse.Namespace, banner: str = "") -> int
         for group in review.named(flags.show):
             _show([*group_lines(review, group), []])
         _show(error_lines(review) if ERRORS in flags.show else ())
+        _show(unnoticed_diffs(review.unnoticed) if UNNOTICED in flags.show else ())
     else:
         _show(summary_lines(review, every_group=flags.all))
     if flags.html:
@@ -161,6 +167,8 @@ def _present(review: Review, flags: argparse.Namespace, banner: str = "") -> int
             Path(flags.html).write_text(as_page(review, banner), "utf-8")
         except OSError as error:
             return refuse(Problem(f"cannot write the page: {error.strerror}", flags.html))
+    if flags.fail_on_growth and review.unnoticed:
+        return FAILED
     return 0 if review.is_clean else FAILED
 
 
@@ -191,12 +199,21 @@ def _add_sources(parser: argparse.ArgumentParser) -> None:
     add("--merge", action="store_true", help="make one review of the PATHs, which hold the --json of each shard")
 
 
+def _add_old_build(parser: argparse.ArgumentParser) -> None:
+    add_against_flag(parser)
+    parser.add_argument(
+        "--fail-on-growth",
+        action="store_true",
+        help="with the old build, also fail if a function grew or gained registers where no check noticed",
+    )
+
+
 def _add_views(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("what to do with the review")
     add = group.add_mutually_exclusive_group().add_argument
     ids: dict[str, Any] = {"metavar": "ID", "type": _ids, "action": "extend", "default": []}
-    add("--show", **ids, help=f"print the diffs of a group, the smallest first; or `{NOISE}`, or `{ERRORS}`")
-    add("--accept", **ids, help=f"write the new checks of a group, or of all `{NOISE}`")
+    add("--show", **ids, help=f"print the diffs of a group or a pass; or `{NOISE}`, `{ERRORS}` or `{UNNOTICED}`")
+    add("--accept", **ids, help=f"write the new checks of a group, of a pass, or of all `{NOISE}`")
     add("--interactive", action="store_true", help="step through the groups, and accept those you choose")
     add("--all", action="store_true", help="list every group, however long the summary gets")
     add("--json", action="store_true", help="print the whole review as JSON")
@@ -205,7 +222,8 @@ def _add_views(parser: argparse.ArgumentParser) -> None:
 
 
 def _ids(text: str) -> list[str]:
-    names = text.split(",")
-    if not all(re.fullmatch(rf"[0-9a-f]{{{ID_LENGTH},}}|{NOISE}|{ERRORS}", name) for name in names):
-        raise argparse.ArgumentTypeError(f"{text!r} is not the id of a group, as the summary gives it")
+    # The name of a pass may be that of a template, with ", " between its arguments.
+    names = re.split(",(?! )", text)
+    if not all(names):
+        raise argparse.ArgumentTypeError(f"{text!r} is not the id of a group or a pass, as the summary gives it")
     return names

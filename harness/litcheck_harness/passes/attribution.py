@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from litcheck_harness.passes.blame import OUTPUT, Parting, find_parting
-from litcheck_harness.passes.builds import BuildRunner, lines_before, with_pipelines
+from litcheck_harness.passes.builds import BuildRunner, Versions, lines_before, with_pipelines
 from litcheck_harness.passes.compilers import (
     Compiler,
     compiler_of,
@@ -26,9 +26,6 @@ from litcheck_harness.targets.data_flow import sources
 READER, FRONT_END, PRINTER = "reader", "front end", "printer"
 _DISCARD_OUTPUT = Redirect((">",), os.devnull)
 _ONLY_IN = {"old": "only the old build runs it here", "new": "only the new build runs it here", "": ""}
-
-Versions = dict[str, int | None]
-"""The major version of each program that has been asked, so that it is asked once."""
 
 
 class Attribution(NamedTuple):

@@ -4,17 +4,22 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from litcheck_harness.execution.against import OldTools
 from litcheck_harness.execution.executor import Mode, execute
 from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.passes.compilers import program_position
+from litcheck_harness.reading.language import Language
 from litcheck_harness.shell.syntax import Command, Pipeline
 from litcheck_harness.shell.unparse import line_text, pipeline_text
 from litcheck_harness.suite.script import RunLine, Script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.toolchain import EMBEDDED
+
+Versions = dict[str, int | None]
+"""The major version of each program that has been asked, so that it is asked once."""
 
 
 @dataclass(frozen=True)
@@ -27,10 +32,16 @@ class BuildRunner:
 
     def run(self, lines: Iterable[RunLine]) -> Transcript:
         """In place of the test's own lines. Any FileCheck among them counts as passed."""
-        script = replace(self.script, lines=tuple(lines))
+        return self._execute(replace(self.script, lines=tuple(lines)), Mode(capture=True))
+
+    def passes(self) -> bool:
+        """Whether the test does, with its checks."""
+        return self._execute(self.script, Mode()).first_failure is None
+
+    def _execute(self, script: Script, mode: Mode) -> Transcript:
         if self.old:
-            return self.old.execute(self.test, script, self.toolbox, Mode(capture=True))
-        return execute(self.test, script, self.toolbox, Mode(capture=True))
+            return self.old.execute(self.test, script, self.toolbox, mode)
+        return execute(self.test, script, self.toolbox, mode)
 
     def run_command(self, command: Command) -> Transcript:
         return self.run([with_pipelines(self.script.lines[0], [Pipeline(";", (command,))])])
@@ -63,6 +74,15 @@ def pasteable(commands: Sequence[Command], locate: Callable[[str], str]) -> str:
         words = (*command.words[:at], *program, *command.words[at + 1 :])
         located.append(Command(words, command.redirects))
     return pipeline_text(located)
+
+
+class BuildPair(NamedTuple):
+    """One test with both builds, in a worker."""
+
+    new: BuildRunner
+    old: BuildRunner | None
+    languages: Sequence[Language]
+    versions: Versions
 
 
 def with_pipelines(line: RunLine, pipelines: Sequence[Pipeline]) -> RunLine:

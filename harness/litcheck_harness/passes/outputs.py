@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from litcheck_harness.causes.listing import read_listings
 from litcheck_harness.reading.functions import Outline
 from litcheck_harness.reading.language import Language
 
@@ -10,6 +11,11 @@ from litcheck_harness.reading.language import Language
 class FunctionBody(NamedTuple):
     lines: list[str]
     language: Language
+
+    @property
+    def instructions(self) -> int:
+        listing, _ = read_listings(self.lines[1:], [], self.language)
+        return sum(line.role == "instruction" and not line.code.startswith((".", "}")) for line in listing)
 
 
 def function_bodies(output: bytes, source: bytes, languages: Sequence[Language]) -> dict[str, FunctionBody]:

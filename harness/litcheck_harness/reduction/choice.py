@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from litcheck_harness.passes.builds import BuildRunner
+from litcheck_harness.passes.builds import BuildPair, BuildRunner
 from litcheck_harness.problem import Problem
 from litcheck_harness.reduction.compilation import LoneCompilation, compilations_in
 from litcheck_harness.reduction.goals import (
-    BuildPair,
     Goal,
     SameChange,
     SameFailure,

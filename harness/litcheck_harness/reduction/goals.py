@@ -2,33 +2,22 @@
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from litcheck_harness.causes.comparison import differences_between
 from litcheck_harness.causes.messages import gist_of
-from litcheck_harness.passes.attribution import PassFinder, Versions
-from litcheck_harness.passes.builds import BuildRunner, with_pipelines
+from litcheck_harness.passes.attribution import PassFinder
+from litcheck_harness.passes.builds import BuildPair, BuildRunner, with_pipelines
 from litcheck_harness.passes.outputs import function_bodies
-from litcheck_harness.reading.language import Language
 from litcheck_harness.reduction.compilation import LoneCompilation
 from litcheck_harness.shell.records import CommandRecord
 from litcheck_harness.shell.syntax import Command, Pipeline
 
 # To look up the names in a stack trace takes several times as long as the compilation.
 _WITHOUT_SYMBOLIZER = ("env", "LLVM_DISABLE_SYMBOLIZATION=1")
-
-
-class BuildPair(NamedTuple):
-    """What judges a candidate, in a worker."""
-
-    new: BuildRunner
-    old: BuildRunner | None
-    languages: Sequence[Language]
-    versions: Versions
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from litcheck_harness.causes.difference import Difference
 from litcheck_update.review.results import Change, Group, Place, Review
 
 Fingerprints = dict[str, frozenset[str]]
@@ -30,11 +31,14 @@ def fingerprints(changes: Iterable[Change]) -> Fingerprints:
 
 def with_accepted(review: Review, groups: Sequence[Group], tests: Collection[str]) -> Review:
     """The review in which these groups are accepted, as far as they lie in these tests."""
-    accepted = frozenset().union(*(group.cause.differences for group in groups))
+    accepted: dict[Change, set[Difference]] = defaultdict(set)
+    for group in groups:
+        for change in group.changes:
+            accepted[change].update(group.cause.differences.intersection(change.differences))
     changes = []
     for change in review.changes:
         if change.test in tests:
-            change = change._replace(accepted=change.accepted | accepted.intersection(change.differences))
+            change = change._replace(accepted=change.accepted | accepted[change])
         changes.append(change)
     return replace(review, changes=changes)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from litcheck_harness.causes.difference import Difference
 from litcheck_harness.problem import Problem
-from litcheck_update.review.results import Change, Review, Shard
+from litcheck_update.review.results import AfterPass, Change, Review, Shard, UnnoticedGrowth
 
 MALFORMED = (AttributeError, KeyError, RecursionError, TypeError, ValueError)
 """What reading raises for JSON of another shape."""
@@ -42,12 +42,14 @@ def review_data(review: Review) -> dict[str, Any]:
         "shard": review.shard,
         "arguments": review.arguments,
         "made": review.made,
+        "unnoticed": list(map(_growth_data, review.unnoticed)),
     }
 
 
 def change_data(change: Change) -> dict[str, Any]:
     data = change._asdict()
     data["pass"] = data.pop("pass_name")
+    data["after_pass"] = change.after_pass and change.after_pass._asdict()
     del data["accepted"]
     data["differences"] = [
         {
@@ -59,6 +61,12 @@ def change_data(change: Change) -> dict[str, Any]:
         }
         for difference in change.differences
     ]
+    return data
+
+
+def _growth_data(growth: UnnoticedGrowth) -> dict[str, Any]:
+    data = growth._asdict()
+    data["pass"] = data.pop("pass_name")
     return data
 
 
@@ -93,6 +101,7 @@ def merged(paths: Sequence[str]) -> Review | Problem:
         warnings=list(dict.fromkeys(warning for review in reviews for warning in review.warnings)),
         skipped=sum((review.skipped for review in reviews), Counter()),
         made=min(review.made for review in reviews),
+        unnoticed=list(dict.fromkeys(growth for review in reviews for growth in review.unnoticed)),
     )
 
 
@@ -119,6 +128,7 @@ def review_from(data: Mapping[str, Any], changes: Iterable[Change]) -> Review:
         list(map(_problem, data["warnings"])),
         Counter({why: int(count) for why, count in data["skipped"].items()}),
         str(data.get("made", "")),
+        unnoticed=list(map(_growth, data.get("unnoticed", ()))),
     )
 
 
@@ -153,7 +163,27 @@ def change_from(data: Mapping[str, Any]) -> Change:
         fingerprint=str(data.get("fingerprint", "")),
         hand_written=bool(data.get("hand_written")),
         pass_name=data.get("pass") and str(data["pass"]),
+        after_pass=_after_pass(data["after_pass"]) if data.get("after_pass") else None,
         accepted=frozenset(accepted),
+    )
+
+
+def _after_pass(data: Mapping[str, Any]) -> AfterPass:
+    run_line = data["run_line"] and int(data["run_line"])
+    return AfterPass(str(data["remark"]), _texts(data["diff"]), _texts(data["commands"]), run_line)
+
+
+def _growth(data: Mapping[str, Any]) -> UnnoticedGrowth:
+    return UnnoticedGrowth(
+        test=str(data["test"]),
+        function=str(data["function"]),
+        title=str(data["title"]),
+        targets=_texts(data["targets"]),
+        before=int(data["before"]),
+        after=int(data["after"]),
+        regressions=_texts(data["regressions"]),
+        pass_name=data["pass"] and str(data["pass"]),
+        diff=_texts(data["diff"]),
     )
 
 

@@ -9,6 +9,7 @@ from litcheck_harness.reports.layout import counted, cut
 from litcheck_update.review.diffs import signed, size_of
 from litcheck_update.review.overview import (
     commands_for,
+    growth_figures,
     headline,
     real_groups,
     regression_notes,
@@ -16,12 +17,14 @@ from litcheck_update.review.overview import (
     share,
     short_name,
     skipped_note,
+    worst_first,
 )
-from litcheck_update.review.results import Change, Group, Review, Tally
+from litcheck_update.review.passes_text import groups_in
+from litcheck_update.review.results import NO_PASS, Change, Group, Review, Tally
 
 MAX_CHARACTERS = 60_000
 """GitHub refuses a comment of more than 65,536."""
-_GROUPS, _EXTREMES, _MESSAGES = 30, 5, 10
+_GROUPS, _GROUPS_OF_A_PASS, _EXTREMES, _MESSAGES = 30, 3, 5, 10
 _EXAMPLES, _LINES_OF_EXAMPLE, _COLUMNS = 2, 30, 200
 
 
@@ -34,11 +37,14 @@ def as_markdown(review: Review) -> str:
         [f"**Warning:** {_code(f'{each.path}: {each.message}')}" for each in review.warnings], "more warning"
     )
     blocks += _table(["instructions", "test", "function", "size", "group"], list(_extremes(review)))
+    blocks += _table(["pass", "tests", "functions", "instructions", "cause"], list(_pass_rows(review)))
     functions = Tally.of(review.changes).functions
     rows = [_group_row(group, functions) for group in groups]
     blocks += _table(["group", "tests", "functions", "instructions", "covered", "cause"], rows)
     if folded := real[_GROUPS:]:
         blocks.append(f"{remainder(folded)}.")
+    grown = [f"{each.test} {each.title}: {growth_figures(each)}" for each in worst_first(review.unnoticed)]
+    blocks += _items([f"**No check noticed:** {_code(text)}" for text in grown], "more function")
     messages = [
         f"**Error** in {counted(len(errors), 'test')}, such as {_code(errors[0].path or '')}: {_code(message)}"
         for message, errors in review.errors_by_message()
@@ -64,6 +70,14 @@ def _extremes(review: Review) -> Iterator[list[str]]:
         ]
 
 
+def _pass_rows(review: Review) -> Iterator[list[str]]:
+    for of_pass in review.passes[:_GROUPS]:
+        tests, functions, growth = of_pass.tally
+        yield [_code(of_pass.id), f"{tests:,}", f"{functions:,}", signed(growth), ""]
+        for group, count in groups_in(review, of_pass)[:_GROUPS_OF_A_PASS]:
+            yield ["", "", f"{count:,}", "", _code(f"{group.id} {short_name(group, _COLUMNS // 2)}")]
+
+
 def _group_row(group: Group, all_functions: int) -> list[str]:
     tests, functions, growth = group.tally
     cause = f"noise: {group.summary}" if group.is_noise else short_name(group, _COLUMNS)
@@ -75,15 +89,26 @@ def _examples(review: Review, group: Group) -> str:
     title = html.escape(short_name(group, _COLUMNS))
     diff = [line for change in group.changes[:_EXAMPLES] for line in _example(change)]
     commands = [text for _, text in commands_for(review, group.id)]
+    for change in group.changes[:_EXAMPLES]:
+        commands += change.after_pass.commands if change.after_pass else ()
     summary = f"<details><summary><code>{group.id}</code> <code>{title}</code></summary>"
     return "\n\n".join([summary, _fenced("diff", diff), _fenced("sh", commands), "</details>"])
 
 
 def _example(change: Change) -> list[str]:
     lines = [f"@@ {change.test}:{change.line} {change.title} {', '.join(change.targets)}"]
-    lines += (f"@@ {line[1:]}" if line.startswith("@") else line for line in change.diff[:_LINES_OF_EXAMPLE])
-    lines += [f"@@ and {counted(len(rest), 'more line')}"] if (rest := change.diff[_LINES_OF_EXAMPLE:]) else []
+    lines += _start_of(change.diff)
+    if after := change.after_pass:
+        lines.append(f"@@ pass: {change.pass_name or NO_PASS}  {after.remark}")
+        lines += _start_of(after.diff)
     return [cut(line, _COLUMNS).rstrip() for line in lines]
+
+
+def _start_of(diff: Sequence[str]) -> list[str]:
+    lines = [f"@@ {line[1:]}" if line.startswith("@") else line for line in diff[:_LINES_OF_EXAMPLE]]
+    if rest := diff[_LINES_OF_EXAMPLE:]:
+        lines.append(f"@@ and {counted(len(rest), 'more line')}")
+    return lines
 
 
 def _items(items: Sequence[str], noun: str) -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from litcheck_harness.printable import one_line, visible
 from litcheck_harness.problem import Problem
-from litcheck_harness.reports.layout import Line, Style, counted, cut
-from litcheck_update.review.diffs import change_lines, signed, size_of
+from litcheck_harness.reports.layout import Line, counted, cut
+from litcheck_update.review.diffs import change_lines, signed, size_of, tone_of
 from litcheck_update.review.overview import (
     command,
     commands_for,
@@ -18,7 +18,8 @@ from litcheck_update.review.overview import (
     size,
     skipped_note,
 )
-from litcheck_update.review.results import ERRORS, NOISE, Change, Group, Review, Tally
+from litcheck_update.review.passes_text import after_pass_lines, pass_table, unnoticed_lines
+from litcheck_update.review.results import ERRORS, NO_PASS, NOISE, UNNOTICED, Change, Group, Review, Tally
 
 SCREEN = 58
 """Lines, below those that name the tools and the time."""
@@ -33,14 +34,19 @@ def summary_lines(review: Review, *, every_group: bool = False) -> list[Line]:
         head.append([("expected", "regression: "), ("plain", cut(one_line(note), 2 * _WIDTH))])
     head += _warnings(review.warnings, len(review.warnings) if every_group else _WARNINGS)
     head += _extremes(review)
-    notes = [*_noise(review), *_errors(review, len(review.errors) if every_group else _MESSAGES)]
+    notes = list(unnoticed_lines(review.unnoticed, len(review.unnoticed) if every_group else _EXTREMES))
+    notes += [*_noise(review), *_errors(review, len(review.errors) if every_group else _MESSAGES)]
 
     groups = real_groups(review)
     room = SCREEN - len(head) - len(notes) - 9  # The table's heading and last line, the advice, and blank lines.
-    if every_group or len(groups) <= room + 1:
-        room = len(groups)
+    if review.passes:
+        table, is_folded = pass_table(review, None if every_group else room - 1)
+    else:
+        if every_group or len(groups) <= room + 1:
+            room = len(groups)
+        table, is_folded = _table(review, groups[:room], groups[room:]), room < len(groups)
     lines = head
-    for part in (_table(review, groups[:room], groups[room:]), notes, _advice(review, room < len(groups))):
+    for part in (table, notes, _advice(review, is_folded)):
         if part:
             lines += [[], *part]
     return lines
@@ -58,6 +64,7 @@ def group_lines(review: Review, group: Group, part: slice = slice(None)) -> Iter
         yield title
         yield from _other_groups(review, change, group)
         yield from diff
+        yield from after_pass_lines(change)
 
 
 def _other_groups(review: Review, change: Change, shown: Group) -> Iterator[Line]:
@@ -100,12 +107,6 @@ def accepted_lines(before: Review, after: Review, names: Sequence[str], refusals
         yield [("faint", f"left: {size(Tally.of(after.changes))}, {counted(len(after.groups), 'group')}")]
 
 
-def _tone(growth: int) -> Style:
-    if growth > 0:
-        return "expected"
-    return "passed" if growth else "faint"
-
-
 def _warnings(warnings: Sequence[Problem], limit: int) -> Iterator[Line]:
     for warning in sorted(warnings, key=str)[:limit]:
         text = ": ".join(filter(None, [warning.path, " ".join(warning.message.split())]))
@@ -124,7 +125,7 @@ def _extremes(review: Review) -> Iterator[Line]:
             ids = [f"id {group.id}" for group in review.groups_of(change)[-1:]]
             yield [
                 ("headline", f"{label if change is changes[0] else '':11}"),
-                (_tone(change.growth), f"{signed(change.growth):>7}"),
+                (tone_of(change.growth), f"{signed(change.growth):>7}"),
                 ("plain", one_line(f"  {change.test}  {change.title}")),
                 ("faint", f"  ({', '.join([size_of(change), *ids])})"),
             ]
@@ -142,7 +143,7 @@ def _table(review: Review, shown: Sequence[Group], folded: Sequence[Group]) -> l
             [
                 ("command", f"{group.id:{width}}"),
                 ("plain", f"{tests:>7,}{functions:>11,}"),
-                (_tone(growth), f"{signed(growth):>14}"),
+                (tone_of(growth), f"{signed(growth):>14}"),
                 ("faint", f"{share(group, all_functions):>9}  "),
                 ("plain", short_name(group, _WIDTH_OF_A_NAME)),
             ]
@@ -173,12 +174,16 @@ def _errors(review: Review, limit: int) -> Iterator[Line]:
 def _advice(review: Review, is_folded: bool) -> list[Line]:
     advice = []
     if review.groups:
-        first = review.groups[0]
-        purposes = {"show": "see a group:", "accept": "accept it:"}
+        first, what = review.groups[0], "group"
+        if review.passes and review.passes[0].id != NO_PASS:
+            first, what = review.passes[0], "pass"
+        purposes = {"show": f"see a {what}:", "accept": "accept it:"}
         for verb, text in commands_for(review, NOISE if first.is_noise else first.id):
             advice.append((purposes[verb], text))
     if is_folded:
         advice.append(("list them all:", command(review, "--all")))
+    if review.unnoticed:
+        advice.append(("see what grew:", command(review, "--show", UNNOTICED)))
     if review.errors:
         advice.append(("see the errors:", command(review, "--show", ERRORS)))
     return [[("faint", f"{purpose:16}"), ("command", text)] for purpose, text in advice]

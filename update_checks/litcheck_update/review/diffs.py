@@ -6,12 +6,18 @@ from itertools import groupby
 from litcheck_harness.printable import one_line
 from litcheck_harness.reports.diagnostic import Row, Span
 from litcheck_harness.reports.explain.likeness import counterparts, differences
-from litcheck_harness.reports.layout import Line, row_lines
+from litcheck_harness.reports.layout import Line, Style, row_lines
 from litcheck_update.review.results import Change
 
 
 def signed(number: int) -> str:
     return f"{number:+,}" if number else "0"
+
+
+def tone_of(growth: int) -> Style:
+    if growth > 0:
+        return "expected"
+    return "passed" if growth else "faint"
 
 
 def size_of(change: Change) -> str:

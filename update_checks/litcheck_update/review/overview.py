@@ -6,7 +6,7 @@ from litcheck_harness.printable import one_line
 from litcheck_harness.reports.commands import command_line
 from litcheck_harness.reports.layout import counted, cut
 from litcheck_update.review.diffs import signed
-from litcheck_update.review.results import Group, Review, Tally
+from litcheck_update.review.results import Group, Review, Tally, UnnoticedGrowth
 
 
 def headline(review: Review, spelt: Callable[[str], str] = one_line) -> str:
@@ -63,6 +63,20 @@ def regression_notes(review: Review) -> list[str]:
             example = f"{'such as ' * (group.tally.functions > 1)}{change.test}: {change.title}: {figures}"
             notes.append(f"{group.summary} in {counted(group.tally.functions, 'function')}, {example} (id {group.id})")
     return notes
+
+
+def worst_first(unnoticed: Sequence[UnnoticedGrowth]) -> list[UnnoticedGrowth]:
+    """A register or scratch costs more than an instruction."""
+    return sorted(unnoticed, key=lambda each: (not each.regressions, each.before - each.after, each.test, each.title))
+
+
+def growth_figures(growth: UnnoticedGrowth) -> str:
+    figures = [*growth.regressions, f"{growth.before:,} to {growth.after:,} instructions"]
+    if growth.targets:
+        figures.append(f"for {', '.join(growth.targets)}")
+    if growth.pass_name:
+        figures.append(f"from {growth.pass_name}")
+    return "; ".join(figures)
 
 
 def skipped_note(review: Review) -> str:

@@ -8,15 +8,43 @@ from functools import cached_property
 from typing import NamedTuple
 
 from litcheck_harness.causes.difference import Difference
-from litcheck_harness.causes.grouping import Cause, by_coverage, causes_of
+from litcheck_harness.causes.grouping import ID_LENGTH, Cause, by_coverage, causes_of
 from litcheck_harness.causes.messages import gist_of
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.by_target import NO_TARGET, row_names
 
-NOISE, ERRORS = "noise", "errors"
+NOISE, ERRORS, UNNOTICED = "noise", "errors", "unnoticed"
+NO_PASS = "unknown"
+"""Heads the changes whose pass cannot be told."""
 
 Place = tuple[str, str]
 """A test, and a function in it."""
+
+
+class AfterPass(NamedTuple):
+    """What the dumps of the two builds show of a change."""
+
+    remark: str
+    """Why the pass cannot be told, or that only one build runs it."""
+    diff: tuple[str, ...]
+    """Of the function, right after the pass."""
+    commands: tuple[str, ...]
+    """They print it."""
+    run_line: int | None
+
+
+class UnnoticedGrowth(NamedTuple):
+    """A function that is longer or takes more resources with the new build, though no check says so."""
+
+    test: str
+    function: str
+    title: str
+    targets: tuple[str, ...]
+    before: int
+    after: int
+    regressions: tuple[str, ...]
+    pass_name: str | None
+    diff: tuple[str, ...]
 
 
 class Change(NamedTuple):
@@ -39,6 +67,7 @@ class Change(NamedTuple):
     hand_written: bool = False
     pass_name: str | None = None
     """The first pass after which the function differs, if the old compiler was given."""
+    after_pass: AfterPass | None = None
     accepted: frozenset[Difference] = frozenset()
 
     @property
@@ -121,6 +150,7 @@ class Review:
     """When the tests were run, in ISO 8601. Empty if none was."""
     written: list[Change] = field(default_factory=list)
     """What has been accepted and written. It still counts in forming the groups, so that their ids stay."""
+    unnoticed: list[UnnoticedGrowth] = field(default_factory=list)
 
     @property
     def is_clean(self) -> bool:
@@ -153,6 +183,22 @@ class Review:
                 groups.append(Group(group.cause, group.changes, len(covered_places)))
         return groups
 
+    @cached_property
+    def passes(self) -> list[Group]:
+        """What is left to accept, by the pass behind it, which is then the id. Empty without the old build."""
+        if not any(change.after_pass for change in self.changes):
+            return []
+        members: dict[str, list[Change]] = defaultdict(list)
+        for change in sorted(self.changes, key=_simplest_first):
+            if self._causes_left(change):
+                members[change.pass_name or NO_PASS].append(change)
+        groups = []
+        for name, changes in members.items():
+            differences = frozenset(difference for change in changes for difference in change.differences)
+            title = "changes whose pass cannot be told" if name == NO_PASS else "the changes that begin there"
+            groups.append(Group(Cause(name, (title,), differences, is_noise=False, is_regression=False), changes))
+        return sorted(groups, key=lambda group: (group.id == NO_PASS, -group.tally.functions, group.id))
+
     def groups_of(self, change: Change) -> list[Group]:
         """In the order of the summary."""
         positions = sorted(self._positions[cause.id] for cause in self._causes_left(change))
@@ -167,7 +213,8 @@ class Review:
         wanted = {cause.id: cause for cause in self.causes if any(_is_named(cause, name) for name in names)}
         left = [group for group in self.groups if group.id in wanted]
         done = [Group(cause, ()) for cause in wanted.values() if cause.id not in self._positions]
-        return left + done
+        passes = [group for group in self.passes if group.id in names]
+        return passes + left + done
 
     def unknown(self, names: Sequence[str]) -> Problem | None:
         """About the first id that is not that of one group. There need be no noise."""
@@ -175,7 +222,7 @@ class Review:
             ids = [group.id for group in self.named([name])]
             if name == NOISE or len(ids) == 1:
                 continue
-            return Problem(f"{name} could be {' or '.join(ids)}" if ids else f"this review has no group {name}")
+            return Problem(f"{name} could be {' or '.join(ids)}" if ids else f"this review has no group or pass {name}")
         return None
 
     def errors_by_message(self) -> list[tuple[str, list[Problem]]]:
@@ -235,7 +282,7 @@ def _simplest_first(change: Change) -> tuple[object, ...]:
 def _is_named(cause: Cause, name: str) -> bool:
     if name == NOISE:
         return cause.is_noise
-    return cause.id.startswith(name) or name.startswith(cause.id)
+    return len(name) >= ID_LENGTH and (cause.id.startswith(name) or name.startswith(cause.id))
 
 
 def _what_failed(error: Problem) -> str:

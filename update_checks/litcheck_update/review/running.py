@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_update.edits.edit import Edit
 from litcheck_update.review.accepting import Fingerprints, fingerprints
 from litcheck_update.review.changes import changes_in
-from litcheck_update.review.results import Change
+from litcheck_update.review.results import Change, UnnoticedGrowth
 from litcheck_update.update import Regenerated, Request, Skipped, regenerate
 
 
 class Reviewed(NamedTuple):
     changes: Sequence[Change] = ()
     warnings: Sequence[str] = ()
+    unnoticed: Sequence[UnnoticedGrowth] = ()
 
 
 class Acceptance(NamedTuple):
@@ -28,8 +30,10 @@ class Acceptance(NamedTuple):
         return self.edit.apply() if isinstance(self.edit, Edit) else self.edit
 
 
-def review_test(test: SuiteTest, path: str, toolbox: Toolbox) -> Reviewed | Skipped | Problem:
-    result = regenerate(test, path, toolbox, Request(), named=False)
+def review_test(
+    test: SuiteTest, path: str, toolbox: Toolbox, ran: Transcript | None = None
+) -> Reviewed | Skipped | Problem:
+    result = regenerate(test, path, toolbox, Request(), named=False, ran=ran)
     if not isinstance(result, Regenerated):
         return result
     if not result.edit:
