@@ -60,7 +60,8 @@ class _Ending(NamedTuple):
 
 def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Transcript:
     """To be called in a worker."""
-    toolbox.turn_to(test.path)
+    suite_folders = (test.lit.suite.source_root, test.lit.suite.exec_root)
+    toolbox.turn_to(test.path, suite_folders, [line.text for line in script.lines], test.suite.warm)
     declared = test.suite.settings.targets
     targets = assign_targets(script, declared)
     every_line = dict.fromkeys(range(len(targets)), True)

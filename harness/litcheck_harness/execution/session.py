@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from litcheck_harness.execution.executor import Mode, execute
@@ -14,6 +14,7 @@ from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.script import Script, script_of
 from litcheck_harness.suite.test import Suite, SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_harness.tools.warm.manager import ServerManager
 from litcheck_harness.workers.pool import Job, Pool
 from litcheck_harness.workers.spare_cores import SpareCores
 
@@ -21,9 +22,10 @@ Result = TypeVar("Result")
 
 
 class Session:
-    def __init__(self, finder: Finder, scratch: str) -> None:
+    def __init__(self, finder: Finder, scratch: str, servers: ServerManager | None) -> None:
         self.finder = finder
         self._scratch = scratch
+        self._servers = servers
         self._probed: dict[Suite, dict[str, bool]] = {}
         self._prepared: set[Any] = set()
 
@@ -42,7 +44,7 @@ class Session:
     def pool(self, work: Callable[[Any, Toolbox], Result], workers: int) -> Pool[Result]:
         @contextmanager
         def open_worker(spare_cores: SpareCores) -> Iterator[Callable[[Any], Result]]:
-            with closing(Toolbox(self._scratch, spare_cores)) as toolbox:
+            with closing(Toolbox(self._scratch, spare_cores, self._servers)) as toolbox:
                 yield lambda key: work(key, toolbox)
 
         return Pool(open_worker, workers, self.finder.lit_config.parallelism_groups)
@@ -72,6 +74,10 @@ class Session:
 
 @contextmanager
 def open_session(options: SuiteOptions, lit_flags: Mapping[str, Any] | None = None) -> Iterator[Session | Problem]:
-    with tempfile.TemporaryDirectory(prefix="litcheck-", ignore_cleanup_errors=True) as scratch:
+    with (
+        tempfile.TemporaryDirectory(prefix="litcheck-", ignore_cleanup_errors=True) as scratch,
+        # Before the suites are loaded, while this process is small: the manager is forked for each server.
+        closing(ServerManager()) if options.warm else nullcontext() as servers,
+    ):
         finder = Finder.create(options, scratch, lit_flags)
-        yield finder if isinstance(finder, Problem) else Session(finder, scratch)
+        yield finder if isinstance(finder, Problem) else Session(finder, scratch, servers)

@@ -29,7 +29,7 @@ class Scheduler(Generic[Result]):
         self._positions = {test: position for position, test in enumerate(tests)}
 
         def do_batch(batch: Sequence[int], toolbox: Toolbox) -> list[Result]:
-            toolbox.tests_ahead = (len(tests) - 1 - batch[-1]) / workers
+            toolbox.tests_ahead = len(tests) - 1 - batch[-1]
             return [work(tests[at], toolbox) for at in batch]
 
         self._pool = session.pool(do_batch, workers)

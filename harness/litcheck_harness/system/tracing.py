@@ -15,21 +15,27 @@ from typing import NamedTuple
 from litcheck_harness.system.launch import Launch
 
 _TRACEME, _DETACH, _SYSCALL, _SETOPTIONS, _GETREGSET = 0, 17, 24, 0x4200, 0x4204
+_POKEDATA, _SETREGSET = 5, 0x4205
 _MARK_CALLS, _MARK_EXEC, _DIE_WITH_TRACER = 0x1, 0x10, 0x100000
 _GENERAL_REGISTERS = 1
 _STOP_AT_CALL = signal.SIGTRAP | 0x80
 _STOP_AT_EXEC = signal.SIGTRAP | 4 << 8
 _PATH_MAX = 4096
+_WORD = struct.Struct("Q")
+_AT_NULL, _AT_IGNORE, _AT_SYSINFO_EHDR = 0, 1, 33
+_PRCTL_ON_X86, _PR_SET_TSC, _PR_TSC_ENABLE, _PR_TSC_SIGSEGV = 157, 26, 1, 2
+_RAX, _RSI, _RDI, _ORIG_RAX = 10, 13, 14, 15
 
 
 class _Machine(NamedTuple):
     registers: struct.Struct
     number_and_arguments: "itemgetter[tuple[int, ...]]"
+    stack_pointer: int
 
 
 _MACHINES = {
-    "x86_64": _Machine(struct.Struct("27q"), itemgetter(15, 14, 13, 12, 7, 9, 8)),
-    "aarch64": _Machine(struct.Struct("34q"), itemgetter(8, 0, 1, 2, 3, 4, 5)),
+    "x86_64": _Machine(struct.Struct("27q"), itemgetter(15, 14, 13, 12, 7, 9, 8), 19),
+    "aarch64": _Machine(struct.Struct("34q"), itemgetter(8, 0, 1, 2, 3, 4, 5), 31),
 }
 
 
@@ -44,7 +50,10 @@ class CannotTrace(Exception):
 
 
 class TracedChild:
-    """It runs only within `next_call`, until it is released or killed."""
+    """It runs only within `next_call`, until it is released or killed.
+
+    It is not told where the kernel's vDSO is, so its C library makes a system call to read a clock.
+    """
 
     def __init__(self, launch: Launch, keep: Sequence[int]) -> None:
         """`keep` are descriptors to pass on. Raises CannotTrace, OSError."""
@@ -57,6 +66,8 @@ class TracedChild:
         self._registers = ctypes.create_string_buffer(self._machine.registers.size)
         self._vector = (ctypes.c_size_t * 2)(ctypes.addressof(self._registers), len(self._registers))
         self._is_in_call = False
+        self.programs_run = 1
+        """One more for each `exec` that has succeeded."""
         try:
             self._process = subprocess.Popen(
                 launch.argv,
@@ -74,9 +85,10 @@ class TracedChild:
         self.pid = self._process.pid
         if self._wait() is not None:
             self._request(_SETOPTIONS, self.pid, 0, _MARK_CALLS | _MARK_EXEC | _DIE_WITH_TRACER)
+            self._hide_vdso()
 
     def next_call(self) -> SystemCall | None:
-        """Lets the last call go ahead. None if the child has ended, has got a signal, or is not of this machine."""
+        """Lets the last call go ahead. None if the child has ended, or has got a signal."""
         while self._process.returncode is None:
             self._request(_SYSCALL, self.pid)
             stop = self._wait()
@@ -84,14 +96,35 @@ class TracedChild:
                 self._is_in_call = not self._is_in_call
                 if self._is_in_call:
                     return self._call()
-            elif stop != _STOP_AT_EXEC:
+            elif stop == _STOP_AT_EXEC:
+                self.programs_run += 1
+                self._hide_vdso()
+            else:
                 break
         return None
 
+    def trap_cycle_counter(self, is_trapped: bool) -> None:
+        """Makes `rdtsc` a fault, or allows it again. This takes the place of the call that was about to be made."""
+        if self._machine is not _MACHINES["x86_64"]:
+            return
+        before = self._read_registers()
+        asking = list(before)
+        asking[_ORIG_RAX], asking[_RDI] = _PRCTL_ON_X86, _PR_SET_TSC
+        asking[_RSI] = _PR_TSC_SIGSEGV if is_trapped else _PR_TSC_ENABLE
+        self._write_registers(asking)
+        self._request(_SYSCALL, self.pid)
+        if self._wait() != _STOP_AT_CALL or self._read_registers()[_RAX] != 0:
+            raise OSError("the kernel cannot trap the processor's cycle counter")
+        self._is_in_call = False
+        self._write_registers(before)  # With the result that every call has on entry: ENOSYS.
+
     def text_at(self, address: int) -> bytes:
+        return self.bytes_at(address, _PATH_MAX).partition(b"\0")[0]
+
+    def bytes_at(self, address: int, size: int) -> bytes:
         memory = os.open(f"/proc/{self.pid}/mem", os.O_RDONLY)  # Each time, since `exec` replaces it.
         try:
-            return os.pread(memory, _PATH_MAX, address).partition(b"\0")[0]
+            return os.pread(memory, size, address)
         finally:
             os.close(memory)
 
@@ -104,6 +137,7 @@ class TracedChild:
 
     def release(self) -> None:
         self._request(_DETACH, self.pid)
+        self._process.returncode = 0  # It is no longer this object's to wait for.
 
     def kill(self) -> None:
         """The call that it was about to make is not made."""
@@ -113,12 +147,30 @@ class TracedChild:
                 self._wait()
         self._process.returncode = -signal.SIGKILL
 
-    def _call(self) -> SystemCall | None:
+    def _call(self) -> SystemCall:
+        number, *arguments = self._machine.number_and_arguments(self._read_registers())
+        return SystemCall(self._names.get(number) or str(number), arguments)
+
+    def _read_registers(self) -> Sequence[int]:
         self._request(_GETREGSET, self.pid, _GENERAL_REGISTERS, ctypes.addressof(self._vector))
         if self._vector[1] != len(self._registers):
-            return None
-        number, *arguments = self._machine.number_and_arguments(self._machine.registers.unpack(self._registers))
-        return SystemCall(self._names.get(number) or str(number), arguments)
+            raise OSError("it is a program for another kind of processor")
+        return self._machine.registers.unpack(self._registers)
+
+    def _write_registers(self, values: Sequence[int]) -> None:
+        self._machine.registers.pack_into(self._registers, 0, *values)
+        self._request(_SETREGSET, self.pid, _GENERAL_REGISTERS, ctypes.addressof(self._vector))
+
+    def _hide_vdso(self) -> None:
+        """A new program's stack has argc, argv, 0, envp, 0, and then pairs of a key and a value from the kernel."""
+        stack = self._read_registers()[self._machine.stack_pointer]
+        content = self.bytes_at(stack, 1 << 20)
+        words = [word for (word,) in _WORD.iter_unpack(content)]
+        place = words.index(0, words[0] + 2) + 1
+        while words[place] != _AT_NULL:
+            if words[place] == _AT_SYSINFO_EHDR:
+                self._request(_POKEDATA, self.pid, stack + place * _WORD.size, _AT_IGNORE)
+            place += 2
 
     def _wait(self, options: int = 0) -> int | None:
         """Why it has stopped, or None if it has ended."""

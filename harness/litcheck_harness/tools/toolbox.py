@@ -3,6 +3,7 @@
 import math
 import mmap
 import os
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from litcheck_harness.system.process_tree import kill_descendants, reap_ended_ch
 from litcheck_harness.system.spawn import fork, spawn
 from litcheck_harness.tools.stand_ins import StandIns
 from litcheck_harness.tools.toolchain import Toolchain
+from litcheck_harness.tools.warm.manager import ServerManager
 from litcheck_harness.tools.warm.servers import WarmPolicy, WarmServers
 from litcheck_harness.workers.spare_cores import SpareCores
 
@@ -31,19 +33,19 @@ class _EmbeddedProcess(NamedTuple):
 
 
 class Toolbox:
-    def __init__(self, scratch: str, spare_cores: SpareCores) -> None:
+    def __init__(self, scratch: str, spare_cores: SpareCores, manager: ServerManager | None = None) -> None:
         self.spare_cores = spare_cores
         self._scratch = scratch
         self._stand_ins: list[tuple[Toolchain, StandIns]] = []
-        self._servers: dict[WarmPolicy, WarmServers] = {}
-        self._test = ""
+        self._servers = WarmServers(manager) if manager else None
         self.used_servers = False
         self.tests_ahead = math.inf
-        """About how many more this worker will run, which tells whether a server can still pay."""
+        """About how many more the run has left, which tells whether a server can still pay."""
 
-    def turn_to(self, test: str) -> None:
+    def turn_to(self, test: str, suite_folders: Sequence[str], lines: Iterable[str], policy: WarmPolicy) -> None:
         """Says whose commands follow. No server serves two commands of one test, however often the test is run."""
-        self._test = test
+        if self._servers:
+            self._servers.turn_to(test, suite_folders, lines, policy)
 
     def stand_ins(self, toolchain: Toolchain) -> StandIns:
         for known, stand_ins in self._stand_ins:
@@ -53,12 +55,9 @@ class Toolbox:
         return self._stand_ins[-1][1]
 
     def start(self, launch: Launch, policy: WarmPolicy) -> Process:
-        if policy.enabled:
-            if policy not in self._servers:
-                self._servers[policy] = WarmServers(policy)
-            if process := self._servers[policy].start(launch, self._test, self.tests_ahead):
-                self.used_servers = True
-                return process
+        if policy.enabled and self._servers and (process := self._servers.start(launch, policy, self.tests_ahead)):
+            self.used_servers = True
+            return process
         return spawn(launch)
 
     def start_embedded(self, tool: str, launch: Launch) -> Process:
@@ -70,16 +69,17 @@ class Toolbox:
         return _EmbeddedProcess(tool, fork(launch, main), refusal)
 
     def take_notices(self) -> list[str]:
-        return [notice for servers in self._servers.values() for notice in servers.take_notices()]
+        return self._servers.take_notices() if self._servers else []
 
     def close(self) -> None:
-        for servers in self._servers.values():
-            servers.close()
+        if self._servers:
+            self._servers.close()
 
     def stop_everything(self) -> None:
         """Ends every process that this worker started, directly or not. The toolbox stays usable."""
         kill_descendants(os.getpid())
-        self.close()
+        if self._servers:
+            self._servers.kill_commands()
         reap_ended_children()
 
     @cached_property

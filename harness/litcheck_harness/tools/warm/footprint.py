@@ -6,12 +6,15 @@ import time
 from typing import NamedTuple
 
 _FINE_TICK, _COARSE_TICK = 0.01, 2.0
+_KERNELS_OWN = (b"/proc/", b"/sys/")
 
 
 class _Sight(NamedTuple):
     path: bytes
     is_opened: bool
     follows_link: bool
+    is_live: bool
+    """Whether the kernel makes up the content for each reader, as of `/proc/uptime`, so that its dates say nothing."""
 
 
 class Footprint:
@@ -22,7 +25,8 @@ class Footprint:
 
     def add(self, path: bytes, *, is_opened: bool = True, follows_link: bool = True) -> None:
         """To be called before the server looks. A path where nothing is found counts too."""
-        sight = _Sight(path, is_opened, follows_link)
+        is_live = is_opened and _is_live(path)
+        sight = _Sight(path, is_opened, follows_link, is_live)
         if sight not in self._stamps:
             self._stamps[sight] = stamp = _stamp(sight)
             if len(stamp) > 3:
@@ -32,8 +36,19 @@ class Footprint:
         return any(_stamp(sight) != stamp for sight, stamp in self._stamps.items())
 
 
+def _is_live(path: bytes) -> bool:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return False
+    return stat.S_ISREG(status.st_mode) and not status.st_blocks and os.path.realpath(path).startswith(_KERNELS_OWN)
+
+
 def _stamp(sight: _Sight) -> tuple[int, ...]:
     try:
+        if sight.is_live:
+            with open(sight.path, "rb") as file:
+                return (int.from_bytes(file.read()),)
         status = os.stat(sight.path, follow_symlinks=sight.follows_link)
     except OSError:
         return ()

@@ -4,10 +4,8 @@ Their runtimes keep books for the whole life of a process, and a fork would star
 """
 
 import mmap
-import os
 import re
 import struct
-from functools import lru_cache
 
 _SECTION = struct.Struct("<I20xQQ24x")
 _SECTION_NAMES = rb"\0(__llvm_prf_|__llvm_covmap|__sancov_)"
@@ -16,20 +14,10 @@ _SYMBOLS = rb"\0__((a|t|m|l|hwa|df)san_init|ubsan_handle_|sanitizer_cov_)"
 
 def is_instrumented(path: bytes) -> bool:
     try:
-        status = os.stat(path)
-    except OSError:
-        return False  # A mapped file need not still have its name.
-    return _is_instrumented(path, status.st_ino, status.st_ctime_ns)
-
-
-@lru_cache(maxsize=256)
-def _is_instrumented(path: bytes, *_identity: int) -> bool:
-    """Most tools of a suite load the same large libraries."""
-    try:
         with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as image:
             return image[:6] == b"\x7fELF\x02\x01" and _has_runtime(image)
     except (OSError, ValueError, IndexError, struct.error):
-        return False  # Nor need it be a program.
+        return False  # A mapped file need not be a program.
 
 
 def _has_runtime(image: mmap.mmap) -> bool:

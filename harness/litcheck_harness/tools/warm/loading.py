@@ -12,24 +12,28 @@ from ctypes import c_int
 from litcheck_harness.system.tracing import SystemCall, TracedChild
 from litcheck_harness.tools.warm.footprint import Footprint
 from litcheck_harness.tools.warm.policy import Unfit
+from litcheck_harness.tools.warm.python_server import protocol
+from litcheck_harness.tools.warm.recipe import Recipe
 
 _OWN_STATE = (
     "brk munmap mremap mprotect futex membarrier arch_prctl set_tid_address set_robust_list rseq"
     " rt_sigprocmask sigaltstack prlimit64 getrlimit"
 )
-_SAME_FOR_ALL = "getuid geteuid getgid getegid getpgrp uname sysinfo sched_getaffinity"
-# A command that was loaded earlier is like one that the kernel kept waiting.
-_TIME = "clock_gettime clock_getres gettimeofday nanosleep clock_nanosleep sched_yield"
-_HARMLESS = frozenset(f"{_OWN_STATE} {_SAME_FOR_ALL} {_TIME}".split())
+_SAME_FOR_ALL = "getuid geteuid getgid getegid uname sched_getaffinity sched_yield clock_getres"
+_HARMLESS = frozenset(f"{_OWN_STATE} {_SAME_FOR_ALL}".split())
+_CLOCKS = ("clock_gettime", "gettimeofday", "time", "times", "getrusage", "sysinfo")
 _ON_DESCRIPTOR = frozenset(
     ("read", "pread64", "readv", "getdents64", "lseek", "fstat", "fstatfs", "fadvise64", "close")
 )
 _ON_PATH = frozenset(("open", "stat", "lstat", "statfs", "access", "readlink"))
 _ON_FOLDER_AND_PATH = frozenset(("openat", "newfstatat", "statx", "faccessat", "faccessat2", "readlinkat"))
 _REASONS = {
-    **dict.fromkeys(("clone", "clone3", "fork", "vfork", "execve"), "starts a thread or a process"),
+    **dict.fromkeys(("clone", "clone3", "fork", "vfork"), "starts a thread or a process"),
     **dict.fromkeys(("write", "writev"), "writes output"),
     **dict.fromkeys(("getpid", "getppid"), "asks for its process id"),
+    **dict.fromkeys(_CLOCKS, "reads a clock"),
+    **dict.fromkeys(("nanosleep", "clock_nanosleep"), "sleeps"),
+    "execve": "runs another program",
     "gettid": "starts a thread, or asks for a thread's id,",
     "getrandom": "draws random numbers",
     "exit_group": "ends",
@@ -42,38 +46,59 @@ _FLAG_COMMANDS = (1, 2, 3)  # F_GETFD, F_SETFD, F_GETFL
 _INHERITED_ADVICE = (0, 1, 2, 3, 4, 8, 14, 15, 16, 17)
 _HARMLESS_CONTROLS = (23, 0x53564D41)  # PR_CAPBSET_READ, PR_SET_VMA
 _SIGCHLD, _GRND_NONBLOCK = 17, 1
+_CLOCK_MONOTONIC, _CLOCK_REALTIME_COARSE = 1, 5
 _PER_PROCESS = rb"/+(dev|proc/+(self|thread-self|\d+|sys/kernel/random))(/.*)?"
 
 
 class Loading:
-    """The server writes to its connection twice: where the tool's own code begins, and when it is ready."""
-
-    def __init__(
-        self, server: TracedChild, cwd: str, connection: int, own_files: tuple[bytes, ...], is_native: bool
-    ) -> None:
-        self._is_native = is_native
+    def __init__(self, server: TracedChild, recipe: Recipe, cwd: str, own_files: tuple[bytes, ...]) -> None:
         self.footprint = Footprint()
-        self._server, self._cwd, self._connection = server, os.fsencode(cwd), connection
+        self._server, self._recipe, self._cwd = server, recipe, os.fsencode(cwd)
+        self._is_native = recipe.is_native
         self._same_for_all = (b"/dev/null", b"/proc/self/exe", b"/proc/self/maps", *own_files)
+        self._program = os.fsencode(recipe.executable)
         self._is_in_tool = False
-        self._knows_its_id = False
+        self._clocks = protocol.NO_CLOCK if recipe.is_native else protocol.ONLY_LOCKS
+        self._knows_its_id = self._knows_the_year = False
         self._has_seeded = self._has_probed = self._knows_its_thread = False
 
     def follow(self) -> None:
-        """Returns as the server is about to say that it is ready. Raises Unfit."""
+        """Returns when the server is ready. Raises Unfit."""
+        self.footprint.add(self._program)
         while call := self._server.next_call():
-            if call.name == "write" and _descriptor(call) == self._connection:
-                if self._is_in_tool:
+            if call.name == "write" and _descriptor(call) == protocol.TRACER:
+                words = self._server.bytes_at(call.arguments[1], call.arguments[2]).decode(errors="replace")
+                self._hear(words)
+                if words == protocol.READY:
                     return
-                self._is_in_tool = True
-                if self._knows_its_id:
-                    raise _unfit(_REASONS["getpid"])
             elif not (self._allows(call) or (not self._is_in_tool and self._allows_runtime(call))):
                 raise _unfit(_reason(call))
-        raise _unfit("crashes, or reads its arguments,")
+        raise _unfit("crashes, or reads its arguments, the name of its test or folder, or the cycle counter,")
+
+    def _hear(self, words: str) -> None:
+        if words.startswith(protocol.UNFIT):
+            raise Unfit(words.removeprefix(protocol.UNFIT))
+        if words == protocol.BEGIN:
+            self._is_in_tool = True
+            self._check_program()
+            self._server.trap_cycle_counter(True)
+        elif words == protocol.READY:
+            self._server.trap_cycle_counter(False)
+        else:
+            self._clocks = words
+
+    def _check_program(self) -> None:
+        """A wrapper decides from its arguments what to run, and it has seen only the server's."""
+        is_last_one_named = os.path.samefile(self._program, f"/proc/{self._server.pid}/exe")
+        if self._server.programs_run != self._recipe.programs or not is_last_one_named:
+            raise _unfit(_REASONS["execve"])
+        if self._knows_its_id:
+            raise _unfit(_REASONS["getpid"])
 
     def _allows(self, call: SystemCall) -> bool:
         name, arguments = call
+        if name in _CLOCKS:
+            return self._allows_clock(call)
         if self._is_native and self._asks_kind_of_errors(call):
             return True
         if name in _ON_DESCRIPTOR:
@@ -116,6 +141,16 @@ class Loading:
                 return bool(arguments[2] & _GRND_NONBLOCK)
         return name in _HARMLESS
 
+    def _allows_clock(self, call: SystemCall) -> bool:
+        """Python reads the time for every lock that it takes, and drops it. `python_server/clocks.py` says when."""
+        clock = call.arguments[0] if call.name == "clock_gettime" else None
+        if self._clocks == protocol.ONLY_LOCKS and clock == _CLOCK_MONOTONIC:
+            return True
+        if not (self._is_native or self._is_in_tool or self._knows_the_year):
+            self._knows_the_year = True  # Once, for the names of the time zone.
+            return call.name == "time" or clock == _CLOCK_REALTIME_COARSE
+        return self._clocks == protocol.ANY_CLOCK
+
     def _is_probe_of_gnutls(self, call: SystemCall) -> bool:
         """It asks for one byte to see whether the call works, and drops it. Some of LLVM's tools get it with curl."""
         if self._has_probed or list(call.arguments[1:3]) != [1, _GRND_NONBLOCK]:
@@ -132,10 +167,13 @@ class Loading:
     def _allows_runtime(self, call: SystemCall) -> bool:
         """What `env`, `sh` and Python do as they start. Each command gets standard streams of its own."""
         if call.name == "execve":
+            if self._server.programs_run >= self._recipe.programs:
+                return False
             self._knows_its_id = False
+            self._program = os.path.join(self._cwd, self._server.text_at(call.arguments[0]))
             return self._allows_path(call.name, _AT_FDCWD, call.arguments[0], 0, 0)
         self._knows_its_id |= call.name in ("getpid", "getppid")
-        return call.name in ("fstat", "lseek", "fcntl", "getrandom", "getpid", "getppid", "gettid")
+        return call.name in ("fstat", "lseek", "fcntl", "getrandom", "getpid", "getppid", "gettid", "getpgrp")
 
     def _allows_path(self, name: str, folder: int, address: int, second: int, third: int) -> bool:
         is_opened = name.startswith("open")
@@ -144,6 +182,8 @@ class Loading:
         path = self._server.text_at(address) if address else b""
         if not path and folder != _AT_FDCWD:  # Another way to say `fstat`.
             return folder > 2 or not self._is_in_tool
+        if not path:  # As one that is on a page of the server's traps looks from here.
+            raise _unfit("reads its arguments")
         if not os.path.isabs(path):
             if folder != _AT_FDCWD:
                 return False

@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from litcheck_harness.tools.warm.python_server.imports import leading_imports
 from litcheck_harness.tools.warm.python_server.protocol import PER_COMMAND_VARIABLE
 
 MAX_NATIVE_ARGUMENTS = 255
+MAX_NATIVE_WORD_BYTES = 4095
+"""`preload.c` has a page for each."""
 _MAX_SCRIPT_BYTES = 1 << 20
 _SERVER_SCRIPT = os.path.join(os.path.dirname(__file__), "python_server", "start.py")
 
@@ -22,8 +24,10 @@ _LLVM_TOOL = (
     r"|yaml2obj|obj2yaml|(llvm|mlir|clang)-[\w-]+)(-\d+)?"
 )
 _PYTHON = r"python(3[\d.]*)?"
+_SERVED_BY_DEFAULT = re.compile(f"{_LLVM_TOOL}|{_PYTHON}")
 _PYTHON_FLAG = r"-[BbEIOPsu]+|-W.+"
 """Those that only settle something as the interpreter starts."""
+_LAUNCHERS = ("/bin/sh", "/usr/bin/env", "/bin/env")
 _SHEBANG = rb"#![ \t]*([^ \t\n]{1,200})[ \t]*(.{0,50}?)[ \t]*\n"
 # What installers write where the interpreter's path is too long for a shebang, or has a space in it.
 _LONG_SHEBANG = rb"""#!/bin/sh\n'''exec' (["']?)(/[^"'$\n]+)\1 "\$0" "\$@"\n"""
@@ -37,11 +41,20 @@ class Recipe(NamedTuple):
     is_native: bool
     errors: StreamKind = "null"
     """LLVM asks as it loads what its standard error is, so a native server has one like its commands'."""
+    programs: int = 1
+    """How many run in turn in the server's process: two where `env` or `sh` starts Python."""
 
     @property
     def own_variables(self) -> tuple[str, ...]:
         """Those that each command brings, and that the server must not read. bash sets the last two for each test."""
         return (PER_COMMAND_VARIABLE, "PWD", "OLDPWD") if self.is_native else (PER_COMMAND_VARIABLE,)
+
+    def draws_hash_seed(self, env: Mapping[str, str]) -> bool:
+        if self.is_native:
+            return False
+        flags = self.argv[: self.argv.index(_SERVER_SCRIPT)]
+        ignores_environment = any(re.fullmatch(r"-[a-zA-Z]*[EI][a-zA-Z]*", flag) for flag in flags)
+        return ignores_environment or not env.get("PYTHONHASHSEED", "").isdecimal()
 
 
 class Request(NamedTuple):
@@ -49,13 +62,17 @@ class Request(NamedTuple):
     """The tool, as a note would call it."""
     recipes: Sequence[Recipe]
     """The one that saves most comes first."""
-    words: Sequence[str]
-    """A native program's `argv`, or what follows Python's own flags."""
+    words: Sequence[bytes]
+    """The values of the own variables, and what follows a native program's name, or Python's own flags."""
 
 
 def request_for(launch: Launch, policy: WarmPolicy) -> Request | None:
-    # Limits also bind the loader, and a tool that is loaded may ask whether it has a terminal.
-    if launch.limits or any(map(os.isatty, (launch.stdin, launch.stdout, launch.stderr))):
+    # A fork gets no more of its launch than this. Limits, for one, also bind the loader.
+    plain = Launch(
+        launch.executable, launch.argv, launch.cwd, launch.env, launch.stdin, launch.stdout, launch.stderr, launch.umask
+    )
+    # A tool that is loaded may ask whether it has a terminal.
+    if launch != plain or any(map(os.isatty, (launch.stdin, launch.stdout, launch.stderr))):
         return None
     if not (os.path.isabs(launch.executable) and os.access(launch.executable, os.X_OK)):
         return None
@@ -64,32 +81,45 @@ def request_for(launch: Launch, policy: WarmPolicy) -> Request | None:
         flags = 1
         while flags < len(launch.argv) and re.fullmatch(_PYTHON_FLAG, launch.argv[flags]):
             flags += 1
-        return _python(launch.executable, launch.argv[:flags], launch.argv[flags:], launch.cwd, policy)
+        return _python(launch.executable, launch.argv[:flags], launch.argv[flags:], launch, policy)
     start = _read(launch.executable, 1024)
     if interpreter := _python_in_shebang(start):
-        return _python(interpreter[0], interpreter, [launch.executable, *launch.argv[1:]], launch.cwd, policy)
-    if not start.startswith(b"\x7fELF") or not (policy.names(name) or re.fullmatch(_LLVM_TOOL, name)):
+        return _python(interpreter[0], interpreter, [launch.executable, *launch.argv[1:]], launch, policy)
+    if not start.startswith(b"\x7fELF") or not could_be_served(name, policy):
         return None
     errors = kind_of(launch.stderr)
     if errors is None or len(launch.argv) > MAX_NATIVE_ARGUMENTS or "LD_PRELOAD" in launch.env:
         return None
-    # Each command's arguments take the place of these, where a runtime may have noted their address.
-    argv = (launch.argv[0], *[""] * (MAX_NATIVE_ARGUMENTS - 1))
-    return Request(name, [Recipe(launch.executable, argv, is_native=True, errors=errors)], launch.argv)
+    recipe = Recipe(launch.executable, (launch.argv[0],), is_native=True, errors=errors)
+    request = _request(name, [recipe], launch.argv[1:], launch)
+    return request if request and max(map(len, request.words)) <= MAX_NATIVE_WORD_BYTES else None
+
+
+def _request(name: str, recipes: Sequence[Recipe], arguments: Sequence[str], launch: Launch) -> Request | None:
+    words = [launch.env.get(variable, "") for variable in recipes[0].own_variables]
+    words += arguments
+    if any("\0" in word for word in words):
+        return None
+    return Request(name, recipes, [os.fsencode(word) for word in words])
+
+
+def could_be_served(program_name: str, policy: WarmPolicy) -> bool:
+    return policy.names(program_name) or _SERVED_BY_DEFAULT.fullmatch(program_name) is not None
 
 
 def _python(
-    executable: str, interpreter: Sequence[str], words: Sequence[str], cwd: str, policy: WarmPolicy
+    executable: str, interpreter: Sequence[str], words: Sequence[str], launch: Launch, policy: WarmPolicy
 ) -> Request | None:
     def recipe(*work: str) -> Recipe:
         imports = "later" if policy.later_imports else "leading"
-        return Recipe(executable, (*interpreter, _SERVER_SCRIPT, imports, *work), is_native=False)
+        programs = 2 if executable in _LAUNCHERS else 1
+        return Recipe(executable, (*interpreter, _SERVER_SCRIPT, imports, *work), is_native=False, programs=programs)
 
     if len(words) > 1 and words[0] == "-m":
-        return Request(words[1], [recipe("module", words[1])], words)
-    if not words or words[0].startswith(("-", "/dev/", "/proc/")):
+        return _request(words[1], [recipe("module", words[1])], words, launch)
+    if not words or words[0].startswith(("-", "/dev/", "/proc/")) or words[0].endswith(".pyc"):
         return None
-    script = os.path.join(cwd, words[0])
+    script = os.path.join(launch.cwd, words[0])
     source = _read(script, _MAX_SCRIPT_BYTES)
     imports = _leading_imports(source) if 0 < len(source) < _MAX_SCRIPT_BYTES else None
     if imports is None:
@@ -97,7 +127,7 @@ def _python(
     recipes = [recipe("script", os.path.dirname(os.path.realpath(script)), imports)]
     if policy.later_imports:
         recipes.append(recipe("script", "", ""))  # Scripts that are run once can still share what is learnt.
-    return Request(os.path.basename(script), recipes, words)
+    return _request(os.path.basename(script), recipes, words, launch)
 
 
 def _read(path: str, size: int) -> bytes:

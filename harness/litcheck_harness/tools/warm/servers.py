@@ -1,130 +1,111 @@
-"""The servers of one worker, and the choice between forking a command from one of them and spawning it."""
+"""A worker's use of the run's servers: it forks a command from one of them where it can."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+import os
+import pickle
+import socket
+from collections.abc import Iterable, Sequence
+from typing import Any
 
+from litcheck_harness.system.channels import Channel
+from litcheck_harness.system.groups import kill_rest_of_own_group
 from litcheck_harness.system.launch import Launch, Process
-from litcheck_harness.tools.warm.policy import Unfit, WarmPolicy
-from litcheck_harness.tools.warm.recipe import Recipe, request_for
-
-if TYPE_CHECKING:
-    from litcheck_harness.tools.warm.connection import Server
+from litcheck_harness.tools.warm import busy
+from litcheck_harness.tools.warm.command import ForkedCommand, ServerGone, fork_command
+from litcheck_harness.tools.warm.footprint import Footprint
+from litcheck_harness.tools.warm.manager import ServerManager
+from litcheck_harness.tools.warm.messages import Demand, Lease, Spent, Withdrawal
+from litcheck_harness.tools.warm.policy import WarmPolicy
+from litcheck_harness.tools.warm.recipe import Request, request_for
 
 __all__ = ["WarmPolicy", "WarmServers"]
 
-MAX_FOR_A_TOOL = 16
-"""In LLVM's suites, 96% of the calls of `llc` are among the first 16 of their test."""
-MAX_FOR_A_WORKER = 48
-MAX_POOLS = 1024
-TESTS_BEFORE_THE_FIRST, TESTS_BEFORE_ANOTHER = 3, 1
-"""How many tests must have spawned a tool for want of a server before it gets one, which costs about as many starts."""
-MANY_TESTS_AHEAD = 100
-"""With so many left, a tool that two tests have used is all but sure to be used again."""
-MIN_TESTS_AHEAD = 5
-"""With fewer left for the worker to run, a new server would not earn its cost."""
-MAX_LOSSES = 3
-"""How often a tool's servers may die or go stale before the tool is left to be spawned."""
-
-
-class _Key(NamedTuple):
-    recipe: Recipe
-    environment: tuple[tuple[str, str], ...]
-    """A tool may read any variable as it starts, so a server only serves the one that it was started in."""
-    folder: str | None
-
-
-@dataclass
-class _Pool:
-    servers: list["Server"] = field(default_factory=list)
-    unserved_tests: set[str] = field(default_factory=set)
-    losses: int = 0
-
 
 class WarmServers:
-    def __init__(self, policy: WarmPolicy) -> None:
-        self._policy = policy
-        self._pools: dict[_Key, _Pool] = {}
-        """The least recently used comes first."""
-        self._bound_to_folder: set[Recipe] = set()
-        self._given_up: set[Recipe] = set()
+    def __init__(self, manager: ServerManager) -> None:
+        self._manager = manager
+        self._channel: Channel | None = None
+        self._owner = os.getpid()
+        self._footprints: dict[int, Footprint] = {}
+        self._commands: list[ForkedCommand] = []
         self._notices: list[str] = []
+        self._test = ""
+        self._folders: Sequence[str] = ()
+        self._withdrawn: frozenset[str] = frozenset()
 
-    def start(self, launch: Launch, test: str, tests_ahead: float) -> Process | None:
+    def turn_to(self, test: str, folders: Sequence[str], lines: Iterable[str], policy: WarmPolicy) -> None:
+        self._test, self._folders = test, folders
+        self._withdrawn = busy.programs_named_as_data(lines, policy)
+        if self._withdrawn:
+            ending, _ = self._ask(Withdrawal(self._withdrawn))
+            busy.wait_until_ended(ending or ())
+
+    def start(self, launch: Launch, policy: WarmPolicy, tests_ahead: float) -> Process | None:
         """None where the command has to be spawned."""
-        request = request_for(launch, self._policy)
-        if request is None:
+        request = request_for(launch, policy)
+        if request is None or self._is_withdrawn(request.recipes[0].executable):
             return None
-        for recipe in request.recipes:
-            if recipe in self._given_up:
-                break
-            try:
-                server = self._server_for(request.name, recipe, launch, test, tests_ahead)
-            except Unfit as why:
-                self._given_up.add(recipe)
-                self._notices.append(str(why))
-                break
-            if server:
-                server.tests.add(test)
-                return server.fork(launch, recipe.own_variables, request.words)
-        return None
+        env = dict(launch.env)
+        demand = Demand(request.name, request.recipes, env, launch.cwd, self._test, self._folders, tests_ahead)
+        answer, server = self._ask(demand)
+        if server is None:
+            return None
+        with server:
+            return self._fork(answer, server, request, launch)
 
     def take_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
         return notices
 
+    def kill_commands(self) -> None:
+        """With whatever they have left running, which is in the worker's group though it is not its descendant."""
+        while self._commands:
+            command = self._commands.pop()
+            if not command.is_over:
+                command.kill()
+        kill_rest_of_own_group()
+
     def close(self) -> None:
-        for pool in self._pools.values():
-            while pool.servers:
-                pool.servers.pop().close()
+        if self._channel:
+            self._channel.close()
+        self._channel = None
+        self._footprints.clear()
 
-    def _server_for(self, name: str, recipe: Recipe, launch: Launch, test: str, ahead: float) -> "Server | None":
-        pool = self._pool_for(recipe, launch)
-        # Forks of one server share an address layout and a hash seed, which two commands of a test must not.
-        server = next((server for server in pool.servers if test not in server.tests), None)
-        if server and not server.is_spent():
-            return server
-        if server:
-            self._retire_spent(name, pool)
-        enough = TESTS_BEFORE_ANOTHER if pool.servers or ahead >= MANY_TESTS_AHEAD else TESTS_BEFORE_THE_FIRST
-        if len(pool.unserved_tests - {test}) < enough:
-            pool.unserved_tests.add(test)
+    def _is_withdrawn(self, program: str) -> bool:
+        if not self._withdrawn:
+            return False
+        names = {os.path.basename(program), os.path.basename(os.path.realpath(program))}
+        return bool(names & self._withdrawn) and os.access(program, os.W_OK)
+
+    def _fork(self, lease: Lease, server: socket.socket, request: Request, launch: Launch) -> Process | None:
+        for number in lease.ended:
+            self._footprints.pop(number, None)
+        if lease.footprint:
+            self._footprints[lease.server] = pickle.loads(lease.footprint)
+        try:
+            if self._footprints[lease.server].has_changed():
+                raise ServerGone
+            command = fork_command(request.name, server, launch, request.words)
+        except ServerGone:
+            self._ask(Spent(lease.server))
             return None
-        if not (ahead >= MIN_TESTS_AHEAD and len(pool.servers) < MAX_FOR_A_TOOL and self._make_room(pool)):
-            return None
-        pool.unserved_tests.clear()
-        # Slow to import, and a small suite never comes here.
-        from litcheck_harness.tools.warm.opening import open_server
+        if command:
+            self._commands = [*(other for other in self._commands if not other.is_over), command]
+        return command
 
-        server = open_server(name, recipe, launch, is_first=not pool.servers)
-        if server.footprint.uses_folder and recipe not in self._bound_to_folder:
-            self._bound_to_folder.add(recipe)
-            pool = self._pool_for(recipe, launch)
-        pool.servers.append(server)
-        return server
-
-    def _pool_for(self, recipe: Recipe, launch: Launch) -> _Pool:
-        own = recipe.own_variables
-        environment = tuple((name, "" if name in own else value) for name, value in launch.env.items())
-        key = _Key(recipe, environment, launch.cwd if recipe in self._bound_to_folder else None)
-        pool = self._pools[key] = self._pools.pop(key, _Pool())
-        if len(self._pools) > MAX_POOLS:
-            del self._pools[next(key for key, pool in self._pools.items() if not pool.servers)]
-        return pool
-
-    def _make_room(self, wanting: _Pool) -> bool:
-        if sum(len(pool.servers) for pool in self._pools.values()) < MAX_FOR_A_WORKER:
-            return True
-        for pool in self._pools.values():
-            if pool is not wanting and pool.servers and pool.servers[-1].is_idle:
-                pool.servers.pop().close()
-                return True
-        return False
-
-    def _retire_spent(self, name: str, pool: _Pool) -> None:
-        """Not one with a command that has still to be waited for."""
-        for server in [server for server in pool.servers if server.is_idle and server.is_spent()]:
-            pool.servers.remove(server)
-            server.close()
-        pool.losses += 1
-        if pool.losses >= MAX_LOSSES:
-            raise Unfit(f"{name} is started afresh for each command: its files keep changing, or its servers dying")
+    def _ask(self, message: object) -> tuple[Any, socket.socket | None]:
+        """The manager's answer, which is None if the manager has gone."""
+        if self._owner != os.getpid():  # This is a fork of the worker, which needs a channel of its own.
+            self._owner, self._channel = os.getpid(), None
+        try:
+            self._channel = self._channel or self._manager.connect()
+            self._channel.send(message)
+            answer, attached = self._channel.receive()
+        except (OSError, EOFError):
+            self.close()
+            return None, None
+        except BaseException:
+            self.close()  # After a timeout, the answer would be taken for that to the next question.
+            raise
+        if isinstance(answer, str):
+            self._notices.append(answer)
+        return answer, attached

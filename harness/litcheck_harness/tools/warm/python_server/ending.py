@@ -10,8 +10,6 @@ import os
 import sys
 from _weakref import ref
 
-from .command import INTERRUPTED
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -56,11 +54,6 @@ def end(status: int, needs_teardown: bool, imported: "Iterable[object]") -> "NoR
         threading._shutdown()
     atexit._run_exitfuncs()
     is_flushed = _flush()
-    if status == INTERRUPTED:
-        import signal
-
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGINT)
     if is_flushed and not (needs_teardown or _has_native_code(imported) or _has_finalisers()):
         if ctypes := sys.modules.get("ctypes"):
             ctypes.PyDLL(None).exit(status)  # For what the command left in the C library's buffers.

@@ -1,13 +1,13 @@
 """Keeps from the tool's imports what differs between commands, and is to be had without a system call.
 
-The worker watches the system calls. To touch any of this ends the server.
+The tracer watches the system calls. To touch any of this ends the server.
 """
 
 import os
 import sys
 
 from .command import raw_file
-from .protocol import PER_COMMAND_VARIABLE, answer
+from .protocol import PER_COMMAND_VARIABLE, UNFIT, tell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,13 +20,12 @@ _USES_OF_A_LIST = ("getattribute", "getitem", "setitem", "len", "iter", "contain
 class Guard:
     """A context for the imports."""
 
-    def __init__(self, connection: int) -> None:
-        self._connection = connection
+    def __init__(self) -> None:
         self._is_watching = False
         self._seeded: list[tuple[Any, object]] = []
 
     def refuse(self, deed: str) -> "NoReturn":
-        answer(self._connection, -1, [f"it {deed} as it loads"])
+        tell(f"{UNFIT}it {deed} as it loads")
         os._exit(0)
 
     def __enter__(self) -> None:

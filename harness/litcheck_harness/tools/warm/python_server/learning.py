@@ -1,5 +1,6 @@
 """Loads, ahead of later commands, the modules that earlier ones imported as they ran (`--warm-imports`)."""
 
+import fcntl
 import mmap
 import os
 import signal
@@ -11,6 +12,7 @@ from types import ModuleType
 
 from .circumstances import Circumstances
 from .ending import is_standard
+from .protocol import PER_COMMAND_VARIABLE
 from .shelf import Shelf
 from .state import InterpreterState, ToolState
 
@@ -23,41 +25,42 @@ _REPORT_BYTES = 1 << 18
 
 
 class Learner:
-    def __init__(self) -> None:
+    def __init__(self, connection: int) -> None:
+        self._connection = connection
         self._state: ToolState | None = None
         self._interpreter: InterpreterState | None = None
         self._importers: dict[str, list[str]] = {}
         self._wanted: list[str] = []
         self._rejections = 0
-        self._files: list[str] = []
-        self._reports: dict[int, tuple[str, mmap.mmap]] = {}
+        self._stamps: dict[str, object] = {}
+        self._reports: dict[int, mmap.mmap] = {}
 
     def begin(self) -> None:
         """Once the leading imports are done."""
         self._shelf = Shelf()
         sys.meta_path.insert(0, self._shelf)
 
-    def take_files(self) -> list[str]:
-        files, self._files = self._files, []
-        return files
+    def is_stale(self) -> bool:
+        """Whether a file that it has loaded ahead has changed."""
+        return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
 
-    def fork(self, test: str) -> int:
+    def fork(self) -> int:
         """As `os.fork`, with memory for the child's report, which is shared and yet not among its descriptors."""
         self._report = mmap.mmap(-1, _REPORT_BYTES)
         child = os.fork()
-        self._reports[child] = test, self._report
+        self._reports[child] = self._report
         return child
 
     def report(self, imported: list[str]) -> None:
         """In the child."""
-        self._report.write(os.fsencode(" ".join(imported))[: _REPORT_BYTES - 1])
+        test = os.environ.get(PER_COMMAND_VARIABLE, "")
+        self._report.write(os.fsencode(f"{' '.join(imported)}\n{test}")[: _REPORT_BYTES - 1])
 
     def read_report(self, child: int) -> None:
         """It is in the order of `sys.modules`, which has a module after those that it imports."""
-        test, report = self._reports.pop(child)
-        with report:
-            imported = os.fsdecode(report[: report.find(b"\0")]).split()
-        for name in imported:
+        with self._reports.pop(child) as report:
+            imported, _, test = os.fsdecode(report[: report.find(b"\0")]).partition("\n")
+        for name in imported.split():
             tests = self._importers.setdefault(name, [])
             if not _are_enough(tests):
                 tests.append(test)
@@ -99,7 +102,9 @@ class Learner:
         if standby == 0:
             os.close(writer)
             with open(reader, "rb") as progress:
-                return len(progress.read())
+                loaded = len(progress.read())
+            fcntl.fcntl(self._connection, fcntl.F_SETOWN, os.getpid())  # It is now the one to wake for a command.
+            return loaded
         os.close(reader)
         deadline = time.monotonic() + SECONDS_AT_A_TIME
         try:
@@ -136,12 +141,21 @@ class Learner:
         if state.has_changed():
             return False
         state.add(new)
-        self._files += _files_of(new) + circumstances.files
+        for path in _files_of(new) + circumstances.files:
+            self._stamps[path] = _stamp(path)
         return not state.lists_subclasses
 
 
 def _are_enough(tests: list[str]) -> bool:
     return len(tests) >= ENOUGH_COMMANDS or len(set(tests)) >= ENOUGH_TESTS
+
+
+def _stamp(path: str) -> object:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _files_of(modules: dict[str, ModuleType]) -> list[str]:

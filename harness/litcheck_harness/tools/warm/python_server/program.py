@@ -1,8 +1,10 @@
 """The script or module that a server is for: its imports in the server, and the whole of it in each command."""
 
+import _warnings
 import os
 import sys
 
+from .command import depth, discount_frames
 from .guard import Guard
 from .imports import leading_imports
 
@@ -25,8 +27,8 @@ class Script:
     def load(self, guard: Guard) -> None:
         _import_for_good(self._imports, {}, guard)
 
-    def enter(self, words: list[str]) -> "Callable[[], object]":
-        """Returns what is left to call."""
+    def enter(self, words: list[str], depth_of_a_script: int) -> "Callable[[], object]":
+        """Returns what is left to call. Raises an exception if the script is one for Python itself to read."""
         sys.argv = words
         path = words[0] if os.path.isabs(words[0]) else os.path.join(os.getcwd(), words[0])
         if self._adds_own_folder:
@@ -34,10 +36,12 @@ class Script:
         loader = type(self._main["__loader__"])("__main__", path)
         names = vars(sys.modules["__main__"])
         names.update(self._main, __doc__=None, __file__=path, __loader__=loader)
+        code = _compile_plain_script(loader.get_data(path), path)
 
         def run() -> None:
+            discount_frames(eval("depth()") - depth_of_a_script)
             try:
-                exec(compile(loader.get_data(path), path, "exec", dont_inherit=True), names)
+                exec(code, names)
             finally:
                 _flush_as_after_a_script()
 
@@ -59,10 +63,32 @@ class Module:
         if spec.name in sys.modules:
             guard.refuse("imports itself")
 
-    def enter(self, words: list[str]) -> "Callable[[], object]":
+    def enter(self, words: list[str], depth_of_a_script: int) -> "Callable[[], object]":
         sys.argv = ["-m", *words[2:]]
         vars(sys.modules["__main__"]).update(self._main)
-        return lambda: self._runpy._run_module_as_main(self._name)
+
+        def run() -> None:
+            discount_frames(depth() + 1 - depth_of_a_script)
+            self._runpy._run_module_as_main(self._name)
+
+        return run
+
+
+def _compile_plain_script(source: bytes, path: str) -> "Any":
+    """Python reads a script with another tokenizer than `compile` has. They agree on correct code in plain UTF-8.
+
+    A warning too is left to a fresh start, which gives it before the imports can have changed the filters.
+    """
+    text = source.decode("utf-8").replace("\r\n", "\n")
+    first_lines = " ".join(text.split("\n", 2)[:2]) + " "
+    if "coding" in first_lines.replace("coding: utf-8 ", "") or "\0" in text or "\r" in text or text.endswith("\\\n"):
+        raise ValueError(path)
+    filters = getattr(sys.modules.get("warnings"), "filters", _warnings.filters)
+    filters.insert(0, ("error", None, Warning, None, 0))
+    try:
+        return compile(source, path, "exec", dont_inherit=True)
+    finally:
+        del filters[0]
 
 
 def _flush_as_after_a_script() -> None:

@@ -1,14 +1,15 @@
 """Does the tool's leading imports, then forks for each command."""
 
-import _socket
 import gc
 import os
 import sys
 
 from . import command, ending
+from .clocks import ClockWatch
+from .forking import Forker
 from .guard import Guard
 from .program import Module, Script
-from .protocol import DESCRIPTORS, REQUEST, answer
+from .protocol import BEGIN, READY, tell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,48 +20,48 @@ if TYPE_CHECKING:
 
 
 def main(known_modules: set[str], searches_own_folder: bool, writes_no_bytecode: bool) -> "NoReturn":
+    depth_of_a_script = command.depth() - 1
     connection = int(os.environ.pop("LITCHECK_SERVER"))
     start, imports, kind, *details = sys.argv
     interpreter = sys.orig_argv[: sys.orig_argv.index(start)]
-    learner = _learner() if imports == "later" else None
+    learner = _learner(connection) if imports == "later" else None
     if learner is None:
-        for name in sys.modules.keys() - known_modules - {"gc"}:
+        for name in sys.modules.keys() - known_modules - {"gc", "time"}:
             del sys.modules[name]
     program = Module(searches_own_folder, *details) if kind == "module" else Script(searches_own_folder, *details)
     ending.thaw_on_demand()
-    os.write(connection, b".")
-    _load(program, Guard(connection))
+    clocks = ClockWatch()
+    tell(BEGIN)
+    with clocks:
+        _load(program, Guard())
     sys.dont_write_bytecode &= writes_no_bytecode
     if learner:
         learner.begin()
     needs_teardown = ending.freeze()
-    answer(connection, 0)
+    forker = Forker(connection, learner)
+    tell(READY)
 
     while True:
-        wait_for, umask, words, descriptors = _receive(connection)
-        if wait_for:
-            answer(connection, os.waitpid(wait_for, 0)[1])
-            if learner:
-                learner.read_report(wait_for)
-            continue
-        variable, *words = words
+        descriptors = forker.receive()
         if learner and learner.learn():
             needs_teardown |= ending.freeze()
-        child = learner.fork(variable) if learner else os.fork()
-        if child == 0:
-            os.close(connection)
-            command.enter(descriptors, umask, variable)
-            sys.orig_argv = [*interpreter, *words]
-            _run(program.enter(words), learner, needs_teardown)
-        for passed in descriptors:
-            os.close(passed)
-        answer(connection, child, learner.take_files() if learner else ())
+        if forker.fork(descriptors) == 0:
+            break
+    try:
+        words = command.enter(descriptors)
+        sys.orig_argv = [*interpreter, *words]
+        run = program.enter(words, depth_of_a_script)
+        clocks.renew()
+        forker.leave(descriptors)
+    except BaseException:
+        os._exit(1)  # The worker spawns the command instead.
+    _run(run, learner, needs_teardown)
 
 
-def _learner() -> "Learner":
+def _learner(connection: int) -> "Learner":
     from .learning import Learner
 
-    return Learner()
+    return Learner(connection)
 
 
 def _load(program: Script | Module, guard: Guard) -> None:
@@ -75,25 +76,16 @@ def _load(program: Script | Module, guard: Guard) -> None:
             stream.flush()
 
 
-def _receive(connection: int) -> tuple[int, int, list[str], tuple[int, ...]]:
-    """Ends the server once the worker has gone."""
-    # A socket that outlived this call would be among each command's objects.
-    socket = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, connection)
-    socket.setblocking(True)
-    head, passed, _, _ = socket.recvmsg(REQUEST.size, _socket.CMSG_LEN(DESCRIPTORS.size))
-    if not head:
-        os._exit(0)
-    wait_for, umask, size = REQUEST.unpack(head)
-    words = os.fsdecode(socket.recv(size, _socket.MSG_WAITALL)).split("\0")[:-1] if size else []
-    socket.detach()
-    return wait_for, umask, words, DESCRIPTORS.unpack(passed[0][2]) if passed else ()
-
-
 def _run(program: "Callable[[], object]", learner: "Learner | None", needs_teardown: bool) -> "NoReturn":
     known = set(sys.modules)
-    status = command.run(program)
-    imported = {name: module for name, module in list(sys.modules.items()) if name not in known}
-    if learner:
-        learner.report(list(imported))
+    try:
+        status = command.run(program)
+    except BaseException:
+        gc.unfreeze()
+        raise  # The interpreter knows best what to print, and which status to give.
+    finally:
+        imported = {name: module for name, module in list(sys.modules.items()) if name not in known}
+        if learner:
+            learner.report(list(imported))
     gc.disable()  # The command is over, and so nothing is gained by collecting its garbage.
     ending.end(status, needs_teardown, imported.values())
