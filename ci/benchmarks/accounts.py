@@ -5,10 +5,12 @@ Each of its processes adds a line of JSON to the ledger. An eager run forks ever
 
 import json
 import os
+import resource
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any
 
@@ -16,7 +18,7 @@ from litcheck.commands import run
 from litcheck_harness.builtin_programs import filecheck
 from litcheck_harness.runner import verdict
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_harness.tools.warm import connection, opening, servers
+from litcheck_harness.tools.warm import lending, opening, pools
 
 FORKED, SPAWNED = "commands that were forked", "commands that were spawned"
 SERVERS, WATCHING, FORKING = "servers: loading and forking", "watching servers load", "starting commands"
@@ -60,42 +62,51 @@ class Account:
             print(json.dumps(self.seconds), file=file)
 
 
-def before(owner: Any, name: str, action: Callable[[Any], None]) -> None:
-    method = getattr(owner, name)
+def after(owner: Any, name: str, action: Callable[..., None]) -> None:
+    function = getattr(owner, name)
 
-    def preceded(self: Any) -> None:
-        action(self)
-        method(self)
+    def followed(*arguments: Any) -> Any:
+        result = function(*arguments)
+        action(*arguments)
+        return result
 
-    setattr(owner, name, preceded)
+    setattr(owner, name, followed)
 
 
 def main(ledger: str, manner: str, *flags: str) -> int:
     account = Account()
     os.register_at_fork(after_in_child=account.begin_anew)
     if manner == "eager":
-        vars(servers).update(TESTS_BEFORE_THE_FIRST=0, TESTS_BEFORE_ANOTHER=0, MIN_TESTS_AHEAD=0)
-        vars(servers).update(MAX_FOR_A_TOOL=128, MAX_FOR_A_WORKER=256)
+        vars(pools).update(TESTS_BEFORE_THE_FIRST=0, TESTS_BEFORE_ANOTHER=0, MIN_TESTS_AHEAD=0)
+        vars(pools).update(BYTES_FOR_A_TOOL=10**9, BYTES_FOR_THE_RUN=4 * 10**9, MAX_SERVERS=512)
     account.charge(SCHEDULING, run, "_run")
     account.charge(SCRIPTS, verdict, "read_script")
     account.charge(PIPES, verdict, "execute")
     account.charge(FORKING, Toolbox, "start")
+    account.charge(FORKING, lending.Lender, "run")
     account.charge(WATCHING, opening, "open_server")
     account.charge(MATCHING, filecheck, "run")
 
-    def close_server(server: connection.Server) -> None:
-        with open(f"/proc/{server.pid}/stat") as file:
-            ticks = [int(field) / os.sysconf("SC_CLK_TCK") for field in file.read().rpartition(")")[2].split()[11:15]]
-        with open(f"/proc/{server.pid}/schedstat") as file:  # Its own time is too short to count in ticks.
-            account.seconds.update({SERVERS: int(file.read().split()[0]) / 1e9, FORKED: sum(ticks[2:])})
-
-    def close_worker(toolbox: Toolbox) -> None:
-        close_servers(toolbox)
+    def write_loader(*_: object) -> None:
+        account.turn_to(WATCHING)
+        account.seconds = Counter({WATCHING: account.seconds.total(), FORKED: -account.seconds.total()})
         account.write(ledger)
 
-    before(connection.Server, "close", close_server)
-    close_servers = Toolbox.close
-    before(Toolbox, "close", close_worker)
+    def note_server(_: object, server: pools.Server) -> None:
+        with suppress(OSError), open(f"/proc/{server.loaded.pid}/schedstat") as file:
+            seconds = int(file.read().split()[0]) / 1e9
+            account.seconds.update({SERVERS: seconds, FORKED: -seconds})
+
+    def write_manager(*_: object) -> None:
+        """The forked commands are all of its descendants but the loaders and the servers."""
+        descendants = resource.getrusage(resource.RUSAGE_CHILDREN)
+        account.seconds.update({FORKED: descendants.ru_utime + descendants.ru_stime})
+        account.write(ledger)
+
+    after(opening, "open_server", write_loader)
+    after(pools.ServerPools, "retire", note_server)
+    after(lending.Lender, "run", write_manager)
+    after(Toolbox, "close", lambda _: account.write(ledger))
     status = run.main(flags)
     account.write(ledger)
     return status

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("cc"), reason="needs Linux and cc")
@@ -20,10 +21,16 @@ TOOL = r"""
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/sysinfo.h>
+#include <time.h>
 #include <unistd.h>
 
+#ifndef __x86_64__
+#define __builtin_ia32_rdtsc() clock()
+#endif
+
 static int calls, setting;
-static char **early_argv;
+static char **early_argv, *kept;
 static void *idle(void *unused) { pause(); return unused; }
 static void read_setting(const char *path) {
   FILE *file = fopen(path, "r");
@@ -48,7 +55,15 @@ int main(int argc, char **argv, char **envp) {
   if (!strcmp(what, "cold")) return warm;
   if (!strcmp(what, "version")) return atoi(argv[2]) != VERSION;
   if (!strcmp(what, "setting")) return atoi(argv[2]) != setting;
+  if (!strcmp(what, "kept")) return !warm || strcmp(kept, argv[2]);
+  if (!strcmp(what, "clocks")) return !warm || time(NULL) < 1 || __builtin_ia32_rdtsc() < 1;
   if (!strcmp(what, "address")) printf("%p\n", (void *)&calls);
+  if (!strcmp(what, "parent") && warm) printf("%d\n", getppid()), fflush(stdout), _exit(0);
+  if (!strcmp(what, "parent")) _exit(0);
+  if (!strcmp(what, "orphan")) {
+    if (!fork() && fork()) _exit(0);
+    dprintf(1, "%d\n", getpid()), pause();
+  }
   if (!strcmp(what, "crash")) abort();
   if (!strcmp(what, "hang")) pause();
   if (!strcmp(what, "kill-server") && warm) kill(getppid(), SIGKILL);
@@ -142,10 +157,74 @@ def test_no_two_commands_of_a_test_share_a_server(build, verdicts, tmp_path):
     assert [len(set(ones)) for ones in addresses] == [3] * 13
 
 
-def test_a_tool_has_a_bounded_number_of_servers(build, verdicts):
+def test_the_servers_of_a_tool_are_bounded_by_their_size(build, verdicts):
+    build(before_main="memset(kept = malloc(50 << 20), 1, 50 << 20)")
+    greedy = ["RUN: opt nothing\n" * 3] * 8
+    assert verdicts("RUN: opt warm && opt warm && opt cold", warm_up=greedy) == ["PASS"]
+
+
+def test_a_tool_that_is_no_longer_used_makes_room(build, verdicts):
+    build(before_main="memset(kept = malloc(130 << 20), 1, 130 << 20)")
+    build("llc", before_main="memset(kept = malloc(130 << 20), 1, 130 << 20)")
+    assert verdicts("RUN: opt warm", *["RUN: llc nothing"] * 4, "RUN: llc warm && opt cold") == ["PASS"] * 6
+
+
+def test_workers_share_a_server(build, suite, run, tmp_path):
     build()
-    greedy = ["RUN: opt nothing\n" * 18] * 30
-    assert verdicts("RUN: opt warm\n" * 16 + "RUN: opt cold", warm_up=greedy) == ["PASS"]
+    tests = {f"{number:02}.test": "RUN: opt parent >> %S/parents" for number in range(40)}
+    assert run("-j4", "--path=bin", suite(tests)).returncode == 0
+    parents = (tmp_path / "suite/parents").read_text().split()
+    assert max(map(parents.count, parents)) > 40 / 4
+
+
+def test_a_timeout_ends_the_command_and_what_it_left_but_no_server(build, verdicts, tmp_path):
+    build()
+    assert verdicts("RUN: opt orphan > %S/pids", "RUN: opt warm", flags=["--timeout=1"]) == ["TIMEOUT", "PASS"]
+    pids = (tmp_path / "suite/pids").read_text().split()
+    assert len(pids) == 2
+    assert not [pid for pid in map(int, pids) if psutil.pid_exists(pid) and psutil.Process(pid).status() != "zombie"]
+
+
+def test_a_constructor_may_keep_the_address_of_what_differs_between_commands(build, verdicts):
+    build(before_main="kept = argv[1]")
+    assert verdicts("RUN: opt kept kept") == ["PASS"]
+    build(before_main='kept = getenv("LIT_CURRENT_TESTCASE")')
+    assert verdicts('RUN: opt kept "suite :: 004.test"') == ["PASS"]
+
+
+def test_a_command_can_read_the_clocks(build, verdicts):
+    build()
+    assert verdicts("RUN: opt clocks") == ["PASS"]
+
+
+def test_a_file_that_the_kernel_makes_up_is_compared_by_content(build, verdicts):
+    build(before_main='read_setting("/proc/uptime")')
+    assert verdicts("RUN: sleep 0.02 && opt cold") == ["PASS"]
+
+
+@pytest.mark.parametrize("linking", [["-static"], []])
+def test_a_wrapper_keeps_its_arguments(build, verdicts, tmp_path, linking):
+    build("real")
+    wrapper = f'#include <unistd.h>\nint main() {{ execl("{tmp_path}/bin/real", "real", "version", "2", NULL); }}'
+    subprocess.run(["cc", "-xc", "-", *linking, "-o", tmp_path / "bin/opt"], input=wrapper, text=True, check=True)
+    assert verdicts("RUN: opt version 1") == ["FAIL"]
+
+
+@pytest.mark.parametrize("install", ["cp NEW OPT", "cat NEW > OPT", "sh -c 'cd BIN && cp new opt'"])
+def test_a_test_may_write_to_a_program_that_has_a_server(build, verdicts, tmp_path, install):
+    build()
+    build("new", version=2)
+    install = install.replace("NEW", "BIN/new").replace("OPT", "BIN/opt").replace("BIN", f"{tmp_path}/bin")
+    assert verdicts("RUN: opt warm", f"RUN: opt version 1\nRUN: {install}\nRUN: opt version 2") == ["PASS"] * 2
+
+
+def test_a_program_among_the_suites_files_is_spawned(build, suite, run, tmp_path):
+    build()
+    folder = suite({f"{number:02}.test": "RUN: %S/opt cold" for number in range(12)})
+    shutil.copy(tmp_path / "bin/opt", tmp_path / "suite")
+    done = run("-j1", folder)
+    assert done.returncode == 0
+    assert "among the suite's files" in done.stdout
 
 
 def test_a_few_tests_start_no_server(build, verdicts):
@@ -218,9 +297,15 @@ def test_what_binds_the_loader_means_a_spawn(build, verdicts, setting):
         ("setting = getpid()", "process id"),
         ("setting = gettid()", "thread's id"),
         ("setting = argc > 1 && *argv[1]", "reads its arguments"),
+        ("setting = access(argv[1], F_OK)", "reads its arguments"),
+        ("for (char **each = environ; *each; each++) setting += strlen(*each)", "the name of its test"),
+        ("setting = time(NULL)", "reads a clock"),
+        ("struct timespec now; clock_gettime(CLOCK_MONOTONIC, &now)", "reads a clock"),
+        ("struct sysinfo facts; sysinfo(&facts)", "reads a clock"),
+        ("setting = __builtin_ia32_rdtsc()", "as it loads"),
         ('read_setting("/proc/self/cmdline")', "reads /proc/self/cmdline"),
         ('read_setting("/dev/urandom")', "reads /dev/urandom"),
-        ('getenv("LIT_CURRENT_TESTCASE")', "the name of the test"),
+        ('setting = *secure_getenv("LIT_CURRENT_TESTCASE")', "the name of its test"),
         ("mmap(0, 9, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)", "system call mmap"),
         ("alarm(99)", "system call"),
     ],
@@ -231,18 +316,19 @@ def test_a_tool_whose_loading_cannot_be_shared_is_spawned_and_named_once(build, 
     assert verdicts.done.stdout.count(reason) == 1
 
 
-@pytest.mark.parametrize(("before_main", "last"), [("", "warm"), ('getenv("PWD")', "cold")])
+@pytest.mark.parametrize(("before_main", "last"), [("", "warm"), ('setting = *getenv("PWD")', "cold")])
 def test_under_bash_each_command_has_its_own_folder_in_its_environment(build, run, tmp_path, before_main, last):
     build(before_main=before_main)
-    (tmp_path / "lit.cfg.py").write_text(
+    (tmp_path / "suite").mkdir()
+    (tmp_path / "suite/lit.cfg.py").write_text(
         "import lit.formats\nconfig.name = 'bash'\nconfig.suffixes = ['.test']\n"
         "config.test_format = lit.formats.ShTest(execute_external=True, force_execute_external=True)\n"
     )
     own_folder = "RUN: opt describe > %t || true\nRUN: grep PWD=%S %t"
     for number, script in enumerate([*WARM_UP, own_folder, f"RUN: opt {last}", *STILL_TO_COME]):
-        (tmp_path / f"{number:02}").mkdir()
-        (tmp_path / f"{number:02}" / "t.test").write_text(script)
-    assert run("-j1", "--order=lexical", "--path=bin", ".").returncode == 0
+        (tmp_path / f"suite/{number:02}").mkdir()
+        (tmp_path / f"suite/{number:02}/t.test").write_text(script)
+    assert run("-j1", "--order=lexical", "--path=bin", "suite").returncode == 0
 
 
 def test_a_server_that_is_given_up_has_done_nothing(build, verdicts, tmp_path):
@@ -289,6 +375,15 @@ def test_a_compiler_is_needed_only_until_the_library_is_cached(build, verdicts):
     assert verdicts.done.stdout.count("need a C compiler") == 1
     assert verdicts("RUN: opt warm") == ["PASS"]
     assert verdicts("RUN: opt warm", env={"PATH": "/absent"}) == ["PASS"]
+
+
+@pytest.mark.parametrize("size", [0, 5000])
+def test_a_cached_library_that_is_cut_short_is_built_again(build, verdicts, tmp_path, size):
+    build()
+    verdicts()
+    [library] = (tmp_path / "a cache/litcheck").glob("preload-*")
+    library.write_bytes(library.read_bytes()[:size])
+    assert verdicts("RUN: opt warm") == ["PASS"]
 
 
 def test_a_cache_that_cannot_be_made_is_done_without(build, verdicts):

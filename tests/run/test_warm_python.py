@@ -94,6 +94,13 @@ SAME_EITHER_WAY = [
     "import gc; print(gc.isenabled(), stdout.tell(), stdout.encoding, stdout.line_buffering)",
     "sys.exit(3)",
     "sys.exit(-1)",
+    "sys.exit(1 << 64)",
+    "sys.exit(type('Code', (int,), {'__and__': None})(256))",
+    "sys.excepthook = lambda *_: sys.exit(7); 1 / 0",
+    "raise type('Stop', (KeyboardInterrupt,), {})",
+    "import atexit, itertools; n = itertools.count(); atexit.register(print, n); f = lambda: (next(n), f()); f()",
+    "sys.setrecursionlimit(77); print(sys.getrecursionlimit()); f = lambda: f(); f()",
+    "import time; print(time.monotonic, time.time)",
     "sys.exit('a message')",
     "raise ValueError('with a trace')",
     "print('said first'); raise ValueError('with a trace')",
@@ -237,6 +244,12 @@ def test_a_module_of_the_tests_own_wins_over_a_learnt_one(verdicts):
         ("os.register_at_fork(after_in_child=REGISTRY.clear)", "forks"),
         ("import threading; threading.get_native_id()", "thread's id"),
         ("sys.stdin.read()", "standard streams"),
+        ("import time; time.time()", "reads a clock"),
+        ("from time import perf_counter; perf_counter()", "reads a clock"),
+        ("import datetime; datetime.datetime.now()", "reads a clock"),
+        ("os.times()", "reads a clock"),
+        ("import ctypes; ctypes.pythonapi['time'](None)", "reads a clock"),
+        ("import ctypes; ctypes.CDLL(None).clock_gettime(1, ctypes.create_string_buffer(16))", "reads a clock"),
         ("import posix; posix.getpid()", "process id"),
     ],
 )
@@ -286,6 +299,39 @@ def test_limits_are_honoured(verdicts):
 def test_two_commands_of_a_test_have_different_hash_seeds(verdicts):
     twice = "RUN: tool 'print(hash(\"a\"))' >> %t\n" * 2 + "RUN: sort -u %t | count 2"
     assert verdicts(*[twice] * 5, IS_WARM * 2) == ["PASS"] * 6
+
+
+@pytest.mark.parametrize(("seed", "count"), [("random", 3), ("7", 1)])
+def test_a_server_is_replaced_so_that_few_tests_share_a_hash_seed(verdicts, tmp_path, seed, count):
+    script = f"RUN: env PYTHONHASHSEED={seed} tool 'is_warm() and print(os.getppid())' >> %S/servers"
+    verdicts(*[script] * 60, warm_up=[])
+    assert len(set((tmp_path / "suite/servers").read_text().split())) == count
+
+
+@pytest.mark.parametrize(
+    ("script", "verdict"),
+    [(b"# na\xefve\n", "FAIL"), (b"return\n", "FAIL"), (b"1 is 1\n", "PASS"), (b"'\xc3\xa9'", "PASS")],
+)
+def test_a_script_is_read_as_python_reads_it(verdicts, tmp_path, script, verdict):
+    files = {"bin/plain.py": "import sys\n", "bin/odd.py": b"import sys\n" + script}
+    outputs = []
+    for flags in ([], ["--no-warm"]):
+        warm_up = ["RUN: %python %S/bin/plain.py"] * 4
+        assert verdicts("RUN: %python %S/bin/odd.py 2> %S/out", files=files, warm_up=warm_up, flags=flags) == [verdict]
+        outputs.append((tmp_path / "suite/out").read_bytes())
+    assert outputs[0] == outputs[1]
+
+
+def test_a_wrapper_of_python_sees_each_commands_arguments(verdicts):
+    files = {"bin/python3": f'#!/bin/sh\nexport FIRST="$1"\nexec {PYTHON} "$@"\n'}
+    script = "#!/usr/bin/env python3\n" + SCRIPT.partition("\n")[2]
+    assert verdicts("RUN: tool 'assert os.getenv(\"FIRST\") == sys.argv[0]'", script=script, files=files) == ["PASS"]
+
+
+def test_logging_counts_from_the_start_of_the_command(verdicts):
+    age = "logging.makeLogRecord({}).relativeCreated"
+    script = f"RUN: sleep 1\nRUN: tool 'assert is_warm() and {age} < 1000'"
+    assert verdicts(script, tool=f"{TOOL}import logging") == ["PASS"]
 
 
 def test_a_failure_is_final(verdicts):

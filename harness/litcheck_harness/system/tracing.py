@@ -24,6 +24,7 @@ _PATH_MAX = 4096
 _WORD = struct.Struct("Q")
 _AT_NULL, _AT_IGNORE, _AT_SYSINFO_EHDR = 0, 1, 33
 _PRCTL_ON_X86, _PR_SET_TSC, _PR_TSC_ENABLE, _PR_TSC_SIGSEGV = 157, 26, 1, 2
+_NEAR_BYTES, _LINK_REGISTER = 512, 30
 _RAX, _RSI, _RDI, _ORIG_RAX = 10, 13, 14, 15
 
 
@@ -130,6 +131,32 @@ class TracedChild:
 
     def descriptors(self) -> set[int]:
         return set(map(int, os.listdir(f"/proc/{self.pid}/fd")))
+
+    def mapped_code(self) -> list[tuple[range, bytes]]:
+        """The addresses that it can execute, and the file of each range, if there is one."""
+        code = []
+        with open(f"/proc/{self.pid}/maps", "rb") as maps:
+            for line in maps:
+                addresses, permissions, *_, path = line.split(maxsplit=5)
+                if b"x" in permissions:
+                    start, end = addresses.split(b"-")
+                    code.append((range(int(start, 16), int(end, 16)), path.strip()))
+        return code
+
+    def return_addresses(self, local_variable: int) -> Sequence[int] | None:
+        """Words among which is the return address of each call below the function that has this variable.
+
+        None if the variable is not on the stack nearby.
+        """
+        registers = self._machine.registers.unpack(self._registers)
+        stack = registers[self._machine.stack_pointer]
+        if not 0 < local_variable - stack <= _NEAR_BYTES:
+            return None
+        content = self.bytes_at(stack, (local_variable - stack) // _WORD.size * _WORD.size)
+        words = [word for (word,) in _WORD.iter_unpack(content)]
+        if self._machine is _MACHINES["aarch64"]:
+            words.append(registers[_LINK_REGISTER])
+        return words
 
     def mapped_files(self) -> set[bytes]:
         with open(f"/proc/{self.pid}/maps", "rb") as maps:

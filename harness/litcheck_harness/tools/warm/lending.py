@@ -130,8 +130,11 @@ class Lender:
             _answer(load.client, loaded)
 
     def _end_servers(self) -> None:
-        for server in self._pools.servers.values():
-            process_tree.kill_if_child(server.loaded.pid)
+        pids = [server.loaded.pid for server in self._pools.servers.values()]
+        for server in list(self._pools.servers.values()):
+            self._pools.retire(server)
+        for pid in pids:
+            process_tree.kill_if_child(pid)
         process_tree.reap_ended_children()
 
 

@@ -47,6 +47,7 @@ _INHERITED_ADVICE = (0, 1, 2, 3, 4, 8, 14, 15, 16, 17)
 _HARMLESS_CONTROLS = (23, 0x53564D41)  # PR_CAPBSET_READ, PR_SET_VMA
 _SIGCHLD, _GRND_NONBLOCK = 17, 1
 _CLOCK_MONOTONIC, _CLOCK_REALTIME_COARSE = 1, 5
+_OWN_CODE = rb"/(libpython3|libc[.-]|ld-)[^/]*$|/lib-dynload/(?!_ctypes)|^\[v"
 _PER_PROCESS = rb"/+(dev|proc/+(self|thread-self|\d+|sys/kernel/random))(/.*)?"
 
 
@@ -58,6 +59,7 @@ class Loading:
         self._same_for_all = (b"/dev/null", b"/proc/self/exe", b"/proc/self/maps", *own_files)
         self._program = os.fsencode(recipe.executable)
         self._is_in_tool = False
+        self._foreign_code: list[range] | None = None
         self._clocks = protocol.NO_CLOCK if recipe.is_native else protocol.ONLY_LOCKS
         self._knows_its_id = self._knows_the_year = False
         self._has_seeded = self._has_probed = self._knows_its_thread = False
@@ -97,6 +99,8 @@ class Loading:
 
     def _allows(self, call: SystemCall) -> bool:
         name, arguments = call
+        if name == "execve" or (name in ("mmap", "mprotect") and arguments[2] & mmap.PROT_EXEC):
+            self._foreign_code = None
         if name in _CLOCKS:
             return self._allows_clock(call)
         if self._is_native and self._asks_kind_of_errors(call):
@@ -145,11 +149,25 @@ class Loading:
         """Python reads the time for every lock that it takes, and drops it. `python_server/clocks.py` says when."""
         clock = call.arguments[0] if call.name == "clock_gettime" else None
         if self._clocks == protocol.ONLY_LOCKS and clock == _CLOCK_MONOTONIC:
+            return self._is_called_by_interpreter(call.arguments[1])
+        is_starting_python = not (self._is_native or self._is_in_tool)
+        if is_starting_python and call.name == "sysinfo":  # `qsort` asks how much memory there is, and gets the uptime.
             return True
-        if not (self._is_native or self._is_in_tool or self._knows_the_year):
+        if is_starting_python and not self._knows_the_year:
             self._knows_the_year = True  # Once, for the names of the time zone.
             return call.name == "time" or clock == _CLOCK_REALTIME_COARSE
         return self._clocks == protocol.ANY_CLOCK
+
+    def _is_called_by_interpreter(self, result: int) -> bool:
+        """Not by an extension, a library of one, or `ctypes`."""
+        if self._foreign_code is None:
+            program = os.readlink(b"/proc/%d/exe" % self._server.pid)
+            mapped = self._server.mapped_code()
+            self._foreign_code = [code for code, path in mapped if path != program and not re.search(_OWN_CODE, path)]
+        if not self._foreign_code:
+            return True
+        callers = self._server.return_addresses(result)
+        return callers is not None and not any(caller in code for caller in callers for code in self._foreign_code)
 
     def _is_probe_of_gnutls(self, call: SystemCall) -> bool:
         """It asks for one byte to see whether the call works, and drops it. Some of LLVM's tools get it with curl."""
@@ -173,7 +191,7 @@ class Loading:
             self._program = os.path.join(self._cwd, self._server.text_at(call.arguments[0]))
             return self._allows_path(call.name, _AT_FDCWD, call.arguments[0], 0, 0)
         self._knows_its_id |= call.name in ("getpid", "getppid")
-        return call.name in ("fstat", "lseek", "fcntl", "getrandom", "getpid", "getppid", "gettid", "getpgrp")
+        return call.name in ("fstat", "lseek", "fcntl", "dup", "getrandom", "getpid", "getppid", "gettid", "getpgrp")
 
     def _allows_path(self, name: str, folder: int, address: int, second: int, third: int) -> bool:
         is_opened = name.startswith("open")

@@ -1,10 +1,9 @@
 """Tells the tracer which readings of a clock are the interpreter's own. Any other ends the server.
 
 Python reads the monotonic clock for each lock that it takes, as for every import, and keeps nothing of it. The tool can
-get at that clock only through the module `time` or through native code, so while either may run no reading is allowed.
+get at that clock only through native code, which the tracer tells by the caller's address, or through the module `time`.
 """
 
-import _imp
 import sys
 import time
 
@@ -20,9 +19,7 @@ class ClockWatch:
     """A context for the imports."""
 
     def __init__(self) -> None:
-        self._usual = ONLY_LOCKS
         self._stand_ins: list[_TimeFunction] = []
-        self._create_dynamic = _imp.create_dynamic
         self._start_of_logging: Callable[[], object] | None = None
 
     def __enter__(self) -> None:
@@ -30,13 +27,8 @@ class ClockWatch:
             if type(function) is type(len):
                 self._stand_ins.append(_TimeFunction(function, self._call))
                 setattr(time, name, self._stand_ins[-1])
-        _imp.create_dynamic = self._load_extension  # type: ignore[assignment]
-        for name, module in list(sys.modules.items()):
-            if str(getattr(module, "__file__", "")).endswith(".so"):
-                self._note_extension(name)
 
     def __exit__(self, *_: object) -> None:
-        _imp.create_dynamic = self._create_dynamic
         for stand_in in self._stand_ins:
             stand_in.watched_call = None
         # Also where `from time import monotonic` has put one. Elsewhere it stays, and only passes calls on.
@@ -45,7 +37,6 @@ class ClockWatch:
             for name, value in list(names.items()):
                 if type(value) is _TimeFunction:
                     names[name] = value.__wrapped__
-        tell(ONLY_LOCKS)  # The tool's code has had its turn.
 
     def renew(self) -> None:
         """In a command: `logging` notes when it was imported, for the times of its records."""
@@ -62,16 +53,7 @@ class ClockWatch:
         try:
             return function(*arguments, **keywords)
         finally:
-            tell(self._usual)
-
-    def _load_extension(self, spec: "Any", *arguments: "Any") -> object:
-        self._note_extension(spec.name)
-        return self._create_dynamic(spec, *arguments)
-
-    def _note_extension(self, name: str) -> None:
-        if name == "_ctypes" or name not in sys.stdlib_module_names:
-            self._usual = NO_CLOCK
-            tell(NO_CLOCK)
+            tell(ONLY_LOCKS)
 
 
 class _TimeFunction:
