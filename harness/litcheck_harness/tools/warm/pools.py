@@ -15,7 +15,7 @@ BYTES_FOR_A_TOOL = 120 * 10**6
 """One server may be larger than either limit, since a run under lit has one copy of that tool too."""
 MAX_SERVERS = 128
 MAX_POOLS = 1024
-TESTS_FOR_A_HASH_SEED, TESTS_FOR_A_LAYOUT = 25, 100
+TESTS_FOR_A_HASH_SEED, TESTS_FOR_A_LAYOUT = 22, 100
 """How many tests may share what a fresh start draws anew, before their server is replaced."""
 TESTS_BEFORE_THE_FIRST, TESTS_BEFORE_ANOTHER, TESTS_BEFORE_AN_EVICTION = 3, 1, 3
 """How many tests must have spawned a tool for want of a server before it gets one, which costs about as many starts."""
