@@ -1,7 +1,7 @@
 """Tells the tracer which readings of a clock are the interpreter's own. Any other ends the server.
 
 Python reads the monotonic clock for each lock that it takes, as for every import, and keeps nothing of it. The tool can
-get at that clock only through native code, which the tracer tells by the caller's address, or through the module `time`.
+get at that clock only through the module `time`, or through native code, which the tracer tells by its address.
 """
 
 import sys
