@@ -27,6 +27,8 @@ from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Job, Lost, Pool
 from litcheck_update.kinds.registry import KINDS
+from litcheck_update.review.kept import files_of_this_folder, load
+from litcheck_update.review.results import Group, Review
 
 Answer = TypeVar("Answer")
 
@@ -37,7 +39,14 @@ def main(arguments: Sequence[str]) -> int:
     flags = _parser().parse_args(arguments)
     path, wanted = flags.test, WantedChange(flags.function)
     if not os.path.isfile(path):
-        return refuse(Problem("no such test", path))
+        found = _last_review_with(path)
+        if not found:
+            return refuse(Problem("no such test, and no review made in this folder has such a group or pass", path))
+        review, group = found
+        # The tools are those of the review, but for what this command line says.
+        of_review = _parser_of_tools().parse_known_args(review.arguments)[0]
+        flags = _parser().parse_args(arguments, of_review)
+        path, wanted = _example_of(group, flags.function)
     if os.path.exists(flags.output) and os.path.samefile(flags.output, path):
         return refuse(Problem("is the test itself; name another file with -o", flags.output))
     if os.path.isdir(flags.output) or not os.path.isdir(os.path.dirname(flags.output) or os.curdir):
@@ -54,12 +63,36 @@ def main(arguments: Sequence[str]) -> int:
             return _reduce(pool, flags, wanted)
 
 
+def _last_review_with(name: str) -> tuple[Review, Group] | None:
+    for file in files_of_this_folder():
+        kept = load(file)
+        groups = kept.review.named([name]) if kept else []
+        if kept and len(groups) == 1 and groups[0].changes:
+            return kept.review, groups[0]
+    return None
+
+
+def _example_of(group: Group, function: str | None) -> tuple[str, WantedChange]:
+    """The test of the group's simplest change, and what to keep of it."""
+    change = next((each for each in group.changes if each.function == function), group.changes[0])
+    names = [difference.name for difference in change.differences if difference in group.cause.differences]
+    line = change.after_pass.run_line if change.after_pass else None
+    return change.test, WantedChange(function or change.function, names, line)
+
+
+def _parser_of_tools() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="litcheck reduce", add_help=False, allow_abbrev=False)
+    add_against_flag(parser)
+    add_tool_flags(parser)
+    add_lit_flags(parser)
+    return parser
+
+
 def _parser() -> argparse.ArgumentParser:
     description = "Write a small test that shows the same crash or, with --against, the same change."
-    parser = argparse.ArgumentParser(prog="litcheck reduce", description=description)
-    parser.add_argument("test", metavar="TEST", help="a test, or the id of a group of the last review")
+    parser = argparse.ArgumentParser(prog="litcheck reduce", description=description, parents=[_parser_of_tools()])
+    parser.add_argument("test", metavar="TEST", help="a test, or a group or a pass of the last review")
     parser.add_argument("-o", "--output", metavar="FILE", required=True, help="where to write the small test")
-    add_against_flag(parser)
     parser.add_argument("--function", metavar="NAME", help="whose change to keep (default: the first that changed)")
     parser.add_argument(
         "--max-time",
@@ -68,8 +101,6 @@ def _parser() -> argparse.ArgumentParser:
         default=300,
         help="stop then, and write the best result so far (default: %(default)s)",
     )
-    add_tool_flags(parser)
-    add_lit_flags(parser)
     return parser
 
 
