@@ -154,9 +154,9 @@ def _run_and_show(
 
 def _explainer(live: LiveReport, flags: argparse.Namespace) -> Callable[[SuiteTest, Transcript], Explanation] | None:
     """No more is explained than will be shown."""
-    if live.explains_all:
+    if live.explains_all or flags.html:
         return partial(explain, most=None)
-    return explain if live.explains or flags.html or under_github_actions(os.environ) else None
+    return explain if live.explains or under_github_actions(os.environ) else None
 
 
 def _update_checks(test: SuiteTest, toolbox: Toolbox, ran: Transcript | None) -> str | None:

@@ -26,6 +26,38 @@ def test_it_shows_groups_their_commands_and_a_chart(page_of, changed):
     assert page.texts(".row .name") == page.reopened().texts(".row .name") == ["b.ll h"]
 
 
+def test_passes_head_their_groups_and_the_address_stays_short(page_of, changed):
+    found = changed.json()
+    for change in (change for group in found["groups"] for change in group["changes"]):
+        change["pass"] = {"f": "machine-cse", "g": "isel"}.get(change["function"])
+    (changed.folder / "passes.json").write_text(json.dumps(found))
+    page = page_of("--merge", "passes.json")
+    headings = [text.split()[:2] for text in page.texts(".pass h2")]
+    assert sorted(headings[:2]) == [["Pass", "isel"], ["Pass", "machine-cse"]] and headings[2:] == [["No", "pass"]]
+    page.find("#passes [value=isel]").click()
+    assert page.texts(".row .name") == ["a.ll g", "b.ll g", "b.ll g"], "one change is in two groups"
+    assert page.texts("#count")[0].startswith("2 of ")
+
+    page.find("#clear").click()
+    assert len(page.texts(".row[open]")) > 2
+    page.find(".row:not([open]) > summary").click()
+    assert page.browser.current_url.count("open=") == 1
+    assert page.texts(".row[open] .name") == page.reopened().texts(".row[open] .name")
+
+    group = next(group for group in found["groups"] if group["summary"] == "added: or")
+    page.press("/", group["id"])
+    assert page.texts(".row .name") == ["b.ll h"]
+
+
+def test_noise_is_folded_until_all_is_opened(page_of, suite):
+    test = suite.write("a.ll")
+    test.write_text(suite.fresh.replace("xor a0, a0, a1", "xor t0, a0, a1").replace("andi a0, a0", "andi a0, t0"))
+    page = page_of(".")
+    assert page.texts("h2")[0].startswith("Noise: ") and page.texts(".row") == []
+    page.find("#open-all").click()
+    assert page.texts(".row[open] .name") == ["a.ll f", "a.ll g", "a.ll h"]
+
+
 def test_markup_stays_text_in_a_narrow_window(page_of, suite):
     markup = "</script><img src=x onerror=alert(1)>"
     (suite.folder / "<b>&.ll").write_text(suite.fresh.replace("   xor ", f"   {markup} ", 1))

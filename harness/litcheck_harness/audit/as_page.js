@@ -1,11 +1,11 @@
-// The page of an audit. The tests come with the worst first.
+// The page of an audit. The tests come with the worst findings first.
 
 const { tests, targets } = data;
 const TONES = { error: "failed", warning: "note", note: "faint" };
 const STANDINGS = [
   ["Faults", (test) => findingsOf(test).some((finding) => finding.level !== "note")],
   ["Failing, and so not audited", (test) => test.failing],
-  ["Audited, the weakest first", (test) => !test.skipped],
+  ["Audited, the weakest first", (test) => !test.skipped, (a, b) => strength(a) - strength(b)],
   ["Skipped", () => true],
 ];
 
@@ -15,23 +15,32 @@ const findingsOf = (test) => test.findings.filter((finding) => isForTarget(findi
 const outputsOf = (test) => test.outputs.filter(isForTarget);
 const share = ([caught, made]) => (made ? `${Math.floor((100 * caught) / made)}% of ${number(made)}` : "");
 const total = (outputs) => [0, 1].map((at) => outputs.reduce((sum, output) => sum + output.score[at], 0));
+const functionsOf = (test) => test.findings.map((finding) => finding.function).filter(Boolean);
+
+// The share of mutations caught, for the chosen target. A test with none made is above them all.
+function strength(test) {
+  const [caught, made] = total(outputsOf(test));
+  return made ? caught / made : 2;
+}
 
 function searchedText(test) {
   const findings = findingsOf(test).map((finding) => `${finding.kind} ${finding.message}`);
   return [test.key, test.skipped ?? "", ...findings, ...outputsOf(test).map((output) => output.label)].join("\n");
 }
 
-function select() {
-  const matches = searchFor(view.get("q"));
+function select(search) {
   const listed = tests.filter(
     (test) =>
       (!view.get("target") || outputsOf(test).length) &&
       (!view.get("kind") || findingsOf(test).length) &&
-      matches(() => searchedText(test)),
+      search.matches(functionsOf(test), () => searchedText(test)),
   );
   const members = STANDINGS.map(() => []);
   for (const test of listed) members[STANDINGS.findIndex(([, holds]) => holds(test))].push(test);
-  const sections = members.map((items, at) => ({ heading: () => heading(STANDINGS[at][0], counted(items.length, "test")), items }));
+  const sections = STANDINGS.map(([title, , order], at) => ({
+    heading: () => heading(title, counted(members[at].length, "test")),
+    items: order ? members[at].sort(order) : members[at],
+  }));
   return { sections, count: `${number(listed.length)} of ${counted(tests.length, "test")}` };
 }
 
@@ -39,11 +48,12 @@ function summary(test) {
   const findings = findingsOf(test);
   const kinds = new Map(findings.map((finding) => [finding.kind, finding.level]));
   const tags = [...kinds].map(([kind, level]) => element("span", TONES[level], kind));
+  const caught = share(total(outputsOf(test)));
   const caption = test.skipped ?? findings[0]?.message;
   return [
     element("span", "name", test.key),
     element("span", "tags", ...tags, test.generated && element("span", "faint", "generated")),
-    element("span", "figure", share(total(outputsOf(test)))),
+    element("span", "figure", caught && `${caught} mutations caught`),
     caption && element("span", "caption", caption),
   ];
 }
@@ -88,4 +98,4 @@ function showPanels() {
 }
 
 showPanels();
-showList({ select, summary, body, opens: (listed) => (listed.length === 1 ? listed : []) });
+showList({ functions: tests.flatMap(functionsOf), select, summary, body, opens: (listed) => (listed.length === 1 ? listed : []) });

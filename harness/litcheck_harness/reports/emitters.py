@@ -59,6 +59,7 @@ def as_html(diagnostic: Diagnostic) -> dict[str, object]:
         "kind": diagnostic.rule,
         "level": diagnostic.level,
         "line": diagnostic.line,
+        "function": diagnostic.function and one_line(diagnostic.function),
         "message": one_line(diagnostic.message),
         "targets": [one_line(target) for target in diagnostic.targets],
     }

@@ -11,7 +11,7 @@ from litcheck_harness.reports.annotations import Annotation
 from litcheck_harness.reports.by_cause import cause_lines, group_failures
 from litcheck_harness.reports.by_target import table_lines
 from litcheck_harness.reports.emitters import as_annotation
-from litcheck_harness.reports.explanation import FailureReport
+from litcheck_harness.reports.explanation import FAILURES_OF_A_CHECK, FailureReport
 from litcheck_harness.reports.failure import Advisor
 from litcheck_harness.reports.failure_text import brief_lines, command_lines, failure_lines
 from litcheck_harness.reports.layout import Line, counted
@@ -64,6 +64,9 @@ class LiveReport:
             for warning in outcome.warnings:
                 print(one_line(f"{test.path}: warning: {warning}"))
             if text and failure and self.explains:
+                if self._flags.html and not self.explains_all and failure.diagnostics[FAILURES_OF_A_CHECK:]:
+                    # The rest were explained for the page alone.
+                    failure = failure._replace(diagnostics=failure.diagnostics[:FAILURES_OF_A_CHECK], is_cut=True)
                 lines = failure_lines(failure) if self.screen.failed < self._in_full else brief_lines(failure)
                 self.screen.print_lines(lines, indent="  ")
             sys.stdout.flush()

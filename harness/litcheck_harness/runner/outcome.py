@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.lit_adapter.internals import TIMEOUT, UNRESOLVED, Result
@@ -14,12 +14,21 @@ from litcheck_harness.workers.pool import Lost
 TargetResult = Literal["passed", "failed", "not run"]
 
 
+class LineResult(NamedTuple):
+    """Of one RUN line."""
+
+    prefixes: tuple[str, ...]
+    targets: tuple[str, ...]
+    result: TargetResult
+
+
 @dataclass(frozen=True)
 class Outcome:
     result: Result
     targets: Mapping[str, TargetResult] = field(default_factory=dict)
     processors: Mapping[str, str] = field(default_factory=dict)
     """Of each of those targets that is more than a prefix."""
+    lines: tuple[LineResult, ...] = ()
     offer: Offer = field(default_factory=Offer)
     """Under --target, what this test has to select from."""
     requires: tuple[str, ...] = ()
@@ -69,3 +78,12 @@ def results_by_target(transcript: Transcript) -> dict[str, TargetResult]:
     results.update((name, "not run") for _, names in transcript.not_reached for name in names)
     results.update((name, "failed") for record in transcript.lines if record.failed for name in record.targets)
     return results
+
+
+def results_by_line(transcript: Transcript) -> tuple[LineResult, ...]:
+    results = []
+    for record in transcript.lines:
+        results.append(LineResult(tuple(record.line.prefixes), record.targets, "failed" if record.failed else "passed"))
+    for line, targets in transcript.not_reached:
+        results.append(LineResult(tuple(line.prefixes), targets, "not run"))
+    return tuple(results)

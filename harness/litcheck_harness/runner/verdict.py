@@ -12,7 +12,7 @@ from litcheck_harness.lit_adapter import shell_internals as lit
 from litcheck_harness.lit_adapter.internals import TIMEOUT, UNRESOLVED, Result
 from litcheck_harness.lit_adapter.patches import replaced
 from litcheck_harness.runner.log import DEFAULT_OUTPUT_LIMIT, render_log
-from litcheck_harness.runner.outcome import Outcome, results_by_target
+from litcheck_harness.runner.outcome import Outcome, results_by_line, results_by_target
 from litcheck_harness.suite.script import NotRunnable, Script, encoding_hint, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.targets.selection import Offer, offer
@@ -109,9 +109,8 @@ def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, pla
     output = render_log(transcript, limit)
     output += "".join(f"warning: {warning}\n" for warning in warnings)
     result = Result(code, output, None, len(updates), allowed, updates)
-    return Outcome(
-        result, results_by_target(transcript), transcript.processors, warnings=warnings, explanation=explanation
-    )
+    by_target, by_line = results_by_target(transcript), results_by_line(transcript)
+    return Outcome(result, by_target, transcript.processors, by_line, warnings=warnings, explanation=explanation)
 
 
 def _code(transcript: Transcript) -> lit.ResultCode:

@@ -1,53 +1,100 @@
 // The page of a review.
 
-const GROWN = 10, TAGS = 6;
+const GROWN = 10, TAGS = 6, NO_PASS = "(none)";
 const { groups, changes } = data;
 const errors = data.errors.flatMap(({ tests }, at) => tests.map(([test, text]) => ({ key: test, test, text, message: at })));
 for (const change of changes) {
   change.key = [change.test, change.title, ...change.targets.slice(0, 1), change.line].join(" ");
   change.growth = change.after - change.before;
+  change.groups = [];
 }
 // Two RUN lines may have no name to tell them apart.
 for (const [key, alike] of Map.groupBy(changes, (change) => change.key)) {
   alike.slice(1).forEach((change, at) => (change.key = `${key} (${at + 2})`));
 }
+// A change has a row in each of its groups.
+for (const group of groups) {
+  for (const at of group.changes) changes[at].groups.push(group);
+  group.rows = group.changes.map((at) => ({ ...changes[at], change: changes[at], group, key: `${group.id} ${changes[at].key}` }));
+}
+const hasPasses = changes.some((change) => change.pass);
 const grownFirst = [...changes].sort((a, b) => b.growth - a.growth);
 
 const signed = (count) => (count > 0 ? "+" : "") + number(count);
 const tone = (growth) => (growth > 0 ? "failed" : growth < 0 ? "passed" : "");
-const sortOf = (item) => ("text" in item ? "errors" : groups[item.group].noise ? "noise" : "causes");
-const searchedText = (item) =>
-  (item.searched ??= item.text ?? [item.test, item.title, groups[item.group].title, textOf(item.lines)].join("\n"));
+const sortOf = (item) => ("text" in item ? "errors" : item.groups.every((group) => group.noise) ? "noise" : "causes");
+const passOf = (change) => change.pass ?? NO_PASS;
+const titleOf = (group) => (group.noise ? "Noise: " : group.regression ? "Regression: " : "") + group.title;
 
-function select() {
-  const [sort, target, group, only, order] = ["sort", "target", "group", "only", "order"].map(view.get);
-  const matches = searchFor(view.get("q"));
+function searchedText(item) {
+  if ("text" in item) return item.text;
+  const names = [item.test, item.title, ...item.targets, item.pass ?? ""];
+  return (item.searched ??= [...names, ...item.groups.map((group) => `${group.id} ${group.title}`), textOf(item.lines)].join("\n"));
+}
+
+function tally(members) {
+  const functions = new Set(members.map((change) => `${change.test}\n${change.function}`)).size;
+  const tests = new Set(members.map((change) => change.test)).size;
+  return { functions, tests, growth: members.reduce((sum, change) => sum + change.growth, 0) };
+}
+
+const sizeOf = ({ functions, tests, growth }) =>
+  `${counted(functions, "function")} in ${counted(tests, "test")}, ${signed(growth)} instr.`;
+
+// The pass that changed most functions is first, and what has no pass is last.
+const passes = [...Map.groupBy(changes, passOf)].map(([name, members]) => ({ name, ...tally(members) }));
+passes.sort((a, b) => (a.name === NO_PASS) - (b.name === NO_PASS) || b.functions - a.functions);
+
+function select(search) {
+  const [sort, target, pass, only, order] = ["sort", "target", "pass", "only", "order"].map(view.get);
+  const words = view.get("q").split(/\s+/);
+  const id = view.get("group") || groups.find((group) => words.includes(group.id))?.id;
   const isListed = (item) =>
     (!only || item.key === only) &&
     (!sort || sortOf(item) === sort) &&
     (!target || item.processors?.includes(target)) &&
-    (!group || groups[item.group]?.id === group) &&
-    matches(() => searchedText(item));
-  const listed = { grew: grownFirst, shrank: grownFirst.toReversed() }[order]?.filter(isListed) ?? changes.filter(isListed);
-  const failed = errors.filter(isListed);
+    (!pass || (item.groups && passOf(item) === pass)) &&
+    (!id || item.groups?.some((group) => group.id === id)) &&
+    search.matches(item.function ? [item.function] : [], () => searchedText(item));
+  const listed = (order === "shrank" ? grownFirst.toReversed() : grownFirst).filter(isListed);
   const count = `${number(listed.length)} of ${counted(changes.length, "change")}${target ? `, for ${target}` : ""}`;
-  const byGroup = [...Map.groupBy(listed, (change) => change.group)].map(([at, items]) => ({
-    heading: () => groupHeading(groups[at]),
-    items,
-    // Noise is folded away until it is asked for.
-    size: groups[at].noise && !sort && !group && !only && !view.get("q") ? 0 : undefined,
-  }));
-  const byMessage = [...Map.groupBy(failed, (error) => error.message)].map(([at, items]) => ({
+  const byMessage = [...Map.groupBy(errors.filter(isListed), (error) => error.message)].map(([at, items]) => ({
     heading: () => heading(`Error: ${data.errors[at].title}`, counted(data.errors[at].tests.length, "test")),
     items,
   }));
-  return { sections: [...(order ? [{ items: listed }] : byGroup), ...byMessage], count };
+  const sections = order || only ? [{ items: listed }] : byPassAndGroup(new Set(listed), id);
+  return { sections: [...sections, ...byMessage], count };
 }
 
-function groupHeading(group) {
-  const size = `${counted(group.functions, "function")} in ${counted(group.tests, "test")}`;
-  const title = group.noise ? `Noise: ${group.title}` : group.title;
-  return heading(title, `${size}, ${signed(group.growth)} instr.`, ...group.commands.slice(-1).map((pair) => command(...pair)));
+function byPassAndGroup(listed, id) {
+  const rows = groups.filter((group) => !id || group.id === id).flatMap((group) => group.rows);
+  const byPass = Map.groupBy(rows.filter((row) => listed.has(row.change)), passOf);
+  return passes.flatMap((pass) =>
+    [...Map.groupBy(byPass.get(pass.name) ?? [], (row) => row.group)].map(([group, items], at) => ({
+      heading: () => {
+        const parts = new DocumentFragment();
+        if (hasPasses && at === 0) parts.append(passHeading(pass));
+        parts.append(groupHeading(group, items));
+        return parts;
+      },
+      items,
+      isFolded: group.noise && !filters().length,
+      isPinned: group.noise || at === 0,
+    })),
+  );
+}
+
+function passHeading(pass) {
+  const made = heading(pass.name === NO_PASS ? "No pass was found" : `Pass ${pass.name}`, sizeOf(pass));
+  made.classList.add("pass");
+  return made;
+}
+
+// Its command is about the whole group, however much of that is listed.
+function groupHeading(group, rows) {
+  const share = rows.length < group.rows.length ? `${number(tally(rows).functions)} of its ` : "";
+  const below = group.commands.slice(-1).map((pair) => command(...pair));
+  return heading(titleOf(group), `${share}${sizeOf(group)}, id ${group.id}`, { tag: hasPasses ? "h3" : "h2", below });
 }
 
 function summary(item) {
@@ -57,7 +104,7 @@ function summary(item) {
     element("span", "name", `${item.test} `, element("strong", "", item.title)),
     element("span", "tags", ...[...item.targets.slice(0, TAGS), ...more].map((name) => element("span", "", name))),
     element("span", `figure ${tone(item.growth)}`, signed(item.growth)),
-    view.get("order") && element("span", "caption", groups[item.group].title),
+    !item.group && element("span", "caption brief", [item.pass, ...item.groups.map(titleOf)].filter(Boolean).join("; ")),
   ];
 }
 
@@ -65,15 +112,16 @@ function body(item) {
   if ("text" in item) return [element("pre", "log", item.text)];
   const targets = item.targets.length > TAGS ? `; ${item.targets.join(", ")}` : "";
   const facts = `Line ${item.line}; ${number(item.before)} to ${number(item.after)} instructions${targets}`;
-  const commands = view.get("order") ? groups[item.group].commands.slice(-1).map((pair) => command(...pair)) : [];
-  return [element("p", "faint", facts), styledLines(item.lines), ...commands];
+  const others = item.groups.filter((group) => group !== item.group);
+  const links = others.length ? [element("p", "faint", item.group ? "It is also in:" : "It is in:"), groupLinks("group", others)] : [];
+  return [element("p", "faint", facts), styledLines(item.lines), ...links];
 }
 
-// The smallest diff of each group is its example.
+// The simplest diff of each section is its example.
 function opens(listed) {
   if (listed.length === 1) return listed;
-  const examples = listed.filter((item) => sortOf(item) === "causes" && !view.get("order"));
-  return [...Map.groupBy(examples, (change) => change.group).values()].map((members) => members[0]);
+  const examples = listed.filter((item) => item.group && !item.group.noise);
+  return [...Map.groupBy(examples, (row) => `${row.group.id} ${row.pass}`).values()].map((members) => members[0]);
 }
 
 // Bars go right of the middle for more instructions, and left for fewer.
@@ -84,15 +132,19 @@ function barAround(growth, most) {
 }
 
 function showPanels() {
+  const cells = ({ functions, growth }) => [element("td", "", number(functions)), element("td", tone(growth), signed(growth))];
   for (const [sort, items] of Map.groupBy([...changes, ...errors], sortOf)) {
     const label = { causes: "Changes", noise: "Noise", errors: "Errors" }[sort];
     byId("sorts").append(filterButton("sort", sort, sort === "errors" ? "failed" : "", `${label} ${number(items.length)}`));
   }
   for (const group of groups) {
-    const name = filterButton("group", group.id, `${group.noise ? "faint" : "link"} brief`, group.title);
-    const cells = [element("td", "", number(group.functions)), element("td", tone(group.growth), signed(group.growth))];
-    byId("causes").append(element("tr", "", element("td", "", name), ...cells));
+    const name = filterButton("group", group.id, `${group.noise ? "faint" : "link"} brief`, titleOf(group));
+    byId("causes").append(element("tr", "", element("td", "", name), ...cells(group), element("td", "faint", group.covers)));
   }
+  for (const pass of passes) {
+    byId("passes").append(element("tr", "", element("td", "", filterButton("pass", pass.name, "link", pass.name)), ...cells(pass)));
+  }
+  byId("pass-panel").hidden = !hasPasses;
   const growths = new Map();
   for (const { processors, growth } of changes) {
     for (const name of processors) growths.set(name, (growths.get(name) ?? 0) + growth);
@@ -113,4 +165,4 @@ function showPanels() {
 }
 
 showPanels();
-showList({ select, summary, body, opens, rowsOfASection: 5 });
+showList({ functions: changes.map((change) => change.function), select, summary, body, opens, rowsOfASection: 5 });

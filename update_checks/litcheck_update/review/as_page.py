@@ -1,53 +1,50 @@
 """The page of `review --html`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 from litcheck_harness.printable import one_line, visible
-from litcheck_harness.reports.diagnostic import MAX_ROWS
 from litcheck_harness.reports.layout import counted
-from litcheck_harness.reports.page.template import fill_page
+from litcheck_harness.reports.page.template import fill_page, rows_of_each
 from litcheck_update.review.diffs import diff_lines
-from litcheck_update.review.overview import commands_for, headline, skipped_note
-from litcheck_update.review.results import Change, Group, Review
-
-MAX_LINES_OF_ALL_DIFFS = 150_000
-_LEAST_LINES_OF_A_DIFF = 10
+from litcheck_update.review.overview import commands_for, headline, share, skipped_note
+from litcheck_update.review.results import Change, Group, Review, Tally
 
 
 def as_page(review: Review, banner: str) -> str:
+    """A change is in the page once, and each group lists the positions of its own."""
     processors: dict[int, list[str]] = defaultdict(list)
-    for name, changes in review.by_processor().items():
-        for change in changes:
+    for name, members in review.by_processor().items():
+        for change in members:
             processors[id(change)].append(one_line(name))
-    limit = _lines_of_a_diff(review.changes)
-    changes_data = [
-        {"group": at, "processors": processors[id(change)], **_change(change, limit)}
-        for at, group in enumerate(review.groups)
-        for change in group.changes
-    ]
-    errors = [
-        {"title": one_line(message), "tests": [(one_line(each.path or ""), visible(str(each))) for each in errors]}
-        for message, errors in review.errors_by_message()
-    ]
+    limit = rows_of_each([len(change.diff) for change in review.changes])
+    positions = {id(change): position for position, change in enumerate(review.changes)}
+    changes = [{"processors": processors[id(change)], **_change(change, limit)} for change in review.changes]
+
+    functions = Tally.of(review.changes).functions
+    groups = []
+    for group in review.groups:
+        members_at = [positions[id(change)] for change in group.changes]
+        groups.append({**_group(review, group), "covers": share(group, functions), "changes": members_at})
+
+    errors = []
+    for message, problems in review.errors_by_message():
+        tests = [(one_line(each.path or ""), visible(str(each))) for each in problems]
+        errors.append({"title": one_line(message), "tests": tests})
     return fill_page(
         __name__,
         headline(review),
         is_good=review.is_clean,
-        facts=list(filter(None, [banner, f"Written {datetime.now(UTC):%Y-%m-%d %H:%M} UTC.", skipped_note(review)])),
+        facts=list(filter(None, [banner, _when(review), skipped_note(review)])),
         notes=[f"{each.path}: {' '.join(each.message.split())}" for each in review.warnings],
-        data={"groups": [_group(review, group) for group in review.groups], "changes": changes_data, "errors": errors},
+        data={"groups": groups, "changes": changes, "errors": errors},
     )
 
 
-def _lines_of_a_diff(changes: Sequence[Change]) -> int:
-    """The most that keeps all of them within their limit."""
-    limit = MAX_ROWS
-    while limit > _LEAST_LINES_OF_A_DIFF and sum(min(len(c.diff), limit) for c in changes) > MAX_LINES_OF_ALL_DIFFS:
-        limit = max(limit // 2, _LEAST_LINES_OF_A_DIFF)
-    return limit
+def _when(review: Review) -> str:
+    made = datetime.fromisoformat(review.made) if review.made else datetime.now(UTC)
+    return f"This review was made {made.astimezone(UTC):%Y-%m-%d %H:%M} UTC."
 
 
 def _group(review: Review, group: Group) -> dict[str, Any]:
@@ -55,6 +52,7 @@ def _group(review: Review, group: Group) -> dict[str, Any]:
         "id": group.id,
         "title": one_line(group.summary),
         "noise": group.is_noise,
+        "regression": group.is_regression,
         "commands": commands_for(review, group.id),
         **group.tally._asdict(),
     }
@@ -66,6 +64,8 @@ def _change(change: Change, limit: int) -> dict[str, Any]:
         "test": one_line(change.test),
         "line": change.line,
         "title": one_line(change.title),
+        "function": one_line(change.function),
+        "pass": change.pass_name and one_line(change.pass_name),
         "targets": list(map(one_line, change.targets)),
         "before": change.before,
         "after": change.after,

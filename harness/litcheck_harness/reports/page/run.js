@@ -1,46 +1,59 @@
 // The page of a run.
 
-const OPENED_AT_FIRST = 3, SLOWEST = 15, TAGS = 6;
-const COLUMNS = ["passed", "failed", "xfail", "not run"];
+const OPENED_AT_FIRST = 3, SLOWEST = 15, TAGS = 6, FAILURES = 10;
+const COLUMNS = ["passed", "failed", "xfail", "not run"], WORST_FIRST = ["failed", "xfail", "not run", "passed"];
 
 const { tests, causes, totals, noTarget } = data;
+for (const test of tests) test.functions = (test.failures ?? []).map((failure) => failure.function).filter(Boolean);
 const slowestFirst = [...tests].sort((a, b) => b.seconds - a.seconds);
 
 const duration = (seconds) => (seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(2)} s`);
 const tone = (code) => (totals.failing.includes(code) ? "failed" : code === "PASS" ? "passed" : "faint");
 const namedTargets = (test) => test.targets.filter(([name]) => name !== noTarget);
 
+// As for `--target`, a name may be a processor in any spelling, a family or a prefix.
+function isCalled(name, wanted) {
+  const lower = name.toLowerCase();
+  return lower === wanted.toLowerCase() || lower.split("/").includes(wanted.toLowerCase());
+}
+
+// The worst of those that go by that name.
+function resultFor(test, target) {
+  const results = [...test.targets, ...(test.wider ?? [])].filter(([name]) => isCalled(name, target));
+  return WORST_FIRST.find((worst) => results.some(([, result]) => result === worst));
+}
+
 // With a target chosen, a test's result is that of the target. Null if the test does not have it.
 function codeOf(test) {
   const target = view.get("target");
   if (!target) return test.code;
-  const result = test.targets.find(([name]) => name === target)?.[1];
+  const result = resultFor(test, target);
   if (!result) return null;
-  if (!test.failed && test.code !== "XFAIL") return test.code;
+  // Any other code, such as TIMEOUT or XPASS, is about the test as a whole.
+  if (test.code !== "FAIL" && test.code !== "XFAIL") return test.code;
   return result === "passed" ? "PASS" : result === "not run" ? "SKIPPED" : test.code;
 }
 
 function failsAlone(test, target) {
-  const failing = test.targets.filter(([, result]) => result === "failed");
-  return failing.length === 1 && failing[0][0] === target;
+  return test.failedLines?.every((names) => names.some((name) => isCalled(name, target)));
 }
 
 function searchedText(test) {
-  const titles = (test.causes ?? []).map((at) => causes[at].title);
-  return (test.searched ??= [test.name, ...titles, test.lines ? textOf(test.lines) : (test.log ?? "")].join("\n"));
+  const groups = (test.causes ?? []).map((at) => `${causes[at].id} ${causes[at].title}`);
+  const said = test.failures?.map((failure) => textOf(failure.lines)) ?? [test.log ?? ""];
+  return (test.searched ??= [test.name, ...groups, ...said].join("\n"));
 }
 
-function select() {
+function select(search) {
   const [code, target, cause, only, order] = ["code", "target", "cause", "only", "order"].map(view.get);
-  const matches = searchFor(view.get("q"));
   const isAlone = target && view.get("alone");
   const listed = (order === "slowest" ? slowestFirst : tests).filter(
     (test) =>
       (!only || test.key === only) &&
       (code ? codeOf(test) === code : codeOf(test)) &&
       (!isAlone || failsAlone(test, target)) &&
-      (!cause || test.causes?.some((at) => causes[at].key === cause)) &&
-      matches(() => searchedText(test)),
+      (!cause || test.causes?.some((at) => causes[at].id === cause)) &&
+      search.matches(test.functions, () => searchedText(test)),
   );
   showCounts(target);
   const count = `${number(listed.length)} of ${counted(totals.tests, "test")}${target ? `, for ${target}` : ""}`;
@@ -49,17 +62,17 @@ function select() {
   const others = listed.filter((test) => tone(codeOf(test)) !== "failed");
   if (order === "name") return { sections: [{ items: [...failing, ...others] }], count };
   const rest = { heading: () => failing.length && heading("Did not fail", counted(others.length, "test")), items: others };
-  return { sections: [...byCause(failing, cause), rest], count };
+  return { sections: [...byCause(failing, cause || view.get("q").trim()), rest], count };
 }
 
-// A test with several causes stands under the first, which is its rarest.
+// A test with several causes stands under the chosen one, or else under the first, which covers most.
 function byCause(failing, chosen) {
   const members = causes.map(() => []);
-  for (const test of failing) members[test.causes.find((at) => !chosen || causes[at].key === chosen)].push(test);
+  for (const test of failing) members[test.causes.find((at) => causes[at].id === chosen) ?? test.causes[0]].push(test);
   return causes.map((cause, at) => {
     const items = members[at];
     const share = items.length < cause.tests ? `${number(items.length)} of its ` : "";
-    return { heading: () => heading(cause.title, share + counted(cause.tests, "test")), items };
+    return { heading: () => heading(cause.title, `${share}${counted(cause.tests, "test")}, id ${cause.id}`), items };
   });
 }
 
@@ -92,12 +105,22 @@ const summary = (test) => [
   test.headline && element("span", "caption", test.headline),
 ];
 
-function body(test) {
+// The function that was searched for comes first.
+function failureLines(test, search) {
+  const failures = test.failures.toSorted((a, b) => search.isFor(b.function) - search.isFor(a.function));
+  return inBatches(failures, FAILURES, FAILURES, (failure) => styledLines(failure.lines), () => false, "Show more failures");
+}
+
+function body(test, search) {
   const parts = (test.warnings ?? []).map((text) => element("p", "note", text));
-  if (test.lines) parts.push(styledLines(test.lines), ...test.commands.map((pair) => command(...pair)));
+  if (test.failures) parts.push(failureLines(test, search), ...test.commands.map((pair) => command(...pair)));
+  if (test.causes?.length > 1) {
+    const links = groupLinks("cause", test.causes.map((at) => causes[at]));
+    parts.push(element("details", "", element("summary", "", `Its ${number(test.causes.length)} causes`), links));
+  }
   if (test.log) {
     const log = element("pre", "log", test.log);
-    parts.push(test.lines ? element("details", "", element("summary", "", "Commands and their output"), log) : log);
+    parts.push(test.failures ? element("details", "", element("summary", "", "Commands and their output"), log) : log);
   }
   const results = namedTargets(test).map((pair) => pair.join(" "));
   if (results.length > TAGS || !parts.length) parts.push(element("p", "faint", results.join(", ") || test.code));
@@ -118,7 +141,7 @@ function showPanels() {
   }
   byId("cause-panel").hidden = !causes.length;
   for (const cause of causes) {
-    const name = element("td", "", filterButton("cause", cause.key, "link", cause.title));
+    const name = element("td", "", filterButton("cause", cause.id, "link brief", cause.title));
     byId("causes").append(element("tr", "", name, element("td", "", number(cause.tests))));
   }
   const ranked = totals.targets.map(([name, counts]) => [name, { passed: 0, failed: 0, ...counts }]);
@@ -127,6 +150,9 @@ function showPanels() {
     const cells = COLUMNS.map((column) => element("td", counts[column] ? column : "faint", number(counts[column] ?? 0)));
     byId("targets").append(element("tr", "", element("td", "", filterButton("target", name, "link", name)), ...cells));
   }
+  const names = new Set(tests.flatMap((test) => [...namedTargets(test), ...(test.wider ?? [])].map(([name]) => name)));
+  for (const name of [...names].sort(naturalOrder)) byId("target-names").append(new Option(name));
+  byId("target").hidden = !names.size;
   for (const test of slowestFirst.slice(0, SLOWEST).filter((test) => test.seconds)) {
     const length = bar(test.failed ? "failed" : "", test.seconds / slowestFirst[0].seconds);
     const labels = [element("span", "label", test.name), element("span", "figure", duration(test.seconds))];
@@ -137,4 +163,4 @@ function showPanels() {
 }
 
 showPanels();
-showList({ select, summary, body, opens });
+showList({ functions: tests.flatMap((test) => test.functions), select, summary, body, opens });

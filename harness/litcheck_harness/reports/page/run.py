@@ -7,14 +7,16 @@ from typing import Any
 
 from litcheck_harness.printable import one_line, visible
 from litcheck_harness.reports.by_cause import FailureGroup, group_failures
-from litcheck_harness.reports.by_target import NO_TARGET, count_by_target, target_results
-from litcheck_harness.reports.diagnostic import Diagnostic
+from litcheck_harness.reports.by_target import NO_TARGET, count_by_target, row_names, target_results
+from litcheck_harness.reports.diagnostic import Diagnostic, at_most
 from litcheck_harness.reports.emitters import text_lines
 from litcheck_harness.reports.explanation import FailureReport
-from litcheck_harness.reports.failure_text import CUT_NOTE, gist
+from litcheck_harness.reports.failure_text import gist
 from litcheck_harness.reports.live import Finished
-from litcheck_harness.reports.page.template import fill_page
+from litcheck_harness.reports.page.template import fill_page, rows_of_each
+from litcheck_harness.runner.outcome import Outcome
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.targets.processors import generation
 
 MAX_LOG_CHARACTERS = 20_000
 """For one test. The end of a log is kept, since a test stops soon after it fails."""
@@ -34,7 +36,12 @@ def run_page(
         zip((item.test for item in results), target_results([item.outcome for item in results]), strict=True)
     )
     causes = group_failures({item.test: _failure(item) for item in failures})
+    rows = row_names(processor for item in results for processor in item.outcome.processors.values())
+    row_limit = rows_of_each([len(each.rows) for item in failures for each in _failure(item).diagnostics])
     log_limit = min(MAX_LOG_CHARACTERS, MAX_CHARACTERS_OF_ALL_LOGS // (len(failures) or 1))
+    entries = {}
+    for item in listed:
+        entries[item.test] = _test(item, targets[item.test], log_limit, row_limit) | _by_run_line(item.outcome, rows)
     return fill_page(
         __name__,
         f"{len(failures):,} of {len(results):,} tests failed" if failures else verdict,
@@ -45,7 +52,7 @@ def run_page(
             "noTarget": NO_TARGET,
             "totals": _totals(results),
             "causes": [_cause(cause) for cause in causes],
-            "tests": _placed({item.test: _test(item, targets[item.test], log_limit) for item in listed}, causes),
+            "tests": _placed(entries, causes),
         },
     )
 
@@ -66,13 +73,12 @@ def _failure(item: Finished) -> FailureReport:
 
 
 def _cause(group: FailureGroup) -> dict[str, Any]:
-    return {"key": group.id, "title": one_line(group.title), "tests": len(group.tests)}
+    return {"id": group.id, "title": one_line(group.title), "tests": len(group.tests)}
 
 
 def _placed(entries: Mapping[SuiteTest, dict[str, Any]], causes: Sequence[FailureGroup]) -> list[dict[str, Any]]:
     """Each with its causes, and with a key for the address."""
-    rarest_first = sorted(enumerate(causes), key=lambda entry: (entry[1].is_noise, len(entry[1].tests)))
-    for position, cause in rarest_first:
+    for position, cause in enumerate(causes):
         for test in cause.tests:
             entries[test].setdefault("causes", []).append(position)
     # Two suites may have one name.
@@ -83,13 +89,13 @@ def _placed(entries: Mapping[SuiteTest, dict[str, Any]], causes: Sequence[Failur
     return list(entries.values())
 
 
-def _test(item: Finished, targets: Mapping[str, str], log_limit: int) -> dict[str, Any]:
+def _test(item: Finished, targets: Mapping[str, str], log_limit: int, row_limit: int) -> dict[str, Any]:
     outcome, failure = item.outcome, item.failure
     log = "" if outcome.code == "PASS" else outcome.output
     details = {
         "failed": outcome.is_failure,
         "headline": failure and one_line(gist(failure.diagnostics)),
-        "lines": failure and [*text_lines(failure.diagnostics), *([[("faint", CUT_NOTE)]] if failure.is_cut else [])],
+        "failures": failure and [_diagnostic(diagnostic, row_limit) for diagnostic in failure.diagnostics],
         "commands": failure and failure.commands,
         "warnings": [one_line(warning) for warning in outcome.warnings],
         "log": visible(log if len(log) <= log_limit else f"...\n{log[-log_limit:]}"),
@@ -101,3 +107,23 @@ def _test(item: Finished, targets: Mapping[str, str], log_limit: int) -> dict[st
         "targets": [(one_line(name), result) for name, result in targets.items()],
         **{key: value for key, value in details.items() if value},
     }
+
+
+def _diagnostic(diagnostic: Diagnostic, row_limit: int) -> dict[str, Any]:
+    shown = diagnostic._replace(rows=at_most(list(diagnostic.rows), row_limit))
+    return {"function": diagnostic.function and one_line(diagnostic.function), "lines": list(text_lines([shown]))}
+
+
+def _by_run_line(outcome: Outcome, rows: Mapping[str, str]) -> dict[str, Any]:
+    """The results by prefix and by family of processors, and all that each failed RUN line may be called."""
+    wider: dict[tuple[str, str], None] = {}
+    failed_lines = []
+    for line in outcome.lines:
+        processors = [outcome.processors[name] for name in line.targets if name in outcome.processors]
+        families = [f"GFX{number}" for number in map(generation, processors) if number]
+        names = [one_line(name) for name in (*line.prefixes, *families)]
+        wider.update(dict.fromkeys((name, line.result) for name in names))
+        if line.result == "failed":
+            failed_lines.append([*names, *(one_line(rows[name]) for name in processors)] or [NO_TARGET])
+    details = {"wider": list(wider), "failedLines": failed_lines}
+    return {key: value for key, value in details.items() if value}

@@ -8,8 +8,11 @@ from importlib.resources import files
 import jinja2
 
 from litcheck_harness.printable import one_line
+from litcheck_harness.reports.diagnostic import MAX_ROWS
 
 _SHARED_SCRIPTS = ("parts.js", "view.js", "list.js")
+MAX_ROWS_OF_ALL_DIFFS = 150_000
+_LEAST_ROWS_OF_A_DIFF = 10
 
 
 def fill_page(
@@ -33,6 +36,14 @@ def fill_page(
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def rows_of_each(lengths: Sequence[int]) -> int:
+    """The most rows of one diff that keep a page, with diffs of these lengths, quick to open."""
+    limit = MAX_ROWS
+    while limit > _LEAST_ROWS_OF_A_DIFF and sum(min(length, limit) for length in lengths) > MAX_ROWS_OF_ALL_DIFFS:
+        limit = max(limit // 2, _LEAST_ROWS_OF_A_DIFF)
+    return limit
 
 
 def _read(name: str, package: str = __package__) -> str:
