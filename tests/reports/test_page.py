@@ -115,7 +115,7 @@ def test_prefixes_families_and_functions(page_of, suite):
     files = {
         "many.ll": note + run.format("gfx90a", "GCN") + many,
         "caller.ll": note + run.format("fiji", "GCN") + function.format("g", "f13") + "declare void @f13()\n",
-        "xpass.ll": "; XFAIL: *\n" + run.format("gfx900", "OWN") + "; OWN: triple\n",
+        "xpass.ll": "; XFAIL: *\n" + run.format("gfx906", "OWN") + "; OWN: triple\n",
     }
     page = page_of(suite(files))
     page.press(Keys.TAB, Keys.TAB, Keys.TAB)
@@ -132,7 +132,7 @@ def test_prefixes_families_and_functions(page_of, suite):
 
     assert codes_for("GFX9") == {"many.ll": "FAIL", "xpass.ll": "XPASS"}
     assert codes_for("GCN") == {"many.ll": "FAIL", "caller.ll": "FAIL"}
-    assert codes_for("gfx900") == {"xpass.ll": "XPASS"}
+    assert codes_for("gfx906") == {"xpass.ll": "XPASS"}
     assert codes_for("GFX5") == {} and page.texts("#notice") == ["Nothing matches target GFX5."]
 
 

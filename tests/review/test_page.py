@@ -30,13 +30,20 @@ def test_passes_head_their_groups_and_the_address_stays_short(page_of, changed):
     found = changed.json()
     for change in (change for group in found["groups"] for change in group["changes"]):
         change["pass"] = {"f": "machine-cse", "g": "isel"}.get(change["function"])
+        change["after_pass"] = {"remark": "", "diff": ["-SUB", "+XOR"], "commands": ["llc -print"], "run_line": 1}
+    found["unnoticed"] = [{**change, "test": "quiet.ll", "regressions": ["24 to 40 VGPRs"]}]
     (changed.folder / "passes.json").write_text(json.dumps(found))
     page = page_of("--merge", "passes.json")
     headings = [text.split()[:2] for text in page.texts(".pass h2")]
-    assert sorted(headings[:2]) == [["Pass", "isel"], ["Pass", "machine-cse"]] and headings[2:] == [["No", "pass"]]
+    assert sorted(headings[:2]) == [["Pass", "isel"], ["Pass", "machine-cse"]] and headings[2:] == [["The", "pass"]]
+    assert page.texts(".row .name")[-2:] == [f"quiet.ll {change['title']}", "broken.ll"]
     page.find("#passes [value=isel]").click()
     assert page.texts(".row .name") == ["a.ll g", "b.ll g", "b.ll g"], "one change is in two groups"
     assert page.texts("#count")[0].startswith("2 of ")
+    assert page.texts(".pass .command")[0].startswith("litcheck review --accept isel ")
+    page.find(".after-pass summary").click()
+    assert page.find(".after-pass").text.split("\n")[0] == "Right after isel"
+    assert "XOR" in page.find(".after-pass .actual-row").text and page.find(".after-pass .command").text == "llc -print"
 
     page.find("#clear").click()
     assert len(page.texts(".row[open]")) > 2

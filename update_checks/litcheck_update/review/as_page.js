@@ -1,7 +1,8 @@
 // The page of a review.
 
-const GROWN = 10, TAGS = 6, NO_PASS = "(none)";
-const { groups, changes } = data;
+const GROWN = 10, TAGS = 6, NO_PASS = data.noPass;
+const { groups, changes, unnoticed } = data;
+for (const each of unnoticed) each.key = `${each.test} ${each.title} ${each.figures}`;
 const errors = data.errors.flatMap(({ tests }, at) => tests.map(([test, text]) => ({ key: test, test, text, message: at })));
 for (const change of changes) {
   change.key = [change.test, change.title, ...change.targets.slice(0, 1), change.line].join(" ");
@@ -17,17 +18,23 @@ for (const group of groups) {
   for (const at of group.changes) changes[at].groups.push(group);
   group.rows = group.changes.map((at) => ({ ...changes[at], change: changes[at], group, key: `${group.id} ${changes[at].key}` }));
 }
-const hasPasses = changes.some((change) => change.pass);
+const hasPasses = changes.some((change) => change.pass || change.afterPass);
 const grownFirst = [...changes].sort((a, b) => b.growth - a.growth);
 
 const signed = (count) => (count > 0 ? "+" : "") + number(count);
 const tone = (growth) => (growth > 0 ? "failed" : growth < 0 ? "passed" : "");
-const sortOf = (item) => ("text" in item ? "errors" : item.groups.every((group) => group.noise) ? "noise" : "causes");
 const passOf = (change) => change.pass ?? NO_PASS;
 const titleOf = (group) => (group.noise ? "Noise: " : group.regression ? "Regression: " : "") + group.title;
 
+function sortOf(item) {
+  if ("text" in item) return "errors";
+  if ("figures" in item) return "unnoticed";
+  return item.groups.every((group) => group.noise) ? "noise" : "causes";
+}
+
 function searchedText(item) {
-  if ("text" in item) return item.text;
+  if (sortOf(item) === "errors") return item.text;
+  if (sortOf(item) === "unnoticed") return `${item.key}\n${textOf(item.lines)}`;
   const names = [item.test, item.title, ...item.targets, item.pass ?? ""];
   return (item.searched ??= [...names, ...item.groups.map((group) => `${group.id} ${group.title}`), textOf(item.lines)].join("\n"));
 }
@@ -63,7 +70,12 @@ function select(search) {
     items,
   }));
   const sections = order || only ? [{ items: listed }] : byPassAndGroup(new Set(listed), id);
-  return { sections: [...sections, ...byMessage], count };
+  const grown = {
+    heading: () => heading("No check noticed", `${counted(unnoticed.length, "function")} grew`),
+    items: unnoticed.filter(isListed),
+    isPinned: true,
+  };
+  return { sections: [...sections, grown, ...byMessage], count };
 }
 
 function byPassAndGroup(listed, id) {
@@ -85,7 +97,8 @@ function byPassAndGroup(listed, id) {
 }
 
 function passHeading(pass) {
-  const made = heading(pass.name === NO_PASS ? "No pass was found" : `Pass ${pass.name}`, sizeOf(pass));
+  const below = (data.passCommands[pass.name] ?? []).slice(-1).map((pair) => command(...pair));
+  const made = heading(pass.name === NO_PASS ? "The pass cannot be told" : `Pass ${pass.name}`, sizeOf(pass), { below });
   made.classList.add("pass");
   return made;
 }
@@ -99,22 +112,33 @@ function groupHeading(group, rows) {
 
 function summary(item) {
   if ("text" in item) return [element("span", "code failed", "ERROR"), element("span", "name", item.test)];
+  const name = element("span", "name", `${item.test} `, element("strong", "", item.title));
+  const growth = element("span", `figure ${tone(item.growth)}`, signed(item.growth));
+  if (sortOf(item) === "unnoticed") return [name, growth, element("span", "caption", item.figures)];
   const more = item.targets.length > TAGS ? [`+${item.targets.length - TAGS}`] : [];
   return [
-    element("span", "name", `${item.test} `, element("strong", "", item.title)),
+    name,
     element("span", "tags", ...[...item.targets.slice(0, TAGS), ...more].map((name) => element("span", "", name))),
-    element("span", `figure ${tone(item.growth)}`, signed(item.growth)),
+    growth,
     !item.group && element("span", "caption brief", [item.pass, ...item.groups.map(titleOf)].filter(Boolean).join("; ")),
   ];
 }
 
 function body(item) {
   if ("text" in item) return [element("pre", "log", item.text)];
+  if (sortOf(item) === "unnoticed") return [styledLines(item.lines)];
   const targets = item.targets.length > TAGS ? `; ${item.targets.join(", ")}` : "";
   const facts = `Line ${item.line}; ${number(item.before)} to ${number(item.after)} instructions${targets}`;
   const others = item.groups.filter((group) => group !== item.group);
   const links = others.length ? [element("p", "faint", item.group ? "It is also in:" : "It is in:"), groupLinks("group", others)] : [];
-  return [element("p", "faint", facts), styledLines(item.lines), ...links];
+  return [element("p", "faint", facts), styledLines(item.lines), item.afterPass && afterPass(item), ...links];
+}
+
+function afterPass({ pass, afterPass: { remark, lines, commands } }) {
+  if (!pass) return element("p", "faint", `The pass cannot be told: ${remark}`);
+  const title = element("summary", "", `Right after ${pass}${remark && ` (${remark})`}`);
+  const printing = commands.map((text) => command("print it", text));
+  return element("details", "after-pass", title, lines.length && styledLines(lines), ...printing);
 }
 
 // The simplest diff of each section is its example.
@@ -133,8 +157,8 @@ function barAround(growth, most) {
 
 function showPanels() {
   const cells = ({ functions, growth }) => [element("td", "", number(functions)), element("td", tone(growth), signed(growth))];
-  for (const [sort, items] of Map.groupBy([...changes, ...errors], sortOf)) {
-    const label = { causes: "Changes", noise: "Noise", errors: "Errors" }[sort];
+  for (const [sort, items] of Map.groupBy([...changes, ...unnoticed, ...errors], sortOf)) {
+    const label = { causes: "Changes", noise: "Noise", unnoticed: "No check noticed", errors: "Errors" }[sort];
     byId("sorts").append(filterButton("sort", sort, sort === "errors" ? "failed" : "", `${label} ${number(items.length)}`));
   }
   for (const group of groups) {
@@ -165,4 +189,4 @@ function showPanels() {
 }
 
 showPanels();
-showList({ functions: changes.map((change) => change.function), select, summary, body, opens, rowsOfASection: 5 });
+showList({ functions: [...changes, ...unnoticed].map((change) => change.function), select, summary, body, opens, rowsOfASection: 5 });

@@ -1,15 +1,16 @@
 """The page of `review --html`."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 from litcheck_harness.printable import one_line, visible
-from litcheck_harness.reports.layout import counted
+from litcheck_harness.reports.layout import Line, counted
 from litcheck_harness.reports.page.template import fill_page, rows_of_each
 from litcheck_update.review.diffs import diff_lines
-from litcheck_update.review.overview import commands_for, headline, share, skipped_note
-from litcheck_update.review.results import Change, Group, Review, Tally
+from litcheck_update.review.overview import commands_for, growth_figures, headline, share, skipped_note, worst_first
+from litcheck_update.review.results import NO_PASS, AfterPass, Change, Group, Review, Tally, UnnoticedGrowth
 
 
 def as_page(review: Review, banner: str) -> str:
@@ -18,9 +19,12 @@ def as_page(review: Review, banner: str) -> str:
     for name, members in review.by_processor().items():
         for change in members:
             processors[id(change)].append(one_line(name))
-    limit = rows_of_each([len(change.diff) for change in review.changes])
-    positions = {id(change): position for position, change in enumerate(review.changes)}
-    changes = [{"processors": processors[id(change)], **_change(change, limit)} for change in review.changes]
+    listed = [change for change in review.changes if review.groups_of(change)]
+    diffs = [each.diff for each in (*listed, *review.unnoticed)]
+    diffs += [change.after_pass.diff for change in listed if change.after_pass]
+    limit = rows_of_each([len(diff) for diff in diffs])
+    positions = {id(change): position for position, change in enumerate(listed)}
+    changes = [{"processors": processors[id(change)], **_change(change, limit)} for change in listed]
 
     functions = Tally.of(review.changes).functions
     groups = []
@@ -38,7 +42,14 @@ def as_page(review: Review, banner: str) -> str:
         is_good=review.is_clean,
         facts=list(filter(None, [banner, _when(review), skipped_note(review)])),
         notes=[f"{each.path}: {' '.join(each.message.split())}" for each in review.warnings],
-        data={"groups": groups, "changes": changes, "errors": errors},
+        data={
+            "groups": groups,
+            "changes": changes,
+            "passCommands": {one_line(each.id): commands_for(review, each.id) for each in review.passes},
+            "noPass": NO_PASS,
+            "unnoticed": [_unnoticed(growth, limit) for growth in worst_first(review.unnoticed)],
+            "errors": errors,
+        },
     )
 
 
@@ -59,7 +70,6 @@ def _group(review: Review, group: Group) -> dict[str, Any]:
 
 
 def _change(change: Change, limit: int) -> dict[str, Any]:
-    rest = [f"@and {counted(len(change.diff) - limit, 'more line')}, which --show gives"] if change.diff[limit:] else []
     return {
         "test": one_line(change.test),
         "line": change.line,
@@ -69,5 +79,27 @@ def _change(change: Change, limit: int) -> dict[str, Any]:
         "targets": list(map(one_line, change.targets)),
         "before": change.before,
         "after": change.after,
-        "lines": list(diff_lines([*change.diff[:limit], *rest])),
+        "lines": _lines(change.diff, limit),
+        "afterPass": change.after_pass and _after_pass(change.after_pass, limit),
     }
+
+
+def _after_pass(after: AfterPass, limit: int) -> dict[str, Any]:
+    commands = [one_line(command) for command in after.commands]
+    return {"remark": one_line(after.remark), "lines": _lines(after.diff, limit), "commands": commands}
+
+
+def _unnoticed(growth: UnnoticedGrowth, limit: int) -> dict[str, Any]:
+    return {
+        "test": one_line(growth.test),
+        "title": one_line(growth.title),
+        "function": one_line(growth.function),
+        "growth": growth.after - growth.before,
+        "figures": one_line(growth_figures(growth)),
+        "lines": _lines(growth.diff, limit),
+    }
+
+
+def _lines(diff: Sequence[str], limit: int) -> list[Line]:
+    rest = [f"@and {counted(len(diff) - limit, 'more line')}, which --show gives"] if diff[limit:] else []
+    return list(diff_lines([*diff[:limit], *rest]))
