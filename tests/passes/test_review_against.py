@@ -138,3 +138,11 @@ def test_scratch_is_reported_though_no_check_names_it(litcheck, patched_build, t
     data = json.loads(litcheck("review", f"--llvm={new}", f"--against={old}", "--json", "a.ll").stdout)
     (growth,) = data["unnoticed"]
     assert any(re.fullmatch(r"scratch 0 -> \d+", figure) for figure in growth["regressions"]), growth
+
+
+def test_the_properties_of_a_machine_function_are_no_instructions(litcheck, patched_build, tmp_path):
+    run = "; RUN: llc -mtriple=aarch64 -stop-after=finalize-isel < %s | FileCheck %s\n; CHECK: sum\n"
+    (tmp_path / "a.ll").write_text(run + PAIRED_LOADS)
+    terse, full = patched_build("terse", llc="-simplify-mir"), patched_build("full")
+    done = litcheck("review", f"--llvm={full}", f"--against={terse}", "--fail-on-growth", "a.ll")
+    assert done.returncode == 0, done.stdout

@@ -104,6 +104,8 @@ class PassFinder:
         return not build.run(line for line in lines if line.pipelines).first_failure
 
     def _describe(self, function: str, parting: Parting, new: History) -> Attribution:
+        if parting.name.endswith("Assembly Printer"):
+            return Attribution(PRINTER)
         if parting.name == OUTPUT:
             # The output of an analysis is the work of the pass that prints it.
             printers = {step.name for step in new if step.name.endswith(("Printer", "PrinterPass"))}

@@ -89,8 +89,7 @@ def _earlier_change(
     only_in = ""
     if not (old_step and new_step):
         only_in = "old" if old_step else "new"
-    old_text = _text_after(old, old_next if old_place == place else common[0])
-    new_text = _text_after(new, new_next if new_place == place else common[1])
+    old_text, new_text = _text_at(old, old_places, place), _text_at(new, new_places, place)
     is_guess = common[0] < 0 and step.name != INPUT
     return Parting(step.name, old_text, new_text, step.dump, only_in, is_guess)
 
@@ -116,5 +115,7 @@ def _step_at(history: History, places: Sequence[int], place: int) -> PassStep | 
     return history[places.index(place)] if place in places else None
 
 
-def _text_after(history: History, at: int | None) -> DumpedText | None:
-    return None if at is None or at < 0 else history[at].text
+def _text_at(history: History, places: Sequence[int], place: int) -> DumpedText | None:
+    """The function as it is once all passes up to that place have run."""
+    texts = [step.text for step, own in zip(history, places, strict=True) if own <= place and step.text]
+    return texts[-1] if texts else None

@@ -10,11 +10,13 @@ from litcheck_harness.reading.language import Language
 
 class FunctionBody(NamedTuple):
     lines: list[str]
+    """With its heading."""
+    code: list[str]
     language: Language
 
     @property
     def instructions(self) -> int:
-        listing, _ = read_listings(self.lines[1:], [], self.language)
+        listing, _ = read_listings(self.code, [], self.language)
         return sum(line.role == "instruction" and not line.code.startswith((".", "}")) for line in listing)
 
 
@@ -25,6 +27,7 @@ def function_bodies(output: bytes, source: bytes, languages: Sequence[Language])
     lines = text.split("\n")
     bodies: dict[str, FunctionBody] = {}
     for function in Outline(text, languages, defined).all:
-        body = bodies.setdefault(function.name, FunctionBody([], function.language))
+        body = bodies.setdefault(function.name, FunctionBody([], [], function.language))
         body.lines.extend(" ".join(lines[at].split()) for at in range(function.lines.start, function.body.stop))
+        body.code.extend(" ".join(lines[at].split()) for at in function.body)
     return bodies
