@@ -26,8 +26,8 @@ from litcheck_update.validate.generated_form import generated_lines
 from litcheck_update.validate.proposal import ChecksByLine, Proposal, Violation
 from litcheck_update.validate.subsumption import PLACEHOLDER, Subsumption
 
-_DIAGNOSTIC = r"[\w-]+-(?:error|warning|note|remark)(?:-re)?\b[^{]*\{\{.*\}\}"
-_EXPECTED_COMMENT = re.compile(rf"\s*/\*\s*{_DIAGNOSTIC}\s*\*/|\s*(?://|#|;|^\s*\*?)[\s/]*{_DIAGNOSTIC}[\s\\]*$")
+_EXPECTATIONS = re.compile(r"(?<![\w-])[A-Za-z][\w-]*-(?:error|warning|note|remark)\b[^{]*\{\{(?:(?!\*/).)*\}\}")
+_EMPTY_COMMENT = re.compile(r"\s*/\*\s*\*/|\s*//[\s/]*?(?=\s*\\?$)")
 _ADVICE = "mend or remove this check, or let --force-update drop it"
 
 
@@ -224,7 +224,7 @@ def _code(proposal: Proposal, lines: Sequence[str]) -> list[str]:
                 continue
         elif proposal.permissions.is_mend:
             check = test.reader.check_on(code)
-            code = _EXPECTED_COMMENT.sub("", check.leader if check else code).rstrip()
+            code = _EMPTY_COMMENT.sub("", _EXPECTATIONS.sub("", check.leader if check else code)).rstrip()
             if is_filler(code):
                 continue
         found.append(code.strip() if is_ir[at] else code.rstrip())

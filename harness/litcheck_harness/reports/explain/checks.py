@@ -10,8 +10,8 @@ from litcheck_harness.reading.language import Language
 from litcheck_harness.reading.note import find_note
 from litcheck_harness.reports.commands import as_argument, command_line
 from litcheck_harness.reports.diagnostic import Diagnostic, Row
+from litcheck_harness.reports.explain.events import explain_failure
 from litcheck_harness.reports.explain.generated import explain_functions
-from litcheck_harness.reports.explain.handwritten import explain_failure
 from litcheck_harness.reports.explain.subjects import Subjects, read_subjects
 from litcheck_harness.reports.explanation import Explanation
 from litcheck_harness.reports.layout import short_path

@@ -12,8 +12,8 @@ from litcheck_harness.reports.diagnostic import Diagnostic, Row, at_most
 from litcheck_harness.reports.explain.alignment import align
 from litcheck_harness.reports.explain.bindings import written_name
 from litcheck_harness.reports.explain.diff import CodeEnd, diff_rows, near_changes
+from litcheck_harness.reports.explain.events import explain_failure
 from litcheck_harness.reports.explain.functions import CheckedPart, split_functions
-from litcheck_harness.reports.explain.handwritten import explain_failure
 from litcheck_harness.reports.explain.subjects import Subjects
 from litcheck_harness.reports.explain.templates import find_fits, templates_of
 

@@ -1,92 +1,120 @@
-"""Explains one failed check, with the output nearest to it."""
+"""Explains hand-written checks from their alignment with the output: every stale check, beside its own line."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
 
 from litcheck_harness.causes.difference import Difference
-from litcheck_harness.filecheck import DirectiveKind, Event, Outcome, Result
+from litcheck_harness.filecheck import DirectiveKind
 from litcheck_harness.filecheck.source import as_text
+from litcheck_harness.mending.alignment import Aligned
+from litcheck_harness.mending.checks import HandCheck
+from litcheck_harness.mending.mender import Diagnosis
+from litcheck_harness.mending.output import ToolOutput
+from litcheck_harness.mending.placement import Placement
+from litcheck_harness.mending.results import Obstacle
 from litcheck_harness.reports.diagnostic import Diagnostic, Row, Span, at_most
-from litcheck_harness.reports.explain.likeness import differences, nearest
+from litcheck_harness.reports.explain.events import excerpt
 
-_CONTEXT = 2
 _MAX_ROWS = 20
-_MAX_LINES_COMPARED = 5000
+_NOT_FOUND = "expected string not found in input"
 
 
-def explain_failure(path: str, result: Result, event: Event, function: str | None, lines_before: int = 0) -> Diagnostic:
-    """`lines_before` counts the lines of output before the part that was matched."""
-    directive, source = event.directive, result.input
-    check = _with_values(event)
-    marks: tuple[Span, ...] = ()
-    blamed: dict[int, tuple[Span, ...]]
-    line = source.line(event.start)
-    if event.outcome is Outcome.EXCLUDED:
-        headline, caption = "excluded string found in input", "found in the output:"
-        before = as_text(source.text[source.text.rfind(b"\n", 0, event.start) + 1 : event.start])
-        blamed = {line: ((len(before), len(before) + len(as_text(source.text[event.start : event.end]))),)}
-    elif event.outcome is Outcome.WRONG_LINE:
-        previous = source.line(event.other[0])
-        where = "the same line as" if directive.kind is DirectiveKind.SAME else "the line after"
-        headline = f"is not on {where} the previous match"
-        caption = (
-            f"found on line {line + lines_before} of the output, and the previous match on {previous + lines_before}:"
-        )
-        blamed = dict.fromkeys(range(previous + 1, line) or [line], ())
-    elif event.outcome is Outcome.INVALID:
-        headline, caption, blamed = "; ".join(fault.message for fault in event.faults), "", {}
-    else:
-        count = f" ({event.ordinal} out of {directive.times})" if directive.times > 1 else ""
-        headline = f"expected string not found in input{count}"
-        line, caption, is_alike = _nearest_line(result, event, check)
-        marks, found = differences(check, as_text(_lines(source.text)[line - 1]), within=True) if is_alike else ((), ())
-        blamed = {line: found}
-    rows = [Row("expected", check, directive.line, marks)]
-    if blamed:
-        rows += [Row("note", caption), *_excerpt(_lines(source.text), blamed, lines_before)]
-    cause = Difference(
-        f"a check written by hand: {'a variable has no value' if event.faults else headline.partition(' (')[0]}"
-    )
-    place = f", in {function}" if function and " " not in function else ""
-    return Diagnostic(
-        path, directive.line, f"{directive.name}: {headline}{place}", at_most(rows, _MAX_ROWS), differences=(cause,)
-    )
+def explain_diagnosis(path: str, diagnosis: Diagnosis) -> list[Diagnostic]:
+    """In the order of the checks."""
+    found = [_forbidden(path, diagnosis, each) for each in diagnosis.obstacles if each.found]
+    for aligned, _ in diagnosis.stretches:
+        found += _stale_checks(path, aligned, diagnosis.output)
+    return sorted(found, key=lambda diagnostic: diagnostic.line or 0)
 
 
-def _with_values(event: Event) -> str:
-    values = {b"[[%s%s]]" % (sign, name): value for name, value in event.values for sign in (b"", b"#")}
-    pieces = [values.get(piece, piece) if index % 2 else piece for index, piece in enumerate(event.pattern.pieces)]
-    return as_text(b"".join(pieces)) if event.directive.text else "(an empty line)"
+def _forbidden(path: str, diagnosis: Diagnosis, obstacle: Obstacle) -> Diagnostic:
+    assert obstacle.found and diagnosis.checks
+    output, (start, end) = diagnosis.output, obstacle.found
+    checks = [check for check in diagnosis.checks.forbidding if check.line == (obstacle.line or 0)]
+    values = diagnosis.checks.values
+    check = next((each for each in checks if output.find(each, each.pattern, values, start, end)), checks[0])
+    line = output.line_of(start)
+    marks = (_span(output, line, start, min(end, output.end_of(line))),)
+    expected = Row("expected", as_text(check.directive.text), check.line)
+    rows = [expected, *_shown(output, "found in the output:", {line: marks})]
+    return _diagnostic(path, check, "excluded string found in input", rows)
 
 
-def _nearest_line(result: Result, event: Event, check: str) -> tuple[int, str, bool]:
-    """Its number, a caption, and whether it is worth comparing word by word."""
-    source, kind = result.input, event.directive.kind
-    first, last = source.line(event.start), len(_lines(source.text))
-    if kind is DirectiveKind.SAME:
-        return first, "the output where it should be:", True
-    # The search starts where the previous match ended, which is usually the end of a line.
-    if kind in (DirectiveKind.NEXT, DirectiveKind.EMPTY) or source.text.startswith(b"\n", event.start):
-        first += 1
-    if first > last:
-        return last + 1, "the output ends before it:", False
-    if kind in (DirectiveKind.NEXT, DirectiveKind.EMPTY):
-        return first, "the output where it should be:", True
-    lines = as_text(source.text[event.start : event.end]).split("\n", _MAX_LINES_COMPARED)[:_MAX_LINES_COMPARED]
-    if (found := nearest(check, lines, range(len(lines)), within=True)) is not None:
-        return source.line(event.start) + found, "the nearest output:", True
-    if (offset := result.intended_match(event)) is not None:
-        return min(source.line(offset), last), "the nearest output:", True
-    return first, "the output where the search began:", False
+def _stale_checks(path: str, aligned: Aligned, output: ToolOutput) -> Iterator[Diagnostic]:
+    moved = {output.line_of(each.found.start) for each in aligned.placements if each.found and each.has_moved}
+    is_adrift = False
+    for placement in aligned.placements:
+        check, found = placement.check, placement.found
+        is_adrift = is_adrift and check.is_follower
+        expected, marks = _expected(placement, output)
+        if not found:
+            # The checks that follow a lost one have no line to follow, so only the first is worth showing.
+            if not is_adrift:
+                yield _diagnostic(path, check, _NOT_FOUND, [expected, *_where_it_is_missing(placement, output)])
+            is_adrift = is_adrift or not check.is_follower
+            continue
+        line, previous = output.line_of(found.start), output.line_of(placement.searched_from)
+        between = [each for each in range(previous + 1, line) if each not in moved] if check.is_follower else []
+        if placement.has_moved:
+            shown = _shown(output, f"found on line {line + 1} of the output:", {line: marks})
+            yield _diagnostic(path, check, "is out of order", [expected, *shown])
+        elif between and not is_adrift:
+            caption = f"found on line {line + 1} of the output, and the previous match on {previous + 1}:"
+            blamed: dict[int, tuple[Span, ...]] = dict.fromkeys(between, ())
+            shown = _shown(output, caption, {**blamed, line: marks} if placement.rewording else blamed)
+            yield _diagnostic(path, check, "is not on the line after the previous match", [expected, *shown])
+        elif placement.rewording:
+            caption = "the output where it should be:" if check.is_follower else "the nearest output:"
+            yield _diagnostic(path, check, _NOT_FOUND, [expected, *_shown(output, caption, {line: marks})])
+        is_adrift = False
 
 
-def _excerpt(lines: Sequence[bytes], blamed: Mapping[int, tuple[Span, ...]], lines_before: int) -> Iterator[Row]:
-    for number in range(max(min(blamed) - _CONTEXT, 1), min(max(blamed) + _CONTEXT, len(lines)) + 1):
-        text, marks = as_text(lines[number - 1]), blamed.get(number)
-        yield Row("context" if marks is None else "actual", text, number + lines_before, marks or ())
+def _expected(placement: Placement, output: ToolOutput) -> tuple[Row, tuple[Span, ...]]:
+    """The check with the values of its variables, and the marks of its line of output."""
+    check, rewording = placement.check, placement.rewording
+    if check.kind is DirectiveKind.EMPTY:
+        return Row("expected", "(an empty line)", check.line), ()
+    text, spans = "", []
+    for atom in check.atoms:
+        is_use = atom.block and atom.block.uses and atom.block.uses not in check.defines
+        value = output.value(check, atom.block, placement.values_before) if atom.block and is_use else None
+        spans.append((len(text), len(text := text + as_text(atom.text if value is None else value))))
+    if not rewording or not placement.found:
+        return Row("expected", text, check.line), ()
+    gone, come = [], []
+    line = output.line_of(placement.found.start)
+    fitted = b"".join(piece.text for piece in rewording.fit.pieces)
+    at = max(output.text.find(fitted, output.start_of(line), output.end_of(line)), output.start_of(line))
+    for piece in rewording.fit.pieces:
+        if not piece.is_kept and piece.atom is not None:
+            gone.append(spans[piece.atom])
+        if not piece.is_kept and piece.text.strip():
+            come.append(_span(output, line, at, at + len(piece.text)))
+        at += len(piece.text)
+    return Row("expected", text, check.line, tuple(gone)), tuple(come)
 
 
-@lru_cache(maxsize=1)
-def _lines(text: bytes) -> list[bytes]:
-    """Every block of a check file may fail against one input."""
-    return text.removesuffix(b"\n").split(b"\n")
+def _where_it_is_missing(placement: Placement, output: ToolOutput) -> list[Row]:
+    at, kind = placement.searched_from, placement.check.kind
+    line = output.line_of(at)
+    if kind is not DirectiveKind.SAME and (placement.check.is_follower or at == output.end_of(line)):
+        line += 1
+    if output.start_of(line) >= len(output.text):
+        return _shown(output, "the output ends before it:", {line: ()})
+    caption = "the output where it should be:" if placement.check.is_follower else "the output where the search began:"
+    return _shown(output, caption, {line: ()})
+
+
+def _span(output: ToolOutput, line: int, start: int, end: int) -> Span:
+    before = len(as_text(output.text[output.start_of(line) : start]))
+    return before, before + len(as_text(output.text[start:end]))
+
+
+def _shown(output: ToolOutput, caption: str, blamed: Mapping[int, tuple[Span, ...]]) -> list[Row]:
+    numbered = {line + 1: marks for line, marks in blamed.items()}
+    return [Row("note", caption), *excerpt(output.whole_lines, numbered, 0)]
+
+
+def _diagnostic(path: str, check: HandCheck, headline: str, rows: list[Row]) -> Diagnostic:
+    cause = Difference(f"a check written by hand: {headline}")
+    message = f"{check.directive.name}: {headline}"
+    return Diagnostic(path, check.line, message, at_most(rows, _MAX_ROWS), differences=(cause,))

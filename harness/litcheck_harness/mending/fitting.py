@@ -1,0 +1,236 @@
+"""Fits one check to one line of output, by changing the fewest words.
+
+    check    [[R:%[a-z]+]] = shl i32 {{%.*}}, 2
+    line     %r = shl nuw i32 %x, 3
+    result   [[R:%[a-z]+]] = shl nuw i32 {{%.*}}, 3
+
+This is a shortest path (A*) through pairs of a place in the pattern and a place in the line. A word is replaced only by
+the word that stands in its place, so no step makes a pattern accept more than one text there.
+"""
+
+import heapq
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from litcheck_harness.filecheck.regex import as_re, bitset
+from litcheck_harness.filecheck.regex.parser import parse_regex
+from litcheck_harness.mending.checks import Atom
+from litcheck_harness.mending.words import TOKEN, WORD, are_variants, is_number, without_serial_numbers
+
+VARIANT, OTHER_WORD, OTHER_SORT = 5, 10, 14
+"""The costs of replacing a word: by another spelling of it, by another word, and a number by a name."""
+_ADD_WORD, _DROP_WORD, _MARK, _BLANK = 9, 12, 3, 1
+_REPLACE_USE, _DROP_BLOCK, _STRETCH = 11, 14, 20
+_MOST_STEPS = 20_000
+_LONGEST_LINE = 4000
+_PARTS = re.compile(rb"\d+|[A-Za-z]+|.", re.DOTALL)
+
+
+class Slot(NamedTuple):
+    """An atom of the pattern, with what is known of it at this place in the output."""
+
+    atom: Atom
+    text: bytes | None
+    """What it must match, unless that is for a regex to say."""
+    regex: bytes = b""
+    was: bytes | None = None
+    """What its regex matched in the old output."""
+
+
+class Piece(NamedTuple):
+    """One step of the path. An atom with no text was dropped, and text with no atom was added."""
+
+    atom: int | None
+    text: bytes
+    is_kept: bool
+
+
+class Fit(NamedTuple):
+    cost: int
+    pieces: tuple[Piece, ...]
+    start: int
+    end: int
+    is_one_of_two: bool
+    """Whether another pattern fits at the same cost."""
+
+
+class Freedom(NamedTuple):
+    most_cost: int
+    whole_line: bool = False
+    may_change_blocks: bool = False
+    """Whether a variable's use or a regex may go. A definition never does."""
+    ignores_case: bool = False
+
+
+_Trail = tuple[Piece, "_Trail"] | None
+
+
+def fit(slots: Sequence[Slot], line: bytes, freedom: Freedom) -> Fit | None:
+    return _Search(slots, line, freedom).run() if slots and len(line) <= _LONGEST_LINE else None
+
+
+def least_cost(slots: Sequence[Slot], line: bytes) -> int:
+    """No fit costs less."""
+    return VARIANT * sum(slot.atom.is_word and slot.atom.text not in line for slot in slots)
+
+
+class _Search:
+    def __init__(self, slots: Sequence[Slot], line: bytes, freedom: Freedom) -> None:
+        self._slots, self._printed, self._freedom = slots, line, freedom
+        self._line = line.lower() if freedom.ignores_case else line
+        self._texts = [slot.text.lower() if slot.text and freedom.ignores_case else slot.text for slot in slots]
+        self._token_ends = {found.start(): found.end() for found in TOKEN.finditer(line)}
+        self._part_starts = [found.start() for found in _PARTS.finditer(line)]
+        self._ends: dict[int, list[int]] = {}
+        # What the rest of the pattern costs at least, from each atom on.
+        self._ahead = [0] * (len(slots) + 1)
+        for index in reversed(range(len(slots))):
+            is_missing = slots[index].atom.is_word and (self._texts[index] or b"") not in self._line
+            self._ahead[index] = self._ahead[index + 1] + VARIANT * is_missing
+
+    def run(self) -> Fit | None:
+        # An entry: the estimate, a tie-breaker, the cost, atom, column, first column, new pattern so far, and trail.
+        queue: list[tuple[int, int, int, int, int, int, bytes, _Trail]] = [
+            (self._ahead[0], order, 0, 0, start, start, b"", None) for order, start in enumerate(self._starts())
+        ]
+        order, best = len(queue), None
+        limit, best_pattern = self._freedom.most_cost, b""
+        reached: dict[tuple[int, int], tuple[int, bytes | None]] = {}
+        while queue and order < _MOST_STEPS:
+            estimate, _, cost, index, column, start, pattern, trail = heapq.heappop(queue)
+            if estimate > limit:
+                break
+            # A second way to a place is followed only if it costs the same and spells another pattern.
+            if (index, column) in reached:
+                first_cost, first_pattern = reached[index, column]
+                if cost > first_cost or first_pattern in (None, pattern):
+                    continue
+                reached[index, column] = cost, None
+            else:
+                reached[index, column] = cost, pattern
+            if index == len(self._slots) and self._may_end(column):
+                if best and pattern != best_pattern:
+                    return best._replace(is_one_of_two=True)
+                best = best or Fit(cost, _pieces(trail), start, column, False)
+                limit, best_pattern = cost, pattern
+                continue
+            for price, piece in self._steps(index, column, trail):
+                after = index + (piece.atom is not None)
+                if (estimate := cost + price + self._ahead[after]) <= limit:
+                    order += 1
+                    spelt = pattern + (self._slots[index].atom.text if piece.is_kept else piece.text)
+                    entry = (estimate, order, cost + price, after, column + len(piece.text), start, spelt)
+                    heapq.heappush(queue, (*entry, (piece, trail)))
+        return best if order < _MOST_STEPS else None
+
+    def _starts(self) -> list[int]:
+        if self._freedom.whole_line:
+            return sorted({0, len(self._line) - len(self._line.lstrip(b" "))})
+        return sorted({*self._token_ends, *self._ends_before(0)})
+
+    def _may_end(self, column: int) -> bool:
+        return not self._freedom.whole_line or not self._line[column:].strip(b" ")
+
+    def _ends_before(self, index: int) -> list[int]:
+        """The columns at which the atom with this index may begin, and so at which a regex before it may end."""
+        if index not in self._ends:
+            columns = {*self._part_starts, len(self._line)}
+            if index < len(self._slots) and (text := self._texts[index]):
+                found = self._line.find(text)
+                while found >= 0:
+                    columns.add(found)
+                    found = self._line.find(text, found + 1)
+            self._ends[index] = sorted(columns)
+        return self._ends[index]
+
+    def _steps(self, index: int, column: int, trail: _Trail) -> Iterator[tuple[int, Piece]]:
+        slots = self._slots
+        if index < len(slots):
+            yield from self._matches(index, column)
+        # Words are changed whole, but for the part of one that a block does not cover.
+        follows_block = trail is not None and trail[0].is_kept and slots[index - 1].atom.block is not None
+        if column not in self._token_ends and column < len(self._line) and not follows_block:
+            return
+        if index < len(slots):
+            yield from self._replacements(index, column)
+            if price := self._price_to_drop(slots[index]):
+                yield price, Piece(index, b"", False)
+        if column < len(self._line) and (index > 0 or self._freedom.whole_line):
+            word = WORD.match(self._printed, column)
+            token = word[0] if word else self._printed[column : column + 1]
+            yield _ADD_WORD if word else _BLANK if token == b" " else _MARK, Piece(None, token, False)
+
+    def _matches(self, index: int, column: int) -> Iterator[tuple[int, Piece]]:
+        slot, text = self._slots[index], self._texts[index]
+        if text is not None:
+            if self._line.startswith(text, column):
+                yield 0, Piece(index, self._printed[column : column + len(text)], True)
+            return
+        matches = _whole_matcher(slot.regex, self._freedom.ignores_case)
+        for end in self._ends_before(index + 1):
+            if end >= column and matches(self._line, column, end):
+                yield _stretch(slot.was, self._printed[column:end]), Piece(index, self._printed[column:end], True)
+
+    def _replacements(self, index: int, column: int) -> Iterator[tuple[int, Piece]]:
+        slot, word = self._slots[index], WORD.match(self._printed, column)
+        block = slot.atom.block
+        is_use = block is not None and not block.defines and self._freedom.may_change_blocks
+        if not word or not (slot.atom.is_word or is_use):
+            return
+        ends = [word.end()]
+        if index + 1 < len(self._slots) and self._slots[index + 1].atom.block:
+            ends += [end for end in self._part_starts if column < end < word.end()]
+        for end in ends:
+            text = self._printed[column:end]
+            if block:
+                yield _REPLACE_USE if block.uses else _DROP_BLOCK + _ADD_WORD, Piece(index, text, False)
+            elif WORD.fullmatch(text):
+                yield _price_to_replace(slot.atom.text, text), Piece(index, text, False)
+
+    def _price_to_drop(self, slot: Slot) -> int | None:
+        atom = slot.atom
+        if atom.block:
+            is_anchor = slot.regex.startswith(b"^") or slot.regex.endswith(b"$")
+            return _DROP_BLOCK if self._freedom.may_change_blocks and not atom.block.defines and not is_anchor else None
+        return _DROP_WORD if atom.is_word else _BLANK if atom.text == b" " else _MARK
+
+
+def _price_to_replace(word: bytes, other: bytes) -> int:
+    if is_number(word) != is_number(other):
+        return OTHER_SORT
+    return VARIANT if not is_number(word) and are_variants(word, other) else OTHER_WORD
+
+
+def _stretch(was: bytes | None, text: bytes) -> int:
+    """With the old output in hand, a wildcard should not swallow the words that are new."""
+    if was is None or without_serial_numbers(was) == without_serial_numbers(text):
+        return 0
+    return _BLANK + _STRETCH * abs(text.count(b" ") - was.count(b" "))
+
+
+def _pieces(trail: _Trail) -> tuple[Piece, ...]:
+    pieces = []
+    while trail:
+        piece, trail = trail
+        pieces.append(piece)
+    return tuple(reversed(pieces))
+
+
+@lru_cache(maxsize=512)
+def _whole_matcher(regex: bytes, ignores_case: bool) -> Callable[[bytes, int, int], object]:
+    """Says whether the regex matches exactly a range of a line."""
+    if not regex:
+        return lambda line, start, end: start == end
+    from_start = regex.startswith(b"^")
+    to_end = regex.endswith(b"$") and not regex.endswith(b"\\$")
+    quick = as_re.compiled(parse_regex(regex, ignores_case))
+    anchored = parse_regex(b"^(%s)$" % regex, ignores_case)
+
+    def matches(line: bytes, start: int, end: int) -> object:
+        if (from_start and start > 0) or (to_end and end < len(line)):
+            return False
+        return quick.fullmatch(line, start, end) if quick else bitset.search(anchored, line, line, start, end)
+
+    return matches

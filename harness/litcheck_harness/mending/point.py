@@ -1,0 +1,133 @@
+"""The rules that keep a mend from editing away what a test is for. They look at one label's checks at a time."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from litcheck_harness.filecheck import DirectiveKind
+from litcheck_harness.mending.alignment import Aligned
+from litcheck_harness.mending.checkers import FORBIDDEN
+from litcheck_harness.mending.checks import HandCheck, HandChecks
+from litcheck_harness.mending.output import ToolOutput
+from litcheck_harness.mending.placement import Placement
+from litcheck_harness.mending.results import Obstacle
+from litcheck_harness.mending.wishes import Wishes, runs_of
+from litcheck_harness.mending.words import are_variants
+
+_STARTS_A_FUNCTION = re.compile(rb"define\b|[\w.]*func\b|@[\w.$]+\(|[\w$]+:$")
+"""For tests that have plain checks where others have labels."""
+_SAYS_NOTHING = re.compile(rb"\s*(?:$|[;#]\s|//|\.cfi_|[^\w\s]+\s*$)")
+"""A line that is blank, a comment, a note for the unwinder, or brackets."""
+
+
+def obstacles_to(
+    aligned: Aligned, wishes: Wishes, checks: HandChecks, output: ToolOutput, is_sure: bool
+) -> Iterator[Obstacle]:
+    """`is_sure` says that the old output has guided the alignment."""
+    placements = [*filter(None, [aligned.stretch.label]), *aligned.placements]
+    for run in runs_of(placements):
+        yield from _checks_that_cannot_go(run, is_sure)
+    for placement in placements:
+        if placement.rewording and (reason := placement.rewording.doubt or _renames_its_function(placement)):
+            yield Obstacle(placement.check.line, reason)
+    if aligned.rival:
+        yield Obstacle(aligned.rival.check.line, "it fits the output in two ways, equally well")
+    has_labels = any(check.kind is DirectiveKind.LABEL for check in checks.matching)
+    for group in _by_function(placements, has_labels):
+        yield from _lost_point(group, wishes, output)
+    yield from _covered_prohibitions(aligned, wishes, checks, output)
+
+
+def _checks_that_cannot_go(run: Sequence[Placement], is_sure: bool) -> Iterator[Obstacle]:
+    """A check may go only if its neighbours then say that its line is not there."""
+    placed = [index for index, placement in enumerate(run) if placement.found]
+    for index, placement in enumerate(run):
+        check = placement.check
+        is_inside = bool(placed) and placed[0] < index < placed[-1]
+        if (not placement.found and not (is_inside and check.kind in (DirectiveKind.NEXT, DirectiveKind.EMPTY))) or (
+            placement.rewording and not placement.rewording.is_alike and not (is_inside or is_sure)
+        ):
+            yield Obstacle(check.line, "the output has no line like this")
+
+
+def _renames_its_function(placement: Placement) -> str | None:
+    rewording = placement.rewording
+    if not rewording or placement.check.kind is not DirectiveKind.LABEL:
+        return None
+    names = [word for word in rewording.words_gone if word.startswith(b"@") or len(placement.check.words) == 1]
+    for name in names:
+        if not any(are_variants(name, word) and name[-1:] == word[-1:] for word in rewording.words_come):
+            return "the output has no such label"
+    return None
+
+
+def _by_function(placements: Sequence[Placement], has_labels: bool) -> Iterator[list[Placement]]:
+    """Without the labels themselves."""
+    group: list[Placement] = []
+    for placement in placements:
+        check = placement.check
+        is_like_a_label = check.kind is DirectiveKind.PLAIN and _STARTS_A_FUNCTION.match(check.directive.text)
+        is_intact = not placement.rewording or not placement.rewording.changes_its_point
+        if check.kind is DirectiveKind.LABEL or (not has_labels and is_like_a_label and is_intact):
+            yield group
+            group = []
+        else:
+            group.append(placement)
+    yield group
+
+
+def _lost_point(group: Sequence[Placement], wishes: Wishes, output: ToolOutput) -> Iterator[Obstacle]:
+    lost: list[HandCheck] = []
+    kept: list[HandCheck] = []
+    for placement in group:
+        is_lost = not placement.found or (placement.rewording and placement.rewording.changes_its_point)
+        if placement.check.kind is not DirectiveKind.EMPTY:
+            (lost if is_lost else kept).append(placement.check)
+    if lost and (len(lost) >= len(kept) or _size(lost) > _size(kept)):
+        yield Obstacle(lost[0].line, "the output has lost what most of the checks here are about")
+    members = {placement.check for placement in group}
+    beside = [check for line, check in wishes.new_lines.items() if check in members and _says_something(output, line)]
+    if beside and len(beside) - len(lost) >= len(group):
+        yield Obstacle(beside[0].line, "the output has gained as many lines here as the checks allowed in all")
+
+
+def _size(checks: Sequence[HandCheck]) -> int:
+    return sum(len(check.words) + len(check.pattern.blocks) for check in checks)
+
+
+def _says_something(output: ToolOutput, line: int) -> bool:
+    return not _SAYS_NOTHING.match(output.lines[line])
+
+
+def _covered_prohibitions(
+    aligned: Aligned, wishes: Wishes, checks: HandChecks, output: ToolOutput
+) -> Iterator[Obstacle]:
+    """A `-NOT` does not see the text that another check matches, so new text in a check could hide what it forbids."""
+    if not aligned.placements:
+        return
+    first = aligned.stretch.label.check.line if aligned.stretch.label else 0
+    last = next((check.line for check in checks.matching if check.line > aligned.placements[-1].check.line), None)
+    for forbidding in checks.forbidding:
+        if forbidding.line and not first < forbidding.line < (last or forbidding.line + 1):
+            continue
+        earlier = [each for each in aligned.placements if each.check.line < forbidding.line and each.found]
+        values = earlier[-1].found.values if earlier and earlier[-1].found else checks.values
+        for start, end, changed in _new_text(aligned, wishes, output):
+            found = output.find(forbidding, forbidding.pattern, values, start, end)
+            if found and any(start < found.end and found.start < end for start, end in changed):
+                yield Obstacle(forbidding.line or None, FORBIDDEN, found[:2])
+                break
+
+
+def _new_text(aligned: Aligned, wishes: Wishes, output: ToolOutput) -> Iterator[tuple[int, int, list[tuple[int, int]]]]:
+    """The range of each match of a new or changed check, and the ranges in it that the check did not have."""
+    for line in wishes.new_lines:
+        span = output.start_of(line), output.end_of(line)
+        yield *span, [span]
+    for placement in aligned.placements:
+        if placement.rewording and placement.found:
+            start, end, _ = placement.found
+            changed = []
+            for piece in placement.rewording.fit.pieces:
+                if not piece.is_kept and piece.text.strip() and (at := output.text.find(piece.text, start, end)) >= 0:
+                    changed.append((at, at + len(piece.text)))
+            yield start, end, changed

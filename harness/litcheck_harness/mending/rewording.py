@@ -1,0 +1,189 @@
+"""A check with other words, and the judgement of whether it still says what it said."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from litcheck_harness.filecheck.blocks import parse_block
+from litcheck_harness.filecheck.names import Names
+from litcheck_harness.filecheck.pattern import Pattern
+from litcheck_harness.filecheck.searcher import Searcher
+from litcheck_harness.mending.checks import HandCheck, Values
+from litcheck_harness.mending.fitting import Fit, Freedom, Piece, Slot, fit
+from litcheck_harness.mending.output import ToolOutput
+from litcheck_harness.mending.words import BARE_WORD, WORD, are_variants, is_number, is_word
+
+LINE_END = b"{{$}}"
+_NO_VALUE = b"\n"
+_NEXT_TOKEN = re.compile(rb"(?:\.\w+)+| ?(?:%s|.)" % WORD.pattern)
+_VERDICT = re.compile(rb"(?i:true|false|no|not|cannot|never)|No[A-Z]\w+")
+
+
+@dataclass(frozen=True)
+class Rewording:
+    check: HandCheck
+    fit: Fit
+    tail: bytes = b""
+    """Text, or LINE_END, without which the new check would accept the old output too."""
+    doubt: str | None = None
+    """Why it must not be written."""
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        atoms, pieces, blocks = self.check.atoms, [b""], []
+        for piece in self.fit.pieces:
+            atom = atoms[piece.atom] if piece.atom is not None and piece.is_kept else None
+            if atom and atom.block:
+                pieces += [atom.text, b""]
+                blocks.append(atom.block)
+            else:
+                pieces[-1] += atom.text if atom else piece.text
+        if self.tail == LINE_END:
+            pieces += [LINE_END, b""]
+            blocks.append(parse_block(LINE_END, Names(), 0, False))
+        else:
+            pieces[-1] += self.tail
+        return Pattern(pieces, blocks, self.check.pattern.edges)
+
+    @cached_property
+    def is_alike(self) -> bool:
+        """Whether more of the check's words stay than go. Another number or spelling counts for neither."""
+        kept = changed = added = respelt = 0
+        for piece in self.fit.pieces:
+            if piece.atom is None:
+                added += is_word(piece.text)
+                continue
+            atom = self.check.atoms[piece.atom]
+            if not (atom.is_word or (atom.block and (atom.block.uses or not piece.is_kept))):
+                continue
+            if piece.is_kept:
+                kept += 1
+            elif not atom.is_word or not piece.text:
+                changed += 1
+            elif not (is_number(atom.text) and is_number(piece.text)):
+                is_respelt = are_variants(atom.text, piece.text)
+                respelt += is_respelt
+                changed += not is_respelt
+        return kept + respelt > changed and added <= 2 * (kept + respelt) + 1
+
+    @cached_property
+    def changes_its_point(self) -> bool:
+        """Whether it is about another operation now, or a constant has become a value that is computed."""
+        atoms = self.check.atoms
+        operation = next((index for index, atom in enumerate(atoms) if atom.is_word and atom.text[:1].isalpha()), None)
+        for piece in self._changes:
+            if piece.atom is None:
+                continue
+            was = atoms[piece.atom].text
+            if piece.atom == operation and not are_variants(was, piece.text):
+                return True
+            if is_number(was) and piece.text.startswith(b"%"):
+                return True
+        return not self.is_alike
+
+    @property
+    def _changes(self) -> list[Piece]:
+        return [piece for piece in self.fit.pieces if not piece.is_kept]
+
+    @property
+    def words_gone(self) -> list[bytes]:
+        atoms = [self.check.atoms[piece.atom] for piece in self._changes if piece.atom is not None]
+        return [atom.text for atom in atoms if atom.is_word]
+
+    @property
+    def words_come(self) -> list[bytes]:
+        return [piece.text for piece in self._changes if is_word(piece.text)]
+
+    @property
+    def drops_something(self) -> bool:
+        return any(piece.atom is not None and not piece.text for piece in self._changes)
+
+
+def slots_of(check: HandCheck, values: Values, output: ToolOutput) -> tuple[Slot, ...]:
+    slots = []
+    defined_here: dict[bytes, bytes] = {}
+    for atom in check.atoms:
+        block = atom.block
+        if not block:
+            slots.append(Slot(atom, atom.text))
+        elif block.uses in defined_here:
+            slots.append(Slot(atom, None, defined_here[block.uses]))
+        elif block.uses:
+            value = output.value(check, block, values)
+            slots.append(Slot(atom, _NO_VALUE if value is None else value))
+        else:
+            slots.append(Slot(atom, None, block.regex))
+            if block.defines and not block.format:
+                defined_here[block.defines] = block.regex
+    return tuple(slots)
+
+
+def reword(
+    check: HandCheck,
+    slots: Sequence[Slot],
+    values: Values,
+    line: bytes,
+    freedom: Freedom,
+    *,
+    settles_ties: bool = False,
+) -> Rewording | None:
+    """The cheapest change that fits the check to the line, with its doubts. `settles_ties` takes any of them."""
+    best = fit([slot._replace(was=None) for slot in slots], line, freedom)
+    if not best:
+        return None
+    rewording = Rewording(check, best._replace(is_one_of_two=False) if settles_ties else best)
+    # A wildcard may have swallowed what was added in the place of what went. The old output tells the two apart.
+    if any(slot.was is not None for slot in slots) and (rewording.drops_something or best.is_one_of_two):
+        rewording = Rewording(check, fit(slots, line, freedom) or best)
+    if _accepts_old_line(rewording, slots, values, line, freedom) or _ends_inside_a_name(rewording, line):
+        following = _NEXT_TOKEN.match(line, rewording.fit.end)
+        rewording = replace(rewording, tail=following[0] if following and following[0].strip() else LINE_END)
+    return replace(rewording, doubt=_doubt(rewording, slots, values, line, freedom))
+
+
+def _doubt(rewording: Rewording, slots: Sequence[Slot], values: Values, line: bytes, freedom: Freedom) -> str | None:
+    if _accepts_old_line(rewording, slots, values, line, freedom) or _swallows_a_dropped_word(rewording, slots):
+        return "only a looser check would match"
+    if rewording.tail == LINE_END and rewording.check.directive.literal:
+        return "only a looser check would match"
+    if rewording.fit.is_one_of_two and not freedom.may_change_blocks:
+        return "it fits its line of the output in two ways"
+    gone, come = (set(filter(_VERDICT.fullmatch, words)) for words in (rewording.words_gone, rewording.words_come))
+    if gone != come and ((gone and come) or {word.lower() for word in gone | come} - {b"true", b"false"}):
+        return "the output now says the opposite"
+    return None
+
+
+def _accepts_old_line(
+    rewording: Rewording, slots: Sequence[Slot], values: Values, line: bytes, freedom: Freedom
+) -> bool:
+    """Whether the new check matches the line as the old check describes it. Then it would be looser."""
+    parts = [line[: rewording.fit.start]]
+    for piece in rewording.fit.pieces:
+        if piece.atom is not None:
+            slot = slots[piece.atom]
+            parts.append(piece.text if piece.is_kept else slot.text or slot.was or b"0")
+    old_line = b"".join([*parts, line[rewording.fit.end :]])
+    searcher = Searcher(old_line, freedom.ignores_case, values.strings, values.numbers)
+    return searcher.find(rewording.check.directive, rewording.pattern, 0, len(old_line)) is not None
+
+
+def _swallows_a_dropped_word(rewording: Rewording, slots: Sequence[Slot]) -> bool:
+    """Whether a word that the check spelt out is still in the line, where only a wildcard would cover it."""
+    dropped, covered = set(), set()
+    for piece in rewording.fit.pieces:
+        slot = None if piece.atom is None else slots[piece.atom]
+        if slot and slot.atom.is_word and not piece.text:
+            dropped.add(slot.atom.text)
+        elif slot and slot.text is None and piece.is_kept:
+            covered.update(set(WORD.findall(piece.text)).difference(WORD.findall(slot.was or b"")))
+    return not dropped.difference(rewording.words_come).isdisjoint(covered)
+
+
+def _ends_inside_a_name(rewording: Rewording, line: bytes) -> bool:
+    """As `%a` would, if it became `%b` for `%b.lcssa`."""
+    last, end = rewording.fit.pieces[-1], rewording.fit.end
+    return (
+        not last.is_kept and is_word(last.text) and line[end : end + 1] == b"." and bool(BARE_WORD.match(line, end + 1))
+    )
