@@ -13,7 +13,7 @@ from litcheck_harness.causes.flow import Flow
 from litcheck_harness.causes.listing import CodeLine, read_listings
 from litcheck_harness.causes.pairing import Pairing, by_text, by_value
 from litcheck_harness.causes.rewrites import BLOCKS_REMOVED, rewrite_differences
-from litcheck_harness.causes.wiring import name_differences, operand_differences, order_differences
+from litcheck_harness.causes.wiring import name_differences, order_differences, rewiring
 from litcheck_harness.causes.words import CONSTANTS_FOR_VALUES, UNCONDITIONAL, VALUES_FOR_CONSTANTS, line_differences
 from litcheck_harness.reading.language import Language
 
@@ -30,28 +30,34 @@ def differences_of(old: Sequence[CodeLine], new: Sequence[CodeLine]) -> tuple[Di
     if old_texts == new_texts:
         return ()
     flows = Flow(old), Flow(new)
-    pairing = by_text(*flows)
-    wiring = _wiring(pairing)
-    found = wiring | _edits(pairing)
-    if wiring:
+    found, is_rewired = _account(by_text(*flows))
+    if is_rewired:
         # The names may have shifted, so that equal lines are not the same ones. The simpler account is taken.
-        pairing = by_value(*flows)
-        found = min(found, _wiring(pairing) | _edits(pairing), key=len)
+        found = min(found, _account(by_value(*flows))[0], key=len)
     found.update(spill_differences(old_texts, new_texts))
     return tuple(sorted(found)) or (_what_else(old, new),)
 
 
-def _wiring(pairing: Pairing) -> set[Difference]:
-    found = {*order_differences(pairing), *name_differences(pairing)}
+def _account(pairing: Pairing) -> tuple[set[Difference], bool]:
+    """The differences, and whether any is about names, order or what reads what."""
+    wiring = {*order_differences(pairing), *name_differences(pairing)}
+    superseded: set[int] = set()
+    if wiring or not _is_in_place(pairing):
+        operands, superseded = rewiring(pairing)
+        wiring |= operands
+    return wiring | _edits(pairing, superseded), bool(wiring)
+
+
+def _is_in_place(pairing: Pairing) -> bool:
+    """Most changes leave each name where it was, and following their values would take most of the time."""
     old, new = pairing.old.lines, pairing.new.lines
-    is_in_place = len(old) == len(new) == len(pairing.forward) and not found
-    if is_in_place and all(was is now or was.names == now.names for was, now in zip(old, new, strict=True)):
-        return found  # Most changes are of this sort, and following their values would take most of the time.
-    return found | operand_differences(pairing)
+    if not len(old) == len(new) == len(pairing.forward):
+        return False
+    return all(was is now or was.names == now.names for was, now in zip(old, new, strict=True))
 
 
-def _edits(pairing: Pairing) -> set[Difference]:
-    found = set(rewrite_differences(pairing))
+def _edits(pairing: Pairing, superseded: set[int]) -> set[Difference]:
+    found = set(rewrite_differences(pairing, superseded))
     of_lines = cache(line_differences)
     for old, new in pairing.forward.items():
         before, after = pairing.old.lines[old], pairing.new.lines[new]
@@ -61,7 +67,7 @@ def _edits(pairing: Pairing) -> set[Difference]:
         found = {difference for difference in found if difference.name not in _FOLLOWS_FROM_FEWER_EDGES}
     for verb, side, unpaired in zip(("removed", "added"), (pairing.old, pairing.new), pairing.unpaired(), strict=True):
         if any(side.lines[at].role == "comment" for at in unpaired):
-            found.add(Difference(f"{verb}: lines of comment", "comments differ"))
+            found.add(Difference(f"{verb}: lines of comment"))
     return found
 
 

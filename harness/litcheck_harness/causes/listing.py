@@ -32,6 +32,10 @@ _LOAD = re.compile(r"(?i:load|read_b|pop)|^ld|^f?l[bhwd]u?$|^vl[sox]*e\d")
 _CALL = re.compile(r"(?:call|invoke|tail|blr?$|BL$|s_swappc)")
 _WAIT = re.compile(r"(?i:s_wait(?!_alu|cnt_depctr)|s_barrier)|[dsi]mb$|[lsm]fence$")
 _WRITES_NOTHING = re.compile(r"(?:s_)?(?:cmp[^x]*|cmn|tst|test.?|fcmp|ucomi..|[ct]bn?z|b(?:eq|ne|[lg][te])[uz]?|j\w*)$")
+_INLINE_ASSEMBLY = re.compile(r"; (?:def|use) ")
+"""How tests of AMDGPU make a value out of nothing, and keep one alive."""
+_COPY = re.compile(r"COPY|mv|mov[lq]?|v?mov(?:ap[sd]|dqa)|[sv]_(?:accvgpr_)?mov_b\d+(?:_e32)?")
+_TOPIC = re.compile(r"[A-Za-z]+(?: [A-Za-z]+){0,2}|-->")
 _X86_OVERWRITES = re.compile(r"v|k|mov|lea|set|cvt|pop|pshuf[dlh]|pextr|pmov|[lt]zcnt")
 
 
@@ -48,7 +52,7 @@ class CodeLine:
     def code(self) -> str:
         """Nameless, and without its comment. A directive counts as code, and so does a figure in a comment."""
         is_directive = self.nameless.startswith(".") and not self.nameless.split()[0].endswith(":")
-        if is_directive or figure_in(self.nameless):
+        if is_directive or figure_in(self.nameless) or _INLINE_ASSEMBLY.match(self.nameless):
             return self.nameless
         return self.language.instruction(self.nameless).strip()
 
@@ -70,10 +74,25 @@ class CodeLine:
             return self.role
         if figure := figure_in(self.code):
             return figure.key
+        if inline := _INLINE_ASSEMBLY.match(self.code):
+            return inline[0].strip()
         for pattern, name in _DEFINITIONS:
             if pattern.match(self.code):
                 return name
         return self.language.operation(COST.sub("", self.code)) or self.code
+
+    @cached_property
+    def topic(self) -> str:
+        """The first words of a line in which an analysis reports something. Empty for any other line."""
+        if "analyze" not in self.language.generator or self.role != "instruction" or COST.match(self.code):
+            return ""
+        found = _TOPIC.match(self.code)
+        return found[0] if found else ""
+
+    @property
+    def is_copy(self) -> bool:
+        """From one register to another."""
+        return len(self.names) == 2 and bool(_COPY.fullmatch(self.operation)) and not (self.is_load or self.is_store)
 
     @property
     def operands(self) -> str:
@@ -89,7 +108,8 @@ class CodeLine:
         if self.text == self.nameless or self.role in ("remark", "comment"):
             return []
         stays = set(_TOKEN.findall(self.nameless))
-        code = self.text if self.role == "label" else self.language.instruction(self.text)
+        is_whole = self.role == "label" or _INLINE_ASSEMBLY.match(self.text)
+        code = self.text if is_whole else self.language.instruction(self.text)
         found = [(token.start(), token[0]) for token in _TOKEN.finditer(code) if token[0] not in stays]
         return found[:1] if self.role == "label" else found
 
@@ -121,13 +141,13 @@ class CodeLine:
     def written(self) -> tuple[int, ...]:
         """The positions, among its names, of those that it gives a value."""
         every = range(len(self._names))
-        if not every or self.role == "label" or self.operation == "define":
+        if not every or self.role == "label" or self.operation in ("define", "; def"):
             return tuple(every)
         if (equals := self.language.instruction(self.text).find(" = ")) >= 0:
             return tuple(at for at in every if self._names[at][0] < equals)
         if self.is_store:
             return tuple(at for at in every if is_slot(self.names[at]))
-        if _WRITES_NOTHING.match(self.operation):
+        if _WRITES_NOTHING.match(self.operation) or self.operation == "; use":
             return ()
         if self._is_x86:
             return (every[-1],)

@@ -21,6 +21,9 @@ from litcheck_harness.causes.listing import CodeLine
 from litcheck_harness.causes.pairing import Pairing
 
 BLOCKS_REMOVED, _BLOCKS_ADDED = Difference("removed: whole basic blocks"), Difference("added: whole basic blocks")
+OTHER_METADATA = Difference("metadata nodes are added, removed or renumbered")
+DELAY_HINTS = Difference("other s_delay_alu hints")
+"""They follow from the schedule, and only its speed depends on them."""
 _MOST_GONE, _MOST_COME = 3, 4
 """Opcodes. A larger rewrite is unlikely to occur twice, and is told opcode by opcode."""
 _LONGEST_QUOTED = 40
@@ -31,7 +34,8 @@ _Node = tuple[bool, int]
 """Whether the line is a new one, and its position."""
 
 
-def rewrite_differences(pairing: Pairing) -> Iterator[Difference]:
+def rewrite_differences(pairing: Pairing, superseded: Collection[int]) -> Iterator[Difference]:
+    """The removal of the `superseded` lines has a name already."""
     gone, come = (set(side) for side in pairing.unpaired())
     for named, lines, unpaired in ((BLOCKS_REMOVED, pairing.old.lines, gone), (_BLOCKS_ADDED, pairing.new.lines, come)):
         if whole_blocks := _whole_blocks(lines, unpaired):
@@ -39,18 +43,45 @@ def rewrite_differences(pairing: Pairing) -> Iterator[Difference]:
             yield named
     gone = {at for at in gone if pairing.old.lines[at].role == "instruction"}
     come = {at for at in come if pairing.new.lines[at].role == "instruction"}
+    for verb, lines, unpaired in (("removed", pairing.old.lines, gone), ("added", pairing.new.lines, come)):
+        for at in [at for at in unpaired if lines[at].operation == "s_delay_alu" or lines[at].topic]:
+            unpaired.remove(at)
+            yield _alone(verb, lines[at])
     if not gone and not come:
         return
     feeders = _feeders(pairing.old, pairing.new, pairing.forward), _feeders(pairing.new, pairing.old, pairing.backward)
     for nodes in _connected(pairing, gone, come):
-        old = {pairing.old.lines[at].operation for is_new, at in nodes if not is_new}
-        new = {pairing.new.lines[at].operation for is_new, at in nodes if is_new}
+        old = _operations(pairing.old, [at for is_new, at in nodes if not is_new])
+        new = _operations(pairing.new, [at for is_new, at in nodes if is_new])
         if old and new and len(old) <= _MOST_GONE and len(new) <= _MOST_COME:
-            yield replacement(old, new)
+            yield replacement(old, new, "from other inputs" if _has_other_inputs(pairing, nodes) else "")
             continue
         for is_new, at in nodes:
-            if at not in feeders[is_new]:
+            if at not in feeders[is_new] and (is_new or at not in superseded):
                 yield _alone("added", pairing.new.lines[at]) if is_new else _alone("removed", pairing.old.lines[at])
+
+
+def _operations(flow: Flow, positions: Sequence[int]) -> set[str]:
+    """A line that only gives a constant, such as `G_CONSTANT`, is an operand of the others in all but form."""
+    read = {producer for at in positions for producer in flow.producers(at)}
+    operations = set()
+    for at in positions:
+        line = flow.lines[at]
+        is_operand = at in read and line.is_virtual and not (line.read or line.is_load or line.is_store)
+        if not is_operand:
+            operations.add(line.operation)
+    return operations
+
+
+def _has_other_inputs(pairing: Pairing, nodes: Sequence[_Node]) -> bool:
+    """Whether the new lines read one value in place of another. A rewrite seldom does, and a miscompile may."""
+    before, after = set(), set()
+    for is_new, at in nodes:
+        if is_new:
+            after.update(each for each in pairing.new.origins[at] if each.line is None or each.line in pairing.backward)
+        else:
+            before.update(filter(None, map(pairing.in_new, pairing.old.origins[at])))
+    return bool(before - after and after - before)
 
 
 def _feeders(flow: Flow, other: Flow, partners: Mapping[int, int]) -> set[int]:
@@ -122,18 +153,33 @@ def _connected(pairing: Pairing, gone: set[int], come: set[int]) -> list[list[_N
 
 def _alone(verb: str, line: CodeLine) -> Difference:
     """One without values, such as a wait, is quoted whole."""
+    if line.operation == "s_delay_alu":
+        return DELAY_HINTS
+    if line.operation == "metadata":
+        return OTHER_METADATA
+    if line.topic:
+        return Difference(f'{verb}: a line of "{line.topic}"', other_results(line))
+    if line.is_copy:
+        return Difference(f"{verb}: copies between registers")
     general = f"{verb}: {line.operation}"
     if not line.names and line.text.startswith(line.code) and len(line.code) <= _LONGEST_QUOTED:
         return Difference(f"{verb}: {line.code}", general)
     return Difference(general)
 
 
-def replacement(gone: Collection[str], come: Collection[str]) -> Difference:
+def other_results(line: CodeLine) -> str:
+    return f'other results in the lines of "{line.topic}"'
+
+
+def replacement(gone: Collection[str], come: Collection[str], remark: str = "") -> Difference:
+    if set(gone) == set(come):
+        return Difference(f"{', '.join(sorted(gone))}: removed, and added with other operands")
     if len(gone) > 1:
         gone, come = ({_FLOAT_WIDTH.sub("*", operation) for operation in side} for side in (gone, come))
     families = set()
     for operation in gone:
         family = _FAMILY.match(operation)
         families.add(f"{family[0]}*" if family else operation)
-    general = f"{', '.join(sorted(families))} replaced by other instructions"
-    return Difference(f"{', '.join(sorted(gone))} -> {', '.join(sorted(come))}", general)
+    remark = remark and f" ({remark})"
+    general = f"{', '.join(sorted(families))} replaced by other instructions{remark}"
+    return Difference(f"{', '.join(sorted(gone))} -> {', '.join(sorted(come))}{remark}", general)

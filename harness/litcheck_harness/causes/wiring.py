@@ -6,50 +6,107 @@ named apart, and does not vanish into a common change of the same function.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from litcheck_harness.causes.difference import Difference
 from litcheck_harness.causes.flow import Flow, Origin
 from litcheck_harness.causes.listing import CodeLine, is_slot
 from litcheck_harness.causes.pairing import Pairing
+from litcheck_harness.causes.rewrites import OTHER_METADATA
+from litcheck_harness.causes.words import PHI_EDGE, PHI_ORDER
 
-OTHER_VALUES = "instructions read other values than before"
-OTHER_BLOCKS = "branches go to other blocks"
 _SHARED = re.compile(r"[#!]\d+$|\[\[(?:ATTR|META|DBG|LOOP|PROF|TBAA|RNG|ACC_GRP|GLOB|DIASSIGNID)\d+")
 _BLOCK = re.compile(r"BB|bb\.|\.?L[a-zA-Z_]+\d")
-_MOST_NAMED = 2
-"""A function in which more kinds of instruction read other values has been rewritten. To name each would not help."""
+_CONSTANT_BRANCH = re.compile(r"br i1 (true|false),")
 _LONGEST_CHAIN = 200
 
 
-def operand_differences(pairing: Pairing) -> set[Difference]:
-    found = set()
+class Rewiring(NamedTuple):
+    differences: set[Difference]
+    superseded: set[int]
+    """The removed lines that these differences tell of."""
+
+
+def rewiring(pairing: Pairing) -> Rewiring:
+    """None of these has a wider name: among many others, the one wrong operand would go unseen."""
+    found = Rewiring(set(), set())
     for old, new in pairing.forward.items():
-        if difference := _of_operands(pairing, old, new):
-            found.add(difference)
-    other_values = {difference for difference in found if difference.general == OTHER_VALUES}
-    if len(other_values) > _MOST_NAMED:
-        return (found - other_values) | {Difference(OTHER_VALUES)}
+        before, after = pairing.old.origins[old], pairing.new.origins[new]
+        operation = pairing.new.lines[new].operation.replace("call @", "@")
+        if len(before) != len(after):
+            found.differences.update(_of_remaining_operands(pairing, old, new))
+            continue
+        wrong = _wrong_operands(pairing, old, new)
+        if wrong and _has_the_same_edges(pairing, old, new):
+            found.differences.add(PHI_ORDER)
+            continue
+        if wrong and Counter(pairing.in_new(origin) for origin in before) == Counter(after):
+            found.differences.add(Difference(f"operands of {operation} swapped"))
+            continue
+        for at in wrong:
+            source, target = before[at].line, after[at].line
+            if _is_block(pairing.new, new, after[at]):
+                found.differences.add(_of_block(operation))
+            elif source is not None and source not in pairing.forward:
+                gone = pairing.old.lines[source].operation
+                other = "another input" if target is None else f"an existing {pairing.new.lines[target].operation}"
+                found.differences.add(Difference(f"{gone} is replaced by {other}"))
+                found.superseded.add(source)
+            else:
+                found.differences.add(Difference(f"{operation} reads another value than before"))
     return found
 
 
-def _of_operands(pairing: Pairing, old: int, new: int) -> Difference | None:
+def _of_remaining_operands(pairing: Pairing, old: int, new: int) -> Iterator[Difference]:
+    """The line gained or lost operands, and has a difference for that. The others should be as they were."""
     before, after = pairing.old.origins[old], pairing.new.origins[new]
-    line = pairing.new.lines[new]
+    line = pairing.old.lines[old]
+    if (constant := _CONSTANT_BRANCH.match(line.code)) and len(before) > 1 and after:
+        untaken = before[1] if constant[1] == "true" else before[0]
+        if before[0] != before[1] and pairing.in_new(untaken) == after[0]:
+            yield Difference("a br on a constant now goes to the block that it never took")
+    if not line.is_virtual or line.operation in ("br", "phi") or len(before) * len(after) > _LONGEST_CHAIN:
+        return
+    is_lost = any(not any(_is_same_value(pairing, was, now) for now in after) for was in before)
+    is_gained = any(not any(_is_same_value(pairing, was, now) for was in before) for now in after)
+    if is_lost and is_gained and before and after:
+        yield Difference(f"{line.operation.replace('call @', '@')} reads another value than before")
+
+
+def _wrong_operands(pairing: Pairing, old: int, new: int) -> list[int]:
+    before, after = pairing.old.origins[old], pairing.new.origins[new]
     if len(before) != len(after):
-        return None  # The line was edited, and has a difference for that.
+        return []
     wrong = [at for at in range(len(after)) if not _is_same_value(pairing, before[at], after[at])]
-    wrong = [at for at in wrong if not _is_beyond_guessing(pairing, old, new, at)]
-    if not wrong:
-        return None
-    operation = line.operation.replace("call @", "@")
-    if Counter(pairing.in_new(origin) for origin in before) == Counter(after):
-        return Difference(f"operands of {operation} swapped")
-    target = after[wrong[0]].line
-    is_block = pairing.new.lines[target].role == "label" if target is not None else "label" in line.code
-    if is_block and operation.lower() not in ("phi", "g_phi"):
-        return Difference(f"{operation} goes to another block", OTHER_BLOCKS)
-    return Difference(f"{operation} reads another value than before", OTHER_VALUES)
+    return [at for at in wrong if not _is_beyond_guessing(pairing, old, new, at)]
+
+
+def _has_the_same_edges(pairing: Pairing, old: int, new: int) -> bool:
+    """Whether it is a phi that takes the same value from each block as before."""
+    before, after = pairing.old.lines[old], pairing.new.lines[new]
+    if before.operation != "phi":
+        return False
+    old_edges = _edges(before, [pairing.in_new(origin) for origin in pairing.old.origins[old]])
+    return old_edges == _edges(after, pairing.new.origins[new])
+
+
+def _edges(phi: CodeLine, origins: Sequence[Origin | None]) -> Counter[Hashable]:
+    unread = iter(origins)
+    return Counter((edge, *islice(unread, edge.count("%_"))) for edge in PHI_EDGE.findall(phi.code))
+
+
+def _is_block(flow: Flow, reader: int, origin: Origin) -> bool:
+    if origin.line is None:
+        return "label" in flow.lines[reader].code
+    return flow.lines[origin.line].role == "label"
+
+
+def _of_block(operation: str) -> Difference:
+    if operation.lower() in ("phi", "g_phi"):
+        return Difference(f"{operation} takes a value from another block")
+    return Difference(f"{operation} goes to another block", "branches go to other blocks")
 
 
 def _is_beyond_guessing(pairing: Pairing, old: int, new: int, operand: int) -> bool:
@@ -111,11 +168,12 @@ def name_differences(pairing: Pairing) -> set[Difference]:
             found.add(Difference(f"{before.operation}: other registers or offsets"))
         if len(before.names) != len(after.names) and before.nameless != after.nameless:
             continue
-        if _writes_the_same(before, after) and _of_operands(pairing, old, new):
+        if _writes_the_same(before, after) and _wrong_operands(pairing, old, new):
             continue  # That says more than that the registers are others.
         for name in {name for names in _unlike(before, after) for name in names}:
             if _SHARED.match(name):
-                found.add(Difference("other numbers of attribute groups or metadata"))
+                is_attribute = name.startswith(("#", "[[ATTR"))
+                found.add(Difference("attribute groups are renumbered") if is_attribute else OTHER_METADATA)
             elif is_slot(name):
                 found.add(Difference("other stack slots"))
             elif before.is_virtual and not name.startswith("$"):

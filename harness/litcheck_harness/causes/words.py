@@ -18,14 +18,16 @@ from typing import NamedTuple
 from litcheck_harness.causes.difference import Difference
 from litcheck_harness.causes.figures import COST, figure_difference, figure_in
 from litcheck_harness.causes.listing import CodeLine
-from litcheck_harness.causes.rewrites import replacement
+from litcheck_harness.causes.rewrites import DELAY_HINTS, other_results, replacement
 
 CONSTANTS_FOR_VALUES, VALUES_FOR_CONSTANTS = "constants in place of values", "values in place of constants"
 UNCONDITIONAL = Difference("a conditional br becomes unconditional")
+PHI_ORDER = Difference("a phi lists the same values and blocks in another order")
+PHI_EDGE = re.compile(r"\[ .*?, %_ \]")
 _WORD = re.compile(
     r"""(?P<type><(?:vscale\ x\ )?\d+\ x\ [^<>]+>|\[\d+\ x\ [^]]+\]+
         |\b(?:ptr\ addrspace\(\d+\)|(?:[isp]\d+|ptr|half|bfloat|float|double|void)\b))
-    |(?P<keyword>"[^"]*"(?:="[^"]*")?|![a-z][\w.]*(?:\ (?:[%!]_|!%_))?|\balign\ \d+|\b[a-z_]\w*(?::-?\d\w*|\(\d+\)))
+    |(?P<keyword>"[^"]*"(?:="[^"]*")?|![a-z][\w.]*(?:\ (?:[%!]_|!%_|!\d+))?|\balign\ \d+|\b[a-z_]\w*(?::-?\d\w*|\(\d+\)))
     |(?P<value>[#!]?%_|[%$]?\b\w+_(?:x\d+|\.\w+)?(?!\w)|\b(?:vcc|vcc_lo|exec|exec_lo|[wx]zr)\b)
     |(?P<constant><[^<>]*>|splat\ \([^()]*\)|\{\{.*?\}\}+|@[\w.$]+|[#$]?-?\d[\w.+]*
         |\b(?:poison|undef|null|true|false|zeroinitializer)\b)
@@ -34,6 +36,7 @@ _WORD = re.compile(
 )
 _NUMBER = re.compile(r"(?<![A-Za-z_\d])-?\d[\w.+]*")
 _INTRINSIC = re.compile(r"call @(llvm\.(?:(?:amdgcn|x86|aarch64|arm|riscv|nvvm|ppc|experimental)\.)?\w+)(\.)?")
+_OTHER_COMMENTS = "the same instructions have other comments"
 _MOST_NAMED = 2
 _LONGEST_QUOTED = 30
 
@@ -49,16 +52,24 @@ class _Parts(NamedTuple):
 def line_differences(old: CodeLine, new: CodeLine) -> set[Difference]:
     """The lines differ in more than names."""
     if old.role != "instruction" or new.role != "instruction":
-        return {_of_comments(old.nameless, new.nameless)} if "comment" in (old.role, new.role) else set()
+        is_comment = "comment" in (old.role, new.role)
+        return {_of_comments(old.nameless, new.nameless, "lines of comment")} if is_comment else set()
     if (before := figure_in(old.code)) and (after := figure_in(new.code)) and before.key == after.key:
         return {figure_difference(before, after)}
+    if old.topic and old.topic == new.topic:
+        return {_of_results(old, new)}
     if old.operation != new.operation:
-        return {replacement([old.operation], [new.operation])}
+        has_other_numbers = _NUMBER.findall(old.operands) != _NUMBER.findall(new.operands)
+        return {replacement([old.operation], [new.operation], "with other constants" if has_other_numbers else "")}
+    if old.operation == "s_delay_alu":
+        return {DELAY_HINTS}
     if old.code == new.code:
-        return {_of_comments(old.comment, new.comment)}
+        return {_of_comments(old.comment, new.comment, f"comments on {old.operation}")}
+    if old.operation == "phi" and _only_edges_move(old.code, new.code):
+        return {PHI_ORDER}
     found = set()
     if (old_cost := COST.match(old.code)) and (new_cost := COST.match(new.code)) and old_cost[1] != new_cost[1]:
-        found.add(Difference(f"another cost of {old.operation}", "other costs of instructions"))
+        found.add(Difference(f"another cost of {_costed(old)}", "other costs of instructions"))
     old_code, new_code = COST.sub("", old.code), COST.sub("", new.code)
     if old_code != new_code:
         subject = _subject(old.operation)
@@ -66,24 +77,43 @@ def line_differences(old: CodeLine, new: CodeLine) -> set[Difference]:
     return found
 
 
+def _only_edges_move(old: str, new: str) -> bool:
+    """Whether each value still comes from its own block is for wiring.py to say."""
+    is_rest_alike = PHI_EDGE.sub("", old) == PHI_EDGE.sub("", new)
+    return is_rest_alike and sorted(PHI_EDGE.findall(old)) == sorted(PHI_EDGE.findall(new))
+
+
+def _of_results(old: CodeLine, new: CodeLine) -> Difference:
+    before, after = (_NUMBER.sub("N", line.code.removeprefix(line.topic)).strip(" :-") for line in (old, new))
+    if before == after or max(len(before), len(after)) > _LONGEST_QUOTED:
+        return Difference(other_results(old))
+    return Difference(f'{old.topic}: "{before}" -> "{after}"', other_results(old))
+
+
+def _costed(line: CodeLine) -> str:
+    callee = re.search(r"@llvm(?:\.[a-z_]+\b)+", line.code)
+    return callee[0][1:] if callee else line.operation
+
+
 def _subject(operation: str) -> str:
     """Intrinsics change by families."""
     if intrinsic := _INTRINSIC.match(operation):
         return f"{intrinsic[1]}.*" if intrinsic[2] else intrinsic[1]
+    if operation == "attributes":
+        return "an attribute group"
     return "call" if operation.startswith("call ") else operation
 
 
-def _of_comments(old: str, new: str) -> Difference:
-    general = "comments differ"
+def _of_comments(old: str, new: str, place: str) -> Difference:
+    if not old or not new:
+        return Difference(f"instructions {'gain' if new else 'lose'} a comment", _OTHER_COMMENTS)
     before, after = (re.findall(r"[A-Za-z][\w-]+", comment) for comment in (old, new))
     gone, come = _unshared(before, after)
-    if not old or not new:
-        return Difference(f"instructions {'gain' if new else 'lose'} a comment", general)
-    if not gone and not come:
-        return Difference("other numbers in comments", general)
     if gone and come:
-        return Difference(f"in comments: {_quoted(gone)} -> {_quoted(come)}", general)
-    return Difference(f"comments {'gain' if come else 'lose'} the word {_quoted(gone or come)}", general)
+        return Difference(f"{place}: {_quoted(gone)} -> {_quoted(come)}", _OTHER_COMMENTS)
+    if gone or come:
+        return Difference(f"comments {'gain' if come else 'lose'} the word {_quoted(gone or come)}", _OTHER_COMMENTS)
+    return Difference(f"other numbers in {place}", _OTHER_COMMENTS)
 
 
 def _parts(code: str) -> _Parts:
@@ -94,7 +124,7 @@ def _parts(code: str) -> _Parts:
         elif word[0] == "label":
             continue  # Some checks have it in the regex of a variable.
         elif word.lastgroup in ("keyword", "word"):
-            parts.keywords.append(word[0].removesuffix(" %_").removesuffix(" !_"))
+            parts.keywords.append(word[0].partition(" ")[0] if word[0].startswith("!") else word[0])
         elif not word[0].startswith("@llvm."):  # The rest of an intrinsic's name only repeats its types.
             parts.operands.append(word[0])
             parts.values.update([word[0]] if word.lastgroup == "value" else [])
@@ -156,6 +186,8 @@ def _of_operands(old: _Parts, new: _Parts, subject: str) -> set[Difference]:
             continue
         if before in old.values and after in new.values:
             found.add(Difference(f"{subject}: another kind of register"))
+        elif after in ("poison", "undef"):
+            found.add(Difference(f"{subject}: an operand becomes {after}", f"operands become {after}"))
         elif before in old.values:
             found.add(Difference(f"{subject}: a constant in place of a value", CONSTANTS_FOR_VALUES))
         elif after in new.values:
@@ -173,8 +205,7 @@ def _of_types(old: Sequence[str], new: Sequence[str], subject: str) -> Differenc
     pairs = {pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]}
     if len(old) != len(new) or len(pairs) > 1:
         return Difference(general)
-    before, after = pairs.pop()
-    return Difference(f"{subject}: type {before} -> {after}", general)
+    return Difference(f"{subject}: a type becomes {pairs.pop()[1]}", general)
 
 
 def _of_keywords(gone: list[str], come: list[str], subject: str, code: str) -> Iterator[Difference]:
@@ -186,15 +217,17 @@ def _of_keywords(gone: list[str], come: list[str], subject: str, code: str) -> I
             gone.remove(before)
             come.remove(after)
             yield Difference(f"{before} -> {after}", f"another {key.strip(' :()')}")
-    if gone and come:
+    gone, come = list(dict.fromkeys(gone)), list(dict.fromkeys(come))
+    # An attribute in quotes stands alone, and never takes the place of another.
+    if gone and come and not any(word.startswith('"') for word in (*gone, *come)):
         within = re.search(rf"(\w+)\([^()]*\b{re.escape(come[0])}\b", code)
         place = within[1] if within and within[1].isalpha() else subject
         yield Difference(f"{place}: {_quoted(gone)} -> {_quoted(come)}", f"{place}: other flags or keywords")
-    elif gone or come:
-        verb = "gains" if come else "loses"
-        words = list(dict.fromkeys(gone or come))
-        general = "nuw or nsw" if {"nuw", "nsw"}.issuperset(words) else " ".join(_NUMBER.sub("N", w) for w in words)
-        yield Difference(f"{subject} {verb} {_quoted(words)}", f"instructions {verb[:-1]} {_quoted([general])}")
+        return
+    for verb, words in (("lose", gone), ("gain", come)):
+        for word in words:
+            general = f"instructions {verb} {_quoted([_NUMBER.sub('N', word)])}"
+            yield Difference(f"{subject} {verb}s {_quoted([word])}", general)
 
 
 def _unshared(old: Sequence[str], new: Sequence[str]) -> tuple[list[str], list[str]]:
