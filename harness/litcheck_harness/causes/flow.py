@@ -41,7 +41,10 @@ class Flow:
 
     def comes_from_afar(self, at: int, operand: int) -> bool:
         """Whether there is a label between the line and the origin of that operand."""
-        return self._blocks[self.origins[at][operand].line or 0] != self._blocks[at]
+        return self.are_apart(self.origins[at][operand].line or 0, at)
+
+    def are_apart(self, first: int, second: int) -> bool:
+        return self._blocks[first] != self._blocks[second]
 
     @cached_property
     def _blocks(self) -> list[int]:

@@ -34,8 +34,11 @@ _WAIT = re.compile(r"(?i:s_wait(?!_alu|cnt_depctr)|s_barrier)|[dsi]mb$|[lsm]fenc
 _WRITES_NOTHING = re.compile(r"(?:s_)?(?:cmp[^x]*|cmn|tst|test.?|fcmp|ucomi..|[ct]bn?z|b(?:eq|ne|[lg][te])[uz]?|j\w*)$")
 _INLINE_ASSEMBLY = re.compile(r"; (?:def|use) ")
 """How tests of AMDGPU make a value out of nothing, and keep one alive."""
+_BLOCK = re.compile(r"BB|bb\.|\.?L[a-zA-Z_]+\d")
 _COPY = re.compile(r"COPY|mv|mov[lq]?|v?mov(?:ap[sd]|dqa)|[sv]_(?:accvgpr_)?mov_b\d+(?:_e32)?")
 _TOPIC = re.compile(r"[A-Za-z]+(?: [A-Za-z]+){0,2}|-->")
+_TWO_RESULTS = re.compile(r"ldp|v_(?:(?:add|sub)\w*_[iu]32|mad_[iu]64|div_scale)\w* \S+ s[^,]*,[^,]*,")
+"""A pair of loads, or a sum and its carry."""
 _X86_OVERWRITES = re.compile(r"v|k|mov|lea|set|cvt|pop|pshuf[dlh]|pextr|pmov|[lt]zcnt")
 
 
@@ -147,16 +150,17 @@ class CodeLine:
             return tuple(at for at in every if self._names[at][0] < equals)
         if self.is_store:
             return tuple(at for at in every if is_slot(self.names[at]))
-        if _WRITES_NOTHING.match(self.operation) or self.operation == "; use":
+        if _WRITES_NOTHING.match(self.operation) or self.operation == "; use" or is_block(self.names[0]):
             return ()
         if self._is_x86:
             return (every[-1],)
-        if self.is_virtual or not self.operation.islower():
+        # The first operand may be a register that keeps its name, as `vcc` does.
+        if self.is_virtual or not self.operation.islower() or "," in self.text[: self._names[0][0]]:
             return ()
         second = self.text.find(" :: ")
         if second >= 0:
             return (0, *[at for at in every if self._names[at][0] > second][:1])
-        return tuple(every[: 2 if self.operation.startswith("ldp") else 1])
+        return tuple(every[: 2 if _TWO_RESULTS.match(self.text) else 1])
 
     @cached_property
     def read(self) -> tuple[int, ...]:
@@ -176,17 +180,24 @@ class CodeLine:
         return re.search(r"%(?:r\d+_|[xyz]mm_|k_|sp\b|rip\b)", self.code) is not None
 
 
+def is_block(name: str) -> bool:
+    return _BLOCK.search(name) is not None
+
+
 def is_slot(name: str) -> bool:
     return name.lstrip("#-").isdigit() and not name.startswith("!")
 
 
 _X86_REGISTER = re.compile(r"[%$]?(?:[xyz](mm\d+)|(r\d+)[dwb]?|[re]([a-d])x|([a-d])[xlh]|[re]?([sd]i|bp)l?|(k\d))")
+_SUBREGISTER = re.compile(r"(?<=\d)\.[a-z]?sub\w*$")
 _RANGE = re.compile(r"([sva])\[(\d+):(\d+)\]")
 _NUMBERED_REGISTER = re.compile(r"\$?([wxbhdqzv])(\d+)(?:\.\w+)?")
 
 
 def cells(name: str) -> list[str]:
     """The storage that a name stands for. `%eax` and `%rax` share theirs, and `v[0:1]` has two."""
+    if not is_slot(name):
+        name = _SUBREGISTER.sub("", name.removeprefix("-"))
     if found := _X86_REGISTER.fullmatch(name):
         return [next(filter(None, found.groups()))]
     if found := _RANGE.fullmatch(name):

@@ -12,13 +12,12 @@ from typing import NamedTuple
 
 from litcheck_harness.causes.difference import Difference
 from litcheck_harness.causes.flow import Flow, Origin
-from litcheck_harness.causes.listing import CodeLine, is_slot
+from litcheck_harness.causes.listing import CodeLine, is_block, is_slot
 from litcheck_harness.causes.pairing import Pairing
 from litcheck_harness.causes.rewrites import OTHER_METADATA
 from litcheck_harness.causes.words import PHI_EDGE, PHI_ORDER
 
 _SHARED = re.compile(r"[#!]\d+$|\[\[(?:ATTR|META|DBG|LOOP|PROF|TBAA|RNG|ACC_GRP|GLOB|DIASSIGNID)\d+")
-_BLOCK = re.compile(r"BB|bb\.|\.?L[a-zA-Z_]+\d")
 _CONSTANT_BRANCH = re.compile(r"br i1 (true|false),")
 _LONGEST_CHAIN = 200
 
@@ -47,7 +46,7 @@ def rewiring(pairing: Pairing) -> Rewiring:
             continue
         for at in wrong:
             source, target = before[at].line, after[at].line
-            if _is_block(pairing.new, new, after[at]):
+            if _is_label(pairing.new, new, after[at]):
                 found.differences.add(_of_block(operation))
             elif source is not None and source not in pairing.forward:
                 gone = pairing.old.lines[source].operation
@@ -97,7 +96,7 @@ def _edges(phi: CodeLine, origins: Sequence[Origin | None]) -> Counter[Hashable]
     return Counter((edge, *islice(unread, edge.count("%_"))) for edge in PHI_EDGE.findall(phi.code))
 
 
-def _is_block(flow: Flow, reader: int, origin: Origin) -> bool:
+def _is_label(flow: Flow, reader: int, origin: Origin) -> bool:
     if origin.line is None:
         return "label" in flow.lines[reader].code
     return flow.lines[origin.line].role == "label"
@@ -115,7 +114,7 @@ def _is_beyond_guessing(pairing: Pairing, old: int, new: int, operand: int) -> b
     name = after.names[after.read[operand]]
     if _SHARED.match(name):
         return True
-    if after.is_virtual or _BLOCK.search(name) or name != before.names[before.read[operand]]:
+    if after.is_virtual or is_block(name) or name != before.names[before.read[operand]]:
         return False
     return pairing.old.comes_from_afar(old, operand) and pairing.new.comes_from_afar(new, operand)
 
@@ -178,7 +177,7 @@ def name_differences(pairing: Pairing) -> set[Difference]:
                 found.add(Difference("other stack slots"))
             elif before.is_virtual and not name.startswith("$"):
                 continue
-            elif before.role != "label" and not _BLOCK.search(name):
+            elif before.role != "label" and not is_block(name):
                 found.add(Difference("other registers"))
     return found
 
@@ -191,6 +190,20 @@ def _unlike(before: CodeLine, after: CodeLine) -> list[tuple[str, ...]]:
     if len(before.names) != len(after.names):
         return [tuple(set(before.names) ^ set(after.names))]
     return [pair for pair in zip(before.names, after.names, strict=True) if pair[0] != pair[1]]
+
+
+def _overtakes_its_operand(pairing: Pairing, old: int) -> bool:
+    """A register would then hold another value, which `rewiring` tells. A value of IR keeps its name."""
+    line = pairing.old.lines[old]
+    if not line.is_virtual or line.operation.lower() in ("phi", "g_phi"):
+        return False
+    for producer in pairing.old.producers(old):
+        is_kept_above = producer < old and producer in pairing.forward
+        if is_kept_above and pairing.old.lines[producer].role == "instruction":
+            is_in_one_block = not pairing.old.are_apart(producer, old)
+            if is_in_one_block and pairing.forward[producer] > pairing.forward[old]:
+                return True
+    return False
 
 
 def order_differences(pairing: Pairing) -> Iterator[Difference]:
@@ -228,6 +241,9 @@ def order_differences(pairing: Pairing) -> Iterator[Difference]:
         wait = old_wait[at]
         if wait is not None and wait != new_wait[at] and pairing.forward[wait] > pairing.forward[at]:
             yield Difference(f"an instruction moves above the {lines[wait].operation} that it followed")
+    for at in stayed:
+        if _overtakes_its_operand(pairing, at):
+            yield Difference(f"{lines[at].operation} now stands above the instruction whose result it reads")
     old_above, new_above = (latest(order, lambda _: True) for order in (kept, now))
     if any(old_above[at] != new_above[at] for at in stayed):
         yield Difference("instructions in another order")

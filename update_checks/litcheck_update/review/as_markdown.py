@@ -66,7 +66,7 @@ def _extremes(review: Review) -> Iterator[list[str]]:
             _code(change.test),
             _code(change.title),
             size_of(change),
-            _code(review.groups_of(change)[0].id),
+            _code(review.groups_of(change)[-1].id),
         ]
 
 

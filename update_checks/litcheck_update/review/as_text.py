@@ -174,7 +174,7 @@ def _errors(review: Review, limit: int) -> Iterator[Line]:
 def _advice(review: Review, is_folded: bool) -> list[Line]:
     advice = []
     if review.groups:
-        first, what = review.groups[0], "group"
+        first, what = (real_groups(review) or review.groups)[0], "group"
         if review.passes and review.passes[0].id != NO_PASS:
             first, what = review.passes[0], "pass"
         purposes = {"show": f"see a {what}:", "accept": "accept it:"}

@@ -165,7 +165,7 @@ class Review:
 
     @cached_property
     def groups(self) -> list[Group]:
-        """What is left to accept. The first few account for most functions, and noise comes last."""
+        """What is left to accept. Noise comes first, and then the groups that account for most functions."""
         members: dict[str, list[Change]] = defaultdict(list)
         for change in sorted(self.changes, key=_simplest_first):
             for cause in self._causes_left(change):
@@ -174,13 +174,15 @@ class Review:
         unordered.sort(key=lambda group: (-group.tally.functions, -abs(group.tally.growth), group.summary))
 
         real = [group for group in unordered if not group.is_noise]
-        order = by_coverage([{change.place for change in group.changes} for group in real])
-        groups = [Group(real[at].cause, real[at].changes, covered) for at, covered in order]
-        covered_places = {change.place for group in real for change in group.changes}
+        to_be_read = {change.place for group in real for change in group.changes}
+        groups = []
+        only_noise: set[Place] = set()
         for group in unordered:
             if group.is_noise:
-                covered_places.update(change.place for change in group.changes)
-                groups.append(Group(group.cause, group.changes, len(covered_places)))
+                only_noise.update(change.place for change in group.changes if change.place not in to_be_read)
+                groups.append(Group(group.cause, group.changes, len(only_noise)))
+        for at, covered in by_coverage([{change.place for change in group.changes} for group in real]):
+            groups.append(Group(real[at].cause, real[at].changes, len(only_noise) + covered))
         return groups
 
     @cached_property
