@@ -1,20 +1,27 @@
 """Names the differences between the old and the new lines of a function.
 
-Lines are paired first. A pair may differ in its words (words.py) or in what it reads and where it stands (wiring.py).
-Lines without a partner are rewrites (rewrites.py).
+Lines are paired first. A pair may differ in its words (words.py), in what it reads (wiring.py) and in where it
+stands (order.py). Lines without a partner are rewrites (rewrites.py).
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from litcheck_harness.causes.difference import Difference
 from litcheck_harness.causes.figures import spill_differences
 from litcheck_harness.causes.flow import Flow
 from litcheck_harness.causes.listing import CodeLine, read_listings
+from litcheck_harness.causes.order import order_differences
 from litcheck_harness.causes.pairing import Pairing, by_text, by_value
 from litcheck_harness.causes.rewrites import BLOCKS_REMOVED, rewrite_differences
-from litcheck_harness.causes.wiring import name_differences, order_differences, rewiring
-from litcheck_harness.causes.words import CONSTANTS_FOR_VALUES, UNCONDITIONAL, VALUES_FOR_CONSTANTS, line_differences
+from litcheck_harness.causes.wiring import name_differences, rewiring
+from litcheck_harness.causes.words import (
+    CONSTANTS_FOR_VALUES,
+    OTHER_TYPES,
+    UNCONDITIONAL,
+    VALUES_FOR_CONSTANTS,
+    line_differences,
+)
 from litcheck_harness.reading.language import Language
 
 _FOLLOWS_FROM_FEWER_EDGES = {"phi loses operands", "removed: phi", "removed: br", "br loses !llvm.loop"}
@@ -40,12 +47,13 @@ def differences_of(old: Sequence[CodeLine], new: Sequence[CodeLine]) -> tuple[Di
 
 def _account(pairing: Pairing) -> tuple[set[Difference], bool]:
     """The differences, and whether any is about names, order or what reads what."""
+    of_lines = _edited_lines(pairing)
     wiring = {*order_differences(pairing), *name_differences(pairing)}
     superseded: set[int] = set()
     if wiring or not _is_in_place(pairing):
         operands, superseded = rewiring(pairing)
         wiring |= operands
-    return wiring | _edits(pairing, superseded), bool(wiring)
+    return wiring | _edits(pairing, of_lines, superseded), bool(wiring)
 
 
 def _is_in_place(pairing: Pairing) -> bool:
@@ -56,13 +64,28 @@ def _is_in_place(pairing: Pairing) -> bool:
     return all(was is now or was.names == now.names for was, now in zip(old, new, strict=True))
 
 
-def _edits(pairing: Pairing, superseded: set[int]) -> set[Difference]:
-    found = set(rewrite_differences(pairing, superseded))
+def _edited_lines(pairing: Pairing) -> dict[int, set[Difference]]:
+    """What differs in the words of each pair. A pair that turns out to be a part of a rewrite is parted."""
+    found = {}
     of_lines = cache(line_differences)
-    for old, new in pairing.forward.items():
+    for old, new in list(pairing.forward.items()):
         before, after = pairing.old.lines[old], pairing.new.lines[new]
-        if before.nameless != after.nameless:
-            found.update(_in_context(each, pairing, old, new) for each in of_lines(before, after))
+        if before.nameless == after.nameless:
+            continue
+        differences = of_lines(before, after)
+        # `icmp eq i6 %t, 0` is not `icmp ugt i9 %a, 4` with three edits, if the `trunc` that gave `%t` is gone too.
+        is_unlike = len(differences) > 1 and any(each.general.endswith(OTHER_TYPES) for each in differences)
+        if is_unlike and set(pairing.old.producers(old)) - pairing.forward.keys():
+            pairing.remove(old)
+        else:
+            found[old] = differences
+    return found
+
+
+def _edits(pairing: Pairing, of_lines: Mapping[int, set[Difference]], superseded: set[int]) -> set[Difference]:
+    found = set(rewrite_differences(pairing, superseded))
+    for old, differences in of_lines.items():
+        found.update(_in_context(each, pairing, old, pairing.forward[old]) for each in differences)
     if UNCONDITIONAL in found or BLOCKS_REMOVED in found:
         found = {difference for difference in found if difference.name not in _FOLLOWS_FROM_FEWER_EDGES}
     for verb, side, unpaired in zip(("removed", "added"), (pairing.old, pairing.new), pairing.unpaired(), strict=True):

@@ -28,6 +28,9 @@ class Pairing:
     def add(self, old: int, new: int) -> None:
         self.forward[old], self.backward[new] = new, old
 
+    def remove(self, old: int) -> None:
+        del self.backward[self.forward.pop(old)]
+
     def in_new(self, origin: Origin) -> Origin | None:
         """What the new function calls an origin of the old one. None if its line is gone."""
         if origin.line is None:

@@ -21,13 +21,15 @@ from litcheck_harness.causes.listing import CodeLine
 from litcheck_harness.causes.rewrites import DELAY_HINTS, other_results, replacement
 
 CONSTANTS_FOR_VALUES, VALUES_FOR_CONSTANTS = "constants in place of values", "values in place of constants"
+OTHER_TYPES = "other types"
 UNCONDITIONAL = Difference("a conditional br becomes unconditional")
 PHI_ORDER = Difference("a phi lists the same values and blocks in another order")
 PHI_EDGE = re.compile(r"\[ .*?, %_ \]")
 _WORD = re.compile(
     r"""(?P<type><(?:vscale\ x\ )?\d+\ x\ [^<>]+>|\[\d+\ x\ [^]]+\]+
         |\b(?:ptr\ addrspace\(\d+\)|(?:[isp]\d+|ptr|half|bfloat|float|double|void)\b))
-    |(?P<keyword>"[^"]*"(?:="[^"]*")?|![a-z][\w.]*(?:\ (?:[%!]_|!%_|!\d+))?|\balign\ \d+|\b[a-z_]\w*(?::-?\d\w*|\(\d+\)))
+    |(?P<keyword>"[^"]*"(?:="[^"]*")?|![a-z][\w.]*(?:\ (?:[%!]_|!%_|!\d+))?
+        |\balign\ \d+|\b[a-z_]\w*(?::-?\d\w*|\(\d+\)))
     |(?P<value>[#!]?%_|[%$]?\b\w+_(?:x\d+|\.\w+)?(?!\w)|\b(?:vcc|vcc_lo|exec|exec_lo|[wx]zr)\b)
     |(?P<constant><[^<>]*>|splat\ \([^()]*\)|\{\{.*?\}\}+|@[\w.$]+|[#$]?-?\d[\w.+]*
         |\b(?:poison|undef|null|true|false|zeroinitializer)\b)
@@ -163,7 +165,7 @@ def _of_code(old_code: str, new_code: str, subject: str) -> Iterator[Difference]
     if lost and gained:
         yield Difference(f"{subject}: other {noun}s")
     if all(_unshared(old.types, new.types)):
-        yield Difference(f"{subject}: other types")
+        yield Difference(f"{subject}: {OTHER_TYPES}")
     yield from _of_keywords(gone, come, subject, new_code)
 
 
@@ -201,7 +203,7 @@ def _of_operands(old: _Parts, new: _Parts, subject: str) -> set[Difference]:
 
 
 def _of_types(old: Sequence[str], new: Sequence[str], subject: str) -> Difference:
-    general = f"{subject}: other types"
+    general = f"{subject}: {OTHER_TYPES}"
     pairs = {pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]}
     if len(old) != len(new) or len(pairs) > 1:
         return Difference(general)
@@ -211,8 +213,8 @@ def _of_types(old: Sequence[str], new: Sequence[str], subject: str) -> Differenc
 def _of_keywords(gone: list[str], come: list[str], subject: str, code: str) -> Iterator[Difference]:
     """A flag or an attribute means the same on any instruction, so most of these do not name one."""
     for before in list(gone):
-        key = _NUMBER.sub("", before)
-        after = next((word for word in come if _NUMBER.sub("", word) == key), None)
+        key = _without_value(before)
+        after = next((word for word in come if _without_value(word) == key), None)
         if after:
             gone.remove(before)
             come.remove(after)
@@ -225,9 +227,13 @@ def _of_keywords(gone: list[str], come: list[str], subject: str, code: str) -> I
         yield Difference(f"{place}: {_quoted(gone)} -> {_quoted(come)}", f"{place}: other flags or keywords")
         return
     for verb, words in (("lose", gone), ("gain", come)):
-        for word in words:
+        for word in dict.fromkeys(word.partition('="')[0] for word in words):
             general = f"instructions {verb} {_quoted([_NUMBER.sub('N', word)])}"
             yield Difference(f"{subject} {verb}s {_quoted([word])}", general)
+
+
+def _without_value(keyword: str) -> str:
+    return _NUMBER.sub("", keyword.partition('="')[0])
 
 
 def _unshared(old: Sequence[str], new: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -59,7 +59,7 @@ def compared(
     """The change, with all that follows from its old and new checks filled in. Only a `prover` finds noise."""
     old, new = checked_texts(old_checks), checked_texts(new_checks)
     old_lines, new_lines = read_listings([text.short for text in old], [text.short for text in new], language)
-    if not old or not new:
+    if not (old and new) and change.function != "the metadata":
         differences: tuple[Difference, ...] = (
             Difference("checks for the first time" if new else "no checks any more"),
         )
