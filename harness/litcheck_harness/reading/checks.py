@@ -7,9 +7,10 @@ from typing import NamedTuple
 from litcheck_harness.filecheck import Directive, DirectiveKind, Source, scan
 from litcheck_harness.filecheck.options import DEFAULT_COMMENT_PREFIXES
 from litcheck_harness.filecheck.source import as_bytes, as_text
+from litcheck_harness.reading.comments import USUAL_LEADERS
 
 _NO_DIRECTIVE = (DirectiveKind.EOF, DirectiveKind.MISSPELLED, DirectiveKind.BAD_NOT, DirectiveKind.BAD_COUNT)
-_USUAL_LEADERS = re.compile(r"[;#]+|//+")
+_REPEATED_LEADER = re.compile(r"[;#]+|//+")
 
 
 class CheckLine(NamedTuple):
@@ -24,10 +25,20 @@ class CheckLine(NamedTuple):
 
 class CheckReader:
     def __init__(
-        self, prefixes: Collection[str], leader: str = "", comments: Collection[str] = DEFAULT_COMMENT_PREFIXES
-    ):
-        """`leader` starts a comment in this test, as the usual ones do in any."""
-        self._prefixes, self._leader = sorted(prefixes), leader
+        self,
+        prefixes: Collection[str],
+        leader: str = "",
+        comments: Collection[str] = DEFAULT_COMMENT_PREFIXES,
+        *,
+        usual_only: bool = False,
+    ) -> None:
+        """`leader` starts a comment in this test, as the usual ones do in any.
+
+        With `usual_only`, `read` knows no more than LLVM's update scripts do.
+        """
+        self._prefixes = sorted(prefixes)
+        self._leader = leader
+        self._usual_only = usual_only
         self._comments = sorted(set(comments) - set(prefixes))
         self._heads: dict[str, CheckLine | None] = {}
 
@@ -62,4 +73,6 @@ class CheckReader:
         return check and CheckLine(*check[:4], text.strip())
 
     def accepts(self, check: CheckLine) -> bool:
-        return check.leader == self._leader or _USUAL_LEADERS.fullmatch(check.leader) is not None
+        if self._usual_only:
+            return check.leader in USUAL_LEADERS and check.suffix != "COUNT" and not check.literal
+        return check.leader == self._leader or _REPEATED_LEADER.fullmatch(check.leader) is not None

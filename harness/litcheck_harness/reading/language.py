@@ -81,8 +81,9 @@ class Language:
                     labelled[check.prefix] = self.named_in(check.text, printed) or check.text
                 yield at, check, labelled.get(check.prefix, WHOLE_OUTPUT)
 
-    def is_about(self, subject: str | None, function: str) -> bool:
-        return subject == function
+    def is_about(self, checked: str | None, function: str) -> bool:
+        """Whether the checks of `checked` are those of a function, as the user names it."""
+        return checked == function
 
     def named_in(self, label: str, names: Collection[str]) -> str | None:
         return next((word for word in reversed(re.findall(r"[\w.$]+", label)) if word in names), None)

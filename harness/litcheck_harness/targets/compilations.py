@@ -2,17 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from litcheck_harness.reading.comments import USUAL_LEADERS
 from litcheck_harness.shell.checkers import is_checker
 from litcheck_harness.shell.syntax import Pipeline, parse
 from litcheck_harness.targets.declared import Compilation
 from litcheck_harness.targets.target import read_target
 
 _READS_IR = re.compile(r"(?:opt|llc|lli)(?:-\d+)?")
-_TRIPLE = re.compile(rb'target\s+triple\s*=\s*"([^"\n]+)"')
-_CPU = re.compile(rb'"target-cpu"="([\w-]+)"')
+_TRIPLE = re.compile(r'target\s+triple\s*=\s*"([^"\n]+)"')
+_CPU = re.compile(r'"target-cpu"="([\w-]+)"')
 
 
 class Module:
@@ -24,27 +25,33 @@ class Module:
     @cached_property
     def triples(self) -> list[str]:
         """Several, if the test has parts."""
-        return self._stated(_TRIPLE)
+        return triples_in(self._lines)
 
     @cached_property
     def cpus(self) -> list[str]:
         """Those that attributes give to functions, whatever the flags say."""
-        return self._stated(_CPU)
+        return _stated(_CPU, self._lines)
 
     @cached_property
-    def _text(self) -> bytes:
+    def _lines(self) -> list[str]:
         try:
-            with open(self._path, "rb") as file:
-                return file.read()
+            with open(self._path, encoding="utf-8", errors="replace") as file:
+                return [line for line in file if "target" in line]
         except OSError:
-            return b""  # Running the test will say so.
+            return []  # Running the test will say so.
 
-    def _stated(self, pattern: re.Pattern[bytes]) -> list[str]:
-        values = (found[1] for found in pattern.finditer(self._text) if not self._is_comment(found.start()))
-        return [value.decode(errors="replace") for value in dict.fromkeys(values)]
 
-    def _is_comment(self, position: int) -> bool:
-        return self._text[self._text.rfind(b"\n", 0, position) + 1 : position].lstrip().startswith((b";", b"#", b"//"))
+def triples_in(lines: Iterable[str]) -> list[str]:
+    """Those that lines of IR state, in order."""
+    return _stated(_TRIPLE, lines)
+
+
+def _stated(pattern: re.Pattern[str], lines: Iterable[str]) -> list[str]:
+    values = []
+    for line in lines:
+        if not line.lstrip().startswith(USUAL_LEADERS):
+            values += pattern.findall(line)
+    return list(dict.fromkeys(values))
 
 
 def compilations(pipelines: Sequence[Pipeline], module: Module, handed_on: Sequence[str] = ()) -> Iterator[Compilation]:

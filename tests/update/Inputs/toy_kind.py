@@ -12,11 +12,11 @@ DISH = re.compile(r"^dish (\w+)\n((?:.*\n)*?)serve\n", re.MULTILINE)
 
 
 class RecipeGenerator(CheckGenerator):
-    def functions(self, run):
+    def split(self, run):
         found = DISH.finditer(run.output)
         return [Function(dish[1], (*self.literals.escape(dish[2]).splitlines(), "serve")) for dish in found]
 
-    def lay_out(self):
+    def place(self):
         layout = Layout()
         for line in self.task.source.lines:
             if line.startswith("dish "):
@@ -25,7 +25,7 @@ class RecipeGenerator(CheckGenerator):
                 layout.lines.append(line)
         return layout
 
-    def block(self, choice, site):
+    def generate(self, choice, site):
         lead = f"{self.leader} {choice.prefix}"
         return [f"{lead}-LABEL: dish {site.name}", *(f"{lead}-NEXT: {line}" for line in choice.function.body)]
 
@@ -33,7 +33,7 @@ class RecipeGenerator(CheckGenerator):
 class Recipe(Kind):
     name = "recipe"
     generator = "litcheck update --kind=recipe"
-    writers = (RecipeGenerator,)
+    generator_type = RecipeGenerator
 
     def recognises(self, output):
         return DISH.search(output) is not None

@@ -1,1 +1,1 @@
-"""What the writers of all kinds share: prefixes, order, placement, escapes and the names of variables."""
+"""What the check generators of all kinds share: prefixes, order, placement, escapes and the names of variables."""

@@ -9,10 +9,13 @@ from litcheck_update.testfile.parts import parts_of
 
 def module_tasks(task: Task) -> list[tuple[range, Task]]:
     """With the lines of each, in order. None where one module is all there is, or a run has no module to itself."""
-    parts = parts_of(task.source.lines) if any(run.input_parts or run.check_part for run in task.runs) else {}
-    modules = [
-        name for name, lines in parts.items() if task.kind.defined_in(task.source.lines[lines.start : lines.stop])
-    ]
+    if not any(run.input_parts or run.check_part for run in task.runs):
+        return []
+    parts = parts_of(task.source.lines)
+    modules = []
+    for name, lines in parts.items():
+        if task.kind.defined_in(task.source.lines[lines.start : lines.stop]):
+            modules.append(name)
     readers: dict[str, list[Run]] = {}
     for run in task.runs:
         read = [run.check_part] if run.check_part else [name for name in modules if name in run.input_parts]

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-NEWER_SCRIPTS = 6
-"""The first version that LLVM 21's scripts did not know."""
+from litcheck_update.testfile.options import NEWER_SCRIPTS
 
 
 @dataclass(frozen=True)
@@ -13,13 +12,13 @@ class Change:
     """One such point. A test's old checks show on which side of it they were written."""
 
     name: str
-    sign: str = ""
+    telltale: str = ""
     """A regex without which in the output it makes no difference."""
     usual_from: int = NEWER_SCRIPTS
     """From this version on, the newer way is taken where the old checks do not tell."""
 
     def may_show_in(self, outputs: Iterable[str]) -> bool:
-        return any(re.search(self.sign, output) for output in outputs)
+        return any(re.search(self.telltale, output) for output in outputs)
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,17 @@
-"""What a generator of checks is given."""
+"""What a check generator is given."""
 
 import os
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from litcheck_harness import filecheck
+from litcheck_harness.reading.checks import CheckLine, CheckReader
+from litcheck_harness.reading.language import Extent
 from litcheck_update.generators.style import Change, Style
-from litcheck_update.testfile.source import Generator, Source
+from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.source import Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +86,29 @@ class Tools(Protocol):
         """Runs a run's RUN line on other lines than the test's, whether or not it fails. Raises CannotGenerate."""
 
 
+class KindOfTask(Protocol):
+    """What is asked of the `Kind`, which lies above the generators since it names its own."""
+
+    has_trailer: bool
+
+    def find_functions(self, text: str, defined: Collection[str]) -> Iterable[Extent]: ...
+
+    def defined_in(self, lines: Sequence[str]) -> Collection[str]: ...
+
+    def checks_by_function(
+        self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
+    ) -> Iterator[tuple[int, CheckLine, str | None]]: ...
+
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool: ...
+
+    def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool: ...
+
+    def could_label_a_function(self, label: str) -> bool: ...
+
+
 @dataclass(frozen=True)
 class Task:
-    kind: Generator
+    kind: KindOfTask
     source: Source
     runs: Sequence[Run]
     others: Sequence[Run]

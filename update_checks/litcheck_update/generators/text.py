@@ -19,16 +19,27 @@ def filter_lines(lines: Sequence[str], options: Options) -> Sequence[str]:
     if not options.filters:
         return lines
     kept = list(compress(lines, filter_verdicts(lines, options)))
-    return kept[:-1] if kept and not kept[-1] else kept
+    if kept and not kept[-1]:
+        kept.pop()
+    return kept
 
 
 def filter_verdicts(lines: Sequence[str], options: Options) -> list[bool]:
-    """Whether each line stays, as far as --filter-out-after lets any."""
-    last = [re.compile(pattern) for flag, pattern in options.filters if flag == "--filter-out-after"]
-    end = next((position for position, line in enumerate(lines) if any(p.search(line) for p in last)), len(lines))
-    rules = [(re.compile(text), flag == "--filter") for flag, text in options.filters if flag != "--filter-out-after"]
+    """Whether each line stays, as far as --filter-out-after lets any. The first filter that matches a line decides."""
+    endings = []
+    rules = []
+    for flag, pattern in options.filters:
+        if flag == "--filter-out-after":
+            endings.append(re.compile(pattern))
+        else:
+            rules.append((re.compile(pattern), flag == "--filter"))
     by_default = not any(keep for _, keep in rules)
-    return [next((keep for rule, keep in rules if rule.search(line)), by_default) for line in lines[: end + 1]]
+    verdicts = []
+    for line in lines:
+        verdicts.append(next((keep for rule, keep in rules if rule.search(line)), by_default))
+        if any(ending.search(line) for ending in endings):
+            break
+    return verdicts
 
 
 def split_lines(text: str) -> list[str]:
@@ -40,10 +51,10 @@ def collapse_gaps(text: str) -> str:
     return _GAP.sub(" ", text)
 
 
-def scrub_keeping_indent(lines: Sequence[str], *, as_script: bool, drop_attributes: bool = False) -> list[str]:
+def scrub_keeping_indent(lines: Sequence[str], *, roughly: bool, drop_attributes: bool = False) -> list[str]:
     """As LLVM's scripts do for IR and analyses, where a word of one character swallows the indent before it.
 
-    Only `as_script` are two such words at the very start joined, which makes a check that cannot match.
+    Only `roughly` are two such words at the very start joined, which makes a check that cannot match.
     """
     if not lines:
         return []
@@ -51,7 +62,7 @@ def scrub_keeping_indent(lines: Sequence[str], *, as_script: bool, drop_attribut
     opening = ""
     if letter := _OPENING_LETTER.match(text):
         text = text[letter.end() :]
-        opening = letter[0][0] if as_script and _OPENING_LETTER.match(text) else letter[0]
+        opening = letter[0][0] if roughly and _OPENING_LETTER.match(text) else letter[0]
     scrubbed = (opening + collapse_gaps(_INDENT_OF_ONE_LETTER.sub("", text))).expandtabs(2).split("\n")
     if drop_attributes:
         return [_TRAILING_ATTRIBUTES.sub("", line) if "#" in line else line.rstrip(" ") for line in scrubbed]

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from litcheck_harness.reading.note import Note
 from litcheck_update.generators.task import Run
-from litcheck_update.kinds.kind import Kind, ScriptKind
+from litcheck_update.kinds.kind import Kind
 
 # Each module has a `KIND`. In order of precedence: machine IR holds IR, and an analysis may be followed by it.
 _MODULES = (
@@ -21,7 +21,7 @@ _MODULES = (
 )
 
 KINDS: dict[str, Kind] = {kind.name: kind for kind in (import_module(f"..{m}", __name__).KIND for m in _MODULES)}
-SCRIPTS = {kind.script: kind for kind in KINDS.values() if isinstance(kind, ScriptKind)}
+SCRIPTS = {kind.script.name: kind for kind in KINDS.values() if kind.script}
 ALL_FLAGS = tuple({flag.name: flag for kind in KINDS.values() for flag in kind.flags}.values())
 
 

@@ -12,7 +12,7 @@ from litcheck_update.generators.task import Function, Run
 from litcheck_update.generators.text import collapse_gaps, filter_lines, split_lines
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.testfile.options import Options
-from litcheck_update.testfile.parts import PART_SEPARATOR
+from litcheck_update.testfile.parts import parts_of
 
 _ANY_TEXT = "{{[!-~]}}"
 _CRASH_REPORT = re.compile(r"^(?:PLEASE submit a bug report|Stack dump)", re.MULTILINE)
@@ -26,7 +26,7 @@ class TextGenerator(CheckGenerator):
     def printed(self, run: Run) -> list[str]:
         return [WHOLE_OUTPUT]
 
-    def functions(self, run: Run) -> list[Function]:
+    def split(self, run: Run) -> list[Function]:
         output = _CRASH_REPORT.split(run.output)[0]
         lines = filter_lines(split_lines(output), self.options)
         exact = run.flags.strict_whitespace and run.flags.match_full_lines
@@ -35,23 +35,25 @@ class TextGenerator(CheckGenerator):
         is_whole = output == run.output and not self.options.filters and not run.has_foreign_checker
         return [Function(WHOLE_OUTPUT, tuple(split_lines(body)), ("" if exact else " ", _ANY_TEXT if is_whole else ""))]
 
-    def lay_out(self) -> Layout:
-        source, layout = self.task.source, Layout()
+    def place(self) -> Layout:
+        """Where the old checks start, or else at the end, but above the parts that `split-file` cuts off."""
+        source = self.task.source
+        separators = {part.start - 1 for part in parts_of(source.lines).values()}
+        layout = Layout()
         at = None
-        for line, options in zip(source.lines, source.options_at, strict=True):
+        for position, (line, options) in enumerate(zip(source.lines, source.options_at, strict=True)):
             check = self.own.read(line) if options.enabled else None
-            if at is None and (check or PART_SEPARATOR.match(line)):
+            if at is None and (check or position in separators):
                 at = len(layout.lines)
             if not check:
                 layout.lines.append(line)
-            elif check.text != _ANY_TEXT:
-                layout.drop(line, check)
-        if at is None and layout.lines and layout.lines[-1].strip():
-            layout.lines.append("")
-        layout.sites.append(Site(WHOLE_OUTPUT, len(layout.lines) if at is None else at, self.options))
+        if at is None:
+            layout.end_with_empty_line()
+            at = len(layout.lines)
+        layout.sites.append(Site(WHOLE_OUTPUT, at, self.options))
         return layout
 
-    def block(self, choice: Choice, site: Site) -> list[str]:
+    def generate(self, choice: Choice, site: Site) -> list[str]:
         lead = f"{self.leader} {choice.prefix}".lstrip()
         (gap, excluded), body = choice.function.head, choice.function.body
         lines = []
@@ -77,10 +79,10 @@ class TextGenerator(CheckGenerator):
         return text.rstrip(" \t").replace("{{{", r"{{\{}}{{")
 
 
-class Text(Kind):
+class TextKind(Kind):
     name = "text"
     generator = "litcheck update --kind=text"
-    writers = (TextGenerator,)
+    generator_type = TextGenerator
     must_be_asked_for = True
     shares_output = True
 
@@ -98,4 +100,4 @@ class Text(Kind):
         return ((at, check, WHOLE_OUTPUT) for at, check, _ in super().checks_by_function(lines, reader, printed))
 
 
-KIND = Text()
+KIND = TextKind()

@@ -9,7 +9,7 @@ from litcheck_update.generators.candidate import Candidate
 from litcheck_update.generators.generator import covers
 from litcheck_update.generators.layout import HAND_WRITTEN
 from litcheck_update.generators.task import Run, Task
-from litcheck_update.kinds.kind import Kind, ScriptKind
+from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import KINDS, kind_of
 from litcheck_update.recordings.bench import Checked
 from litcheck_update.recordings.state import Place, State
@@ -98,11 +98,7 @@ def gaps_beside(state: State, task: Task) -> Iterator[tuple[Place, list[str]]]:
 def _unchecked_beside(checked: Checked, task: Task, lines: Sequence[str]) -> list[str]:
     """The test's functions that a command's generated checks lack, where those are not the NOTE line's."""
     kind = kind_of(checked.run)
-    if (
-        not isinstance(kind, ScriptKind)
-        or not checks_under(checked.run.prefixes, lines)
-        or not may_generate_beside(checked, lines)
-    ):
+    if not kind.script or not checks_under(checked.run.prefixes, lines) or not may_generate_beside(checked, lines):
         return []
     generator = kind.check_generator(replace(task, kind=kind, runs=[checked.run]), kind.presets[0])
     covered = generator.coverage(lines)

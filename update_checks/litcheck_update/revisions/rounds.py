@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from litcheck_harness.problem import Problem
 from litcheck_update.generators.candidate import Candidate, gap_warning, listed
+from litcheck_update.generators.preset import Preset
 from litcheck_update.generators.task import CannotGenerate, Task
-from litcheck_update.kinds.kind import Kind, ScriptKind
+from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import kind_of
 from litcheck_update.revisions import roles
 from litcheck_update.revisions.own_prefixes import with_own_prefixes
@@ -49,7 +50,7 @@ def _round(job: Job, revision: Revision) -> Revision | Problem:
 
 
 def _attempt(job: Job, revision: Revision, candidate: Candidate) -> Revision | Problem:
-    state, repairs = revision.state, not candidate.generator.follows_upstream
+    state, repairs = revision.state, candidate.preset is not Preset.UPSTREAM
     undecided = [checked for place, checked in state.commands.items() if place not in revision.overruled]
     if job.beside is None and (spared := roles.better_left_alone(candidate, job.kind, undecided, state.lines)):
         return revision.overruling(map(state.place, spared), generated=False)
@@ -75,7 +76,7 @@ def _adopted(job: Job, revision: Revision, candidate: Candidate, trial: Trial) -
     if trial.state.lines == revision.state.lines:
         return adopted
     newcomers = set[str]().union(*generator.written.values()).difference(*generator.coverage_before.values())
-    departs = not generator.follows_upstream and isinstance(job.kind, ScriptKind)
+    departs = candidate.preset is not Preset.UPSTREAM and job.kind.script is not None
     notices = ["the checks differ from those of LLVM's script, which would fail or miss something"] if departs else []
     adopted = replace(adopted, dropped=(*revision.dropped, *trial.dropped), newcomers=revision.newcomers | newcomers)
     return adopted.saying(notices, candidate.removals())
@@ -122,7 +123,7 @@ def _settle_beside(job: Job, kind: Kind, revision: Revision, task: Task) -> Revi
         if kind_of(checked.run) is kind and task.prefixes.isdisjoint(checked.run.prefixes)
         if roles.may_generate_beside(checked, revision.state.lines)
     }
-    given = {"version": task.source.options.version} if isinstance(kind, ScriptKind) else {}
+    given = {"version": task.source.options.version} if kind.script else {}
     settled = settle(replace(job, kind=kind, given=given, beside=frozenset(commands)), Revision(revision.state))
     if isinstance(settled, Problem):
         return settled

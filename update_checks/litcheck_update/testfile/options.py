@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, Protocol
 
 NEW_FILE_VERSION = 5
 """Up to LLVM 21."""
+NEWER_SCRIPTS = 6
+"""The first version that LLVM 21's scripts did not know."""
 NEWEST_VERSION = 7
 
 Settings = Mapping[str, Any]

@@ -1,16 +1,20 @@
-"""The parts that `split-file` makes of a test."""
+"""The parts that `split-file` makes of a test, as lines."""
 
-import re
 from collections.abc import Sequence
 
-PART_SEPARATOR = re.compile(r"(?://|(?!//).)--- (\S.*)")
+from litcheck_harness.builtin_programs.split_file import part_lines
 
 
 def parts_of(lines: Sequence[str]) -> dict[str, range]:
-    """By its name, the lines of each, from 0."""
-    starts = [(at, found[1].rstrip()) for at, line in enumerate(lines) if (found := PART_SEPARATOR.match(line))]
-    ends = [*(at for at, _ in starts[1:]), len(lines)]
-    return {name: range(at + 1, end) for (at, name), end in zip(starts, ends, strict=False)}
+    """By its name, the lines of each, from 0. Its separator is the line before."""
+    text = "".join(f"{line}\n" for line in lines)
+    if "--- " not in text:
+        return {}
+    parts = {}
+    for name, numbers in part_lines(text.encode(errors="surrogateescape")).items():
+        # Those count from 1, and take in the line after the last newline.
+        parts[name] = range(numbers.start - 1, numbers.stop - 2)
+    return parts
 
 
 def only_part(lines: Sequence[str], name: str | None) -> Sequence[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 
+from litcheck_harness.reading.comments import LIT_KEYWORDS
 from litcheck_harness.shell.checkers import PREFIX_FLAG
 from litcheck_harness.suite.script import RunLine
 
@@ -48,7 +49,7 @@ def free_prefix(wishes: Iterable[str], text: str, taken: Collection[str]) -> str
     """The first that is valid and that nothing in the test's text would turn into a directive."""
 
     def is_free(name: str) -> bool:
-        clashes = name in taken or name.rpartition("-")[2] in _DIRECTIVES or name.endswith("RUN")
+        clashes = name in taken or name.rpartition("-")[2] in _DIRECTIVES or name.endswith(LIT_KEYWORDS)
         return not clashes and not re.search(rf"(?<![\w-]){re.escape(name)}(?:-(?:{'|'.join(_DIRECTIVES)})\S*)?:", text)
 
     names = [name for name in wishes if name[:1].isalpha()] or ["CHECK"]

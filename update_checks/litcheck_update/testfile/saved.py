@@ -13,9 +13,10 @@ from pathlib import Path
 
 from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.problem import Problem
-from litcheck_update.testfile.parts import PART_SEPARATOR
+from litcheck_update.testfile.parts import parts_of
 
 MAX_BYTES = 256 << 20
+_IR_SUFFIXES = (".ll", ".mir")
 _BYTE_ORDER_MARK = "\ufeff"
 
 
@@ -29,11 +30,11 @@ def encode(text: str) -> bytes:
 
 def lines_of_ir(path: str, lines: Sequence[str]) -> list[bool]:
     """For each line, whether it is in a file of IR or of machine IR, or in such a part of a file that is split."""
-    name, found = path, []
-    for line in lines:
-        found.append(name.endswith((".ll", ".mir")))
-        if "--- " in line[:6] and (part := PART_SEPARATOR.match(line)):
-            name = part[1].rstrip()
+    found = [path.endswith(_IR_SUFFIXES)] * len(lines)
+    for name, part in parts_of(lines).items():
+        # Up to and with the next separator.
+        for at in range(part.start, min(part.stop + 1, len(lines))):
+            found[at] = name.rstrip().endswith(_IR_SUFFIXES)
     return found
 
 

@@ -19,6 +19,12 @@ _MENTION = re.compile(
 )
 _DIAGNOSTIC = re.compile(r"\d+\.\s|.*?\b(?:error|ERROR|warning|remark):")
 _OTHER_OUTPUT = re.compile(r"^(?:; ModuleID|===|define .*|.*-- Begin function)", re.MULTILINE)
+_SCRIPT_FORMATS = (
+    (re.compile("Printing analysis "), re.compile(r"\s*'[\w\s-]+' for function '([\w.$-]+)':\s*\n"), ""),
+    (re.compile("(?:LV|LDist|HashRecognize): Checking a loop in "), re.compile(r"\s*'([\w.$-]+)'.*\s*\n"), ""),
+    (re.compile(f"{VPLAN} "), re.compile(r"[^']*'([\w.$-]+)'.*\n"), f"{VPLAN} "),
+)
+"""For each that LLVM's script knows: what starts a heading, the rest of it, and what starts its label."""
 
 
 class Heading(NamedTuple):
@@ -26,6 +32,36 @@ class Heading(NamedTuple):
     end: int
     name: str
     label: str
+
+
+class FunctionReport(NamedTuple):
+    """The text below a heading."""
+
+    name: str
+    label: str
+    start: int
+    end: int
+
+
+def reports(output: str) -> list[FunctionReport]:
+    found = list(headings(output))
+    ends = [heading.start for heading in found[1:]] + [len(output)]
+    return [FunctionReport(each.name, each.label, each.end, end) for each, end in zip(found, ends, strict=False)]
+
+
+def reports_by_patterns(output: str) -> list[FunctionReport] | None:
+    """LLVM's script reads an output in the first of its formats that it finds there. None if there is none."""
+    for marker, rest, label_start in _SCRIPT_FORMATS:
+        markers = list(marker.finditer(output))
+        if not markers:
+            continue
+        found = []
+        ends = [later.start() for later in markers[1:]] + [len(output)]
+        for start, end in zip(markers, ends, strict=True):
+            if heading := rest.match(output, start.end(), end):
+                found.append(FunctionReport(heading[1], f"{label_start}'{heading[1]}'", heading.end(), end))
+        return found
+    return None
 
 
 def headings(text: str) -> Iterator[Heading]:

@@ -45,8 +45,9 @@ def scrub(text: str, family: str, task: Task) -> str:
     return _TRAILING.sub("", text) if " \n" in text or text.endswith(" ") else text
 
 
-def any_return(lines: Sequence[str], pattern: re.Pattern[str]) -> tuple[str, ...]:
-    """The form in which 32-bit and 64-bit x86 can share checks."""
+def any_return(lines: Sequence[str], *, roughly: bool) -> tuple[str, ...]:
+    """The form in which 32-bit and 64-bit x86 can share checks. `roughly` also replaces a part of a word."""
+    pattern = re.compile(r"ret[lq|]" if roughly else r"\bret[lq]\b")
     return tuple(pattern.sub("ret{{[l|q]}}", line) if "ret" in line else line for line in lines)
 
 

@@ -62,6 +62,16 @@ def _end(pattern: str, start: re.Match[str], output: str) -> tuple[int, int] | N
     return None
 
 
+def first_spirv_body(output: str) -> Iterator[Body]:
+    """LLVM's script finds no more than one."""
+    for named in re.finditer(r'OpName (%\d+) "([^"\n]+)"', output):
+        start = output.rfind(f"{named[1]} = OpFunction", named.end())
+        if start >= 0 and (end := output.find("OpFunctionEnd", start)) >= 0:
+            end += len("OpFunctionEnd")
+            yield Body(named[2], split_lines(output[start:end]), (start, end))
+            return
+
+
 def _header(leader: str, *, name: str = r"[^:\n]+", quotes: bool = True, ending: str = "") -> str:
     reference = r'@"?(?P=name)"?' if quotes else "@(?P=name)"
     return rf"^_?(?P<name>{name}):[ \t]*{leader}[ \t]*{reference}{ending}\n"

@@ -24,6 +24,8 @@ class Declaration(NamedTuple):
     is_static: bool = False
     has_body: bool = True
     is_included: bool = False
+    is_missed_by_script: bool = False
+    """Whether LLVM's script gives it no checks."""
 
 
 def dump_command(clang: Sequence[str], only: str = "") -> list[str]:
@@ -41,24 +43,35 @@ def declarations(dump: str) -> Iterator[Declaration]:
         yield from _below(decoder.raw_decode(dump, start.start())[0], None)
 
 
-def _below(node: Node, specialisation: Node | None) -> Iterator[Declaration]:
+def _below(node: Node, specialisation: Node | None, outer_line: int | None = None) -> Iterator[Declaration]:
     kind, children = node.get("kind"), node.get("inner", ())
     if kind in _CONTAINERS or kind == _SPECIALISATION:
         for child in children:
-            yield from _below(child, node if kind == _SPECIALISATION else None)
+            yield from _below(child, node if kind == _SPECIALISATION else None, _line_of_linkage(node))
     elif kind in _FUNCTIONS:
         anchor, storage = specialisation or node, node.get("storageClass")
         parts = {child.get("kind") for child in children} - {None, "ParmVarDecl"}
         is_builtin = node.get("isImplicit") and storage == "extern"
-        # The dump gives no line for a name from a macro, or on the line of what precedes it. LLVM's script skips those.
-        if parts and not is_builtin and "line" in (place := anchor.get("loc", {})):
+        place = anchor.get("loc", {})
+        # The dump gives no line for a name from a macro, or on the line of what precedes it.
+        line = place.get("line") or (outer_line if "col" in place else None)
+        if parts and not is_builtin and line:
             name: str = node.get("name", "")
             yield Declaration(
-                place["line"],
+                line,
                 name,
                 node.get("mangledName", name),
                 anchor.get("name", name),
                 is_static=storage == "static",
                 has_body=not parts.isdisjoint(_BODIES),
                 is_included="includedFrom" in place,
+                is_missed_by_script="line" not in place,
             )
+
+
+def _line_of_linkage(node: Node) -> int | None:
+    """That of the `extern "C"` before a single declaration."""
+    if node.get("kind") != "LinkageSpecDecl" or node.get("hasBraces"):
+        return None
+    line: int | None = node.get("loc", {}).get("line")
+    return line

@@ -12,6 +12,10 @@ _CLOSING = re.compile(r"\n(?:[ \t]*define |(?P<brace>[ \t]*\}|[^;{}\n]*+\}[ \t]*
 _HEADER = re.compile(r'^define ([^@\n]*)@("[^"\n]*"|[\w.$-]+)(\(.*\{)\n', re.MULTILINE)
 _ATTRIBUTES = re.compile(r"\s*;\s*Function Attrs: (.+)")
 _MENTION = re.compile(r'(?P<header>^define [^@\n]*)?@(?P<name>"[^"\n]*"|[\w.$-]+)\(', re.MULTILINE)
+_LOOSE_START = re.compile(r"^[ \t]*define\s+([^@]*)@([\w.$-]+)\s*(?=\()", re.MULTILINE)
+_LOOSE_SIGNATURE_END = re.compile(r"[\w.-]\)[^{]*\{\n")
+_NO_ARGUMENTS = re.compile(r"\(\)[^{]*\{\n")
+_PLAIN_ATTRIBUTES = re.compile(r"[\w\s():,]+")
 
 
 class Definition(NamedTuple):
@@ -46,6 +50,30 @@ def definitions(output: str) -> Iterator[Definition]:
             body = output[extent.body_start : extent.body_end]
             attributes, span = attributes_above(output, header.start()), (extent.start, extent.body_end)
             yield Definition(attributes, header[1], header[2], header[3], body, span)
+
+
+def definitions_by_patterns(output: str) -> Iterator[Definition]:
+    """LLVM's script misses a quoted name, and reads on into the next function when a header is unusual."""
+    if output.endswith("}"):
+        output += "\n"
+    position = 0
+    while start := _LOOSE_START.search(output, position):
+        signature = _NO_ARGUMENTS.match(output, start.end()) or _LOOSE_SIGNATURE_END.search(output, start.end())
+        if not signature:
+            return
+        end = output.find("\n}\n", signature.end() - 1)
+        if end < 0:
+            return
+        attributes = attributes_above(output, start.start())
+        yield Definition(
+            attributes if _PLAIN_ATTRIBUTES.fullmatch(attributes) else "",
+            result=start[1],
+            name=start[2],
+            signature=output[start.end() : signature.end() - 1],
+            body=output[signature.end() : end + 1],
+            span=(signature.end(), end + 1),
+        )
+        position = end + 2
 
 
 def called_before_defined(output: str) -> set[str]:

@@ -5,18 +5,17 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from litcheck_update.generators.literals import Literals
+from litcheck_update.generators.preset import Quirks
+from litcheck_update.generators.style import Change
 from litcheck_update.generators.task import Task
-from litcheck_update.kinds.ir.comments import without_comment
+from litcheck_update.kinds.ir.comments import scrubbed_roughly, without_comment
 from litcheck_update.kinds.ir.flags import PRESERVE_NAMES, checked_globals
 from litcheck_update.kinds.ir.values import Value, terminator
 from litcheck_update.kinds.ir.variables import GlobalVariables, spell_global
 from litcheck_update.kinds.llvm.flags import GLOBAL_REGEX, HEX_REGEX
 from litcheck_update.testfile.options import Options
 
-ANY_GLOBAL = re.compile(r'^@(?:"[^"\n]*"|\S+) = .+', re.MULTILINE)
-ANY_ATTRIBUTE_GROUP = re.compile(r"^attributes #\d+ = \{.*\}$", re.MULTILINE)
-NODE = re.compile(r"^!\d+ = (?:distinct )?!.*", re.MULTILINE)
-
+_CHECKSUM_STAYS = Change("the checksum of a file is checked", "!DIFile")
 _MODULE_NAME = re.compile(r"; ModuleID = .*\n(?:source_filename = .*\n)?")
 _INTEGER = re.compile(r"\b(i\d+ )(\d+)")
 _PRODUCER = re.compile(r'(?<=")(?:.+ )?(?P<tool>\w+ version )[\d.]+[^" ]*(?: \([^)]+\))?')
@@ -54,8 +53,10 @@ def _reachable(lines: Sequence[GlobalLine], known: Iterable[str]) -> list[Global
 
 
 class GlobalChecks:
-    def __init__(self, task: Task, literals: Literals, bracket_ends_value: bool) -> None:
-        self.task, self._literals = task, literals
+    def __init__(self, task: Task, literals: Literals, quirks: Quirks, bracket_ends_value: bool) -> None:
+        self._task = task
+        self._literals = literals
+        self._roughly = quirks.scrubs_roughly
         self._value = re.compile(rf"((?<=attributes )#|[@!])(\d+)(?={terminator(bracket_ends_value)})")
 
     def pattern(self, line: str, options: Options, variables: GlobalVariables) -> str:
@@ -66,22 +67,22 @@ class GlobalChecks:
         text = self._literals.escape(line)
         if any(re.match(f"@{pattern} = ", line) for pattern in options[HEX_REGEX]):
             text = _INTEGER.sub(lambda integer: f"{integer[1]}[[#{int(integer[2]):#x}]]", text)
-        text = self.prepared(text)
+        text = scrubbed_roughly(text, self._task) if self._roughly else without_comment(text)
         if not options[PRESERVE_NAMES]:
             text = self._value.sub(variable, text)
         if " version " in text:
-            text = self.of_any_producer(text, _PRODUCER.sub(r"{{.*}}\g<tool>{{.*}}", text))
+            text = self._of_any_producer(text)
         if "!DIFile(" in text:
-            text = re.sub(_FILE + self.directory(), r"\g<start>{{.*}}\g<name>{{.*}}", text)
+            text = re.sub(_FILE + self._directory(), r"\g<start>{{.*}}\g<name>{{.*}}", text)
         return text
 
-    def directory(self) -> str:
+    def _directory(self) -> str:
         """A regex for what goes unchecked after a file's name. A checksum would change with a test that is the file."""
+        if self._roughly and self._task.follows(_CHECKSUM_STAYS):
+            return '"[^"]*"'
         return '".+"'
 
-    def prepared(self, line: str) -> str:
-        return without_comment(line)
-
-    def of_any_producer(self, exact: str, general: str) -> str:
-        """The general pattern can swallow a variable's definition from an earlier field."""
-        return exact if general.count("[[") < exact.count("[[") else general
+    def _of_any_producer(self, exact: str) -> str:
+        general = _PRODUCER.sub(r"{{.*}}\g<tool>{{.*}}", exact)
+        swallows_a_variable = general.count("[[") < exact.count("[[")
+        return exact if swallows_a_variable and not self._roughly else general

@@ -5,26 +5,28 @@ from collections.abc import Collection, Iterable
 
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import LOCAL_NAME, Extent
+from litcheck_update.generators.preset import Preset
 from litcheck_update.kinds.ir.flags import FLAGS
 from litcheck_update.kinds.ir.functions import extents
-from litcheck_update.kinds.ir.generator import IrGenerator, StrictIrGenerator
-from litcheck_update.kinds.ir.upstream import ShimIrGenerator, UpstreamIrGenerator
-from litcheck_update.kinds.llvm.base import LlvmKind
+from litcheck_update.kinds.ir.generator import IrGenerator
+from litcheck_update.kinds.kind import Kind
+from litcheck_update.kinds.script import UpstreamScript
 from litcheck_update.testfile.options import Options
 
 _CALL = re.compile(r"\bcall [^@%]*(@llvm(?:\.[a-z_]+\b)+|@[\w.$]+)")
 _SIGN_OF_IR = re.compile(r"^(?:; ModuleID = |define .*\{$)", re.MULTILINE)
 _BLOCK_LABEL = re.compile(r'(?:[^\s"]+|"[^"]*"):(?:\]\])?(?: *;.*|\{\{.*)?|\[\[\S+:\S+\]\]')
-_BRANCH = re.compile(r"%\{\s*(.*?)\s*%\}")
 
 
-class Ir(LlvmKind):
+class IrKind(Kind):
     name = "ir"
-    generator = "utils/update_test_checks.py"
-    tool = "opt"
+    script = UpstreamScript("update_test_checks.py", "opt", ("--opt-binary", "--tool-binary"))
+    generator = script.generator
+    generator_type = IrGenerator
+    presets = tuple(Preset)
     flags = FLAGS
-    writers = (UpstreamIrGenerator, IrGenerator, StrictIrGenerator)
-    shim_writer = ShimIrGenerator
+    tests_are_llvm = True
+    ignored_leaders = (";",)
     sigil = "@"
     local_name = re.compile(rf"[#!]?(?:{LOCAL_NAME})|[#!]\d+\b|^[-\w.$]+(?=:)")
     has_loose_bodies = True
@@ -54,15 +56,5 @@ class Ir(LlvmKind):
         """`#0` only numbers a group of attributes."""
         return not code.endswith("#", 0, at)
 
-    def shim_binary_flags(self) -> list[str]:
-        return ["--opt-binary", "--tool-binary"]
 
-    def shim_complaint(self, binary: str, tool: str) -> str | None:
-        return None if re.fullmatch(rf"{re.escape(tool)}(-\d+)?(\.exe)?", binary) else f"Unexpected tool name: {binary}"
-
-    def shim_command(self, written: str) -> str:
-        branch = _BRANCH.search(written) if "%if" in written and "|" in written else None
-        return branch[1] if branch else written
-
-
-KIND = Ir()
+KIND = IrKind()

@@ -2,11 +2,14 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from litcheck_update.generators.back_references import ONE_NAME
 from litcheck_update.generators.definitions import Scope
-from litcheck_update.generators.literals import Literals
-from litcheck_update.generators.renaming import Shape, final_names, same_but_for_names, shape_of
+from litcheck_update.generators.generator import CheckGenerator
+from litcheck_update.generators.preset import Preset
+from litcheck_update.generators.renaming import Shape
+from litcheck_update.kinds.ir.old_names import old_names, old_names_as_upstream
 from litcheck_update.kinds.ir.values import (
     ATTACHMENT_STEMS,
     BLOCK,
@@ -17,14 +20,10 @@ from litcheck_update.kinds.ir.values import (
     Value,
 )
 from litcheck_update.kinds.llvm.flags import NAME_PREFIX
-from litcheck_update.testfile.options import Options
 
-_VARIABLE = re.compile(r"\[\[([A-Z0-9_]+)(?::(?:[^][]|\[\^ ,\(\)\])+)?\]\]")
 _NAME = re.compile(r"(?<=\[\[)[\w$]+(?=[:\]])")
 TO_UNDERSCORE = str.maketrans(".-", "__")
 _GLOBAL_NAME = re.compile(rf"(?:{'|'.join([*ATTACHMENT_STEMS.values(), *GLOBAL_STEMS.values()])}|\w+_TBAA)\d+")
-
-IsFixed = Callable[[str], bool]
 
 
 class GlobalVariables:
@@ -60,18 +59,17 @@ def spell_global(value: Value, name: str, defines: bool) -> str:
 class BlockVariables:
     """Give it the signature first, if that is checked, and then the body."""
 
-    wildcard = ".*"
-    block_anchor = ""
-
-    def __init__(self, options: Options, literals: Literals, global_variables: GlobalVariables) -> None:
-        self._options, self._literals, self._globals = options, literals, global_variables
+    def __init__(self, generator: CheckGenerator, global_variables: GlobalVariables) -> None:
+        self._options = generator.options
+        self._literals = generator.literals
+        self._plain_names = generator.quirks.keeps_plain_names
+        self._is_strict = generator.preset is Preset.STRICT
+        self._globals = global_variables
         self._names: dict[str, str] = {}
         self._in_use: set[str] = set()
         self._forms: dict[str, set[str]] = {}
         self._defined: set[str] = set()
         self._spelt_globals: deque[str] = deque()
-        self.clashes: list[str] = []
-        """Locals whose names look like those made up for numbered values."""
 
     def spell(self, lines: Sequence[Line], old: Sequence[str] = ()) -> list[str]:
         """`old` are the checks that these lines replace."""
@@ -85,26 +83,24 @@ class BlockVariables:
         for texts, values, _ in lines:
             pieces = [texts[0]]
             for value, text in zip(values, texts[1:], strict=True):
-                pieces += (self._spell_local(value) if value.sigil == "%" else self._spelt_globals.popleft(), text)
+                pieces.append(self._spell_local(value) if value.sigil == "%" else self._spelt_globals.popleft())
+                pieces.append(text)
             spelt.append("".join(pieces))
-        final = self.old_names(shapes, spelt, old, is_fixed) if old else {}
-        return [_NAME.sub(lambda name: final.get(name[0], name[0]), line) for line in spelt] if final else spelt
+        if not old:
+            return spelt
+        if self._plain_names:
+            final = old_names_as_upstream(old, spelt, shapes, is_fixed, self._options.version)
+        else:
+            final = old_names(old, spelt, is_fixed)
+        if not final:
+            return spelt
+        return [_NAME.sub(lambda name: final.get(name[0], name[0]), line) for line in spelt]
 
-    def old_names(self, shapes: list[Shape], spelt: list[str], old: Sequence[str], is_fixed: IsFixed) -> dict[str, str]:
-        before, after = list(filter(None, old)), [text for line in spelt if (text := line.strip())]
-        if before == after:
-            return {}
-        old_shapes, new_shapes = ([shape_of(check, _VARIABLE) for check in side] for side in (before, after))
-        return same_but_for_names(old_shapes, new_shapes, is_fixed) or final_names(old_shapes, new_shapes, is_fixed)
-
-    def variable_for(self, local: str) -> str:
+    def _variable_for(self, local: str) -> str:
+        if self._plain_names:
+            return self._globals.default_name(local)
         name = re.sub(r"[^A-Z0-9_]|\A(?=\d)", "_", re.sub(r"\A\.", "dot", local).upper())
         return f"{name}_" if _GLOBAL_NAME.fullmatch(name) else name
-
-    def unused(self, name: str) -> str:
-        while name in self._in_use:
-            name += "_"
-        return name
 
     def _name(self, value: Value) -> str:
         if value.sigil != "%":
@@ -121,10 +117,12 @@ class BlockVariables:
             name = value.stem + name
         else:
             if name[-1].isdigit() and name.rstrip("0123456789").upper() == value.stem:
-                self.clashes.append(name)
+                # It looks like the name that is made up for a numbered value.
                 name = self._options[NAME_PREFIX] + name
-            name = self.variable_for(name)
-        name = self.unused(self._literals.variable(name))
+            name = self._variable_for(name)
+        name = self._literals.variable(name)
+        while name in self._in_use and not self._plain_names:
+            name += "_"
         self._names[value.identifier] = name
         self._in_use.add(name)
         self._forms[value.identifier] = set()
@@ -139,12 +137,8 @@ class BlockVariables:
         if local in self._defined:
             return f"[[{name}]]" if alone else f"{before}[[{name}]]{after}"
         self._defined.add(local)
-        anchor = self.block_anchor if form == BLOCK else ""
+        anchor = "{{^}}" if self._is_strict and form == BLOCK else ""
+        wildcard = ONE_NAME if self._is_strict else ".*"
         if alone:
-            return f"{anchor}[[{name}:{before}{self.wildcard}{after}]]"
-        return f"{anchor}{before}[[{name}:{self.wildcard}]]{after}"
-
-
-class StrictVariables(BlockVariables):
-    wildcard = "[^ ,()]+"
-    block_anchor = "{{^}}"
+            return f"{anchor}[[{name}:{before}{wildcard}{after}]]"
+        return f"{anchor}{before}[[{name}:{wildcard}]]{after}"

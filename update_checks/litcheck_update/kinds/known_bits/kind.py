@@ -1,29 +1,26 @@
 """The known bits of each virtual register, as `llc -passes=print<gisel-value-tracking>` prints them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from litcheck_harness.reading.language import Extent
+from litcheck_update.generators.preset import Preset
+from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.known_bits.functions import extents
-from litcheck_update.kinds.known_bits.generator import (
-    KnownBitsGenerator,
-    ShimKnownBitsGenerator,
-    UpstreamKnownBitsGenerator,
-)
-from litcheck_update.kinds.llvm.base import LlvmKind
+from litcheck_update.kinds.known_bits.generator import KnownBitsGenerator
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
-from litcheck_update.kinds.llvm.names import defined_name
-from litcheck_update.testfile.flags import FUNCTION, Flag
+from litcheck_update.kinds.script import UpstreamScript
+from litcheck_update.testfile.flags import FUNCTION
 
 
-class KnownBits(LlvmKind):
+class KnownBitsKind(Kind):
     name = "known-bits"
-    generator = "utils/update_givaluetracking_test_checks.py"
-    tool = "llc"
-    takes_pipelines = False
+    script = UpstreamScript("update_givaluetracking_test_checks.py", "llc", ("--llc-binary",), takes_pipelines=False)
+    generator = script.generator
+    generator_type = KnownBitsGenerator
+    presets = (Preset.UPSTREAM, Preset.SAFE)
     flags = (FUNCTION, *COMMON_FLAGS)
-    writers = (UpstreamKnownBitsGenerator, KnownBitsGenerator)
-    shim_writer = ShimKnownBitsGenerator
-    ignored_leaders: Sequence[str] = ()
+    tests_are_llvm = True
+    ignored_leaders = ()
     """A comment at the wrong indent ends a body."""
     has_trailer = False
     heeds_later_flags = False
@@ -34,11 +31,5 @@ class KnownBits(LlvmKind):
     def find_functions(self, text: str, defined: Collection[str]) -> Iterable[Extent]:
         return extents(text) if self.recognises(text) else ()
 
-    def defined_in(self, lines: Sequence[str]) -> Collection[str]:
-        return set(filter(None, map(defined_name, lines)))
 
-    def shim_flags(self) -> Sequence[Flag]:
-        return COMMON_FLAGS
-
-
-KIND = KnownBits()
+KIND = KnownBitsKind()

@@ -18,6 +18,7 @@ _SECTION_CHECKS = {
     METADATA: re.compile(r"(?:!\d+|\[\[\S+) = (?:distinct )?!"),
 }
 _NAME_IN_LABEL = re.compile(r"""@("[^"]*"|[\w.$-]+)|('[^']+')|name: *("[^"]*"|[^\s'](?:.*\S)?)|("[^"]*"|[\w.$#@-]+)""")
+_FUNCTION_LABEL = re.compile(r"(?:define .*)?@[^\s(]+(?:\(.*)?|name: .+|'.+'|(?!L[A-Z]{2}|Lfunc)[A-Za-z_][\w.$]*:")
 _DECORATION = re.compile(r"\A(?:\.?L(?:\.\.|[_#@])?|l_|[_.#@$])|@@?\d+\Z|(?<=@)\$\$h")
 """What a target adds to a name: for private linkage, for the object format, for a calling convention, for Arm64EC."""
 
@@ -54,6 +55,10 @@ def names_in(label: str) -> list[str]:
 
 def named_in(label: str, names: Collection[str]) -> str | None:
     return next((name for name in names_in(label) if name in names), None)
+
+
+def is_function_label(label: str) -> bool:
+    return _FUNCTION_LABEL.fullmatch(label.strip()) is not None
 
 
 def section_checked_by(pattern: str) -> str | None:

@@ -20,22 +20,31 @@ def defined_name(line: str) -> str | None:
 
 def lay_out(source: Source, own: CheckReader, printed: Sequence[str]) -> Layout:
     """Checks go above the function of their name. Where there is none, they go at the end."""
-    layout, homeless, follows_check = Layout(), dict.fromkeys(printed), False
+    layout = Layout()
+    unplaced = dict.fromkeys(printed)
+    follows_check = False
     for line, options in zip(source.lines, source.options_at, strict=True):
         check = own.read(line) if options.enabled else None
         is_separator = line.strip() == f"{source.leader}." or (follows_check and line.strip() == source.leader)
-        follows_check = bool(check)
-        if check:
-            layout.drop(line, check)
-        elif not (is_separator and options.enabled):
-            if (name := defined_name(line)) and homeless.pop(name, "") is None and options.enabled:
-                at = len(layout.lines)
-                while at and _EXPECTS_BELOW.search(layout.lines[at - 1]):
-                    at -= 1
-                layout.sites.append(Site(name, at, options))
-            layout.lines.append(line)
-    if homeless and layout.lines and layout.lines[-1].strip():
-        layout.lines.append("")
-    layout.sites += [Site(name, len(layout.lines), source.final_options) for name in homeless]
+        follows_check = check is not None
+        if check or (is_separator and options.enabled):
+            continue
+        name = defined_name(line)
+        if name and name in unplaced:
+            del unplaced[name]
+            if options.enabled:
+                layout.sites.append(Site(name, above_expectations(layout.lines), options))
+        layout.lines.append(line)
+    if unplaced:
+        layout.end_with_empty_line()
+    layout.sites += [Site(name, len(layout.lines), source.final_options) for name in unplaced]
     layout.first_function = next(iter(layout.sites), None)
     return layout
+
+
+def above_expectations(lines: Sequence[str]) -> int:
+    """The end of these lines, or above the comments there that expect a diagnostic on a later line."""
+    at = len(lines)
+    while at and _EXPECTS_BELOW.search(lines[at - 1]):
+        at -= 1
+    return at

@@ -1,21 +1,25 @@
-"""Writes what llvm-mc makes of each line directly below that line."""
+"""Generates the checks of what llvm-mc makes of each line, directly below that line."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import takewhile
 
 from litcheck_harness.reading.checks import CheckReader
+from litcheck_harness.reading.comments import USUAL_LEADERS, run_line_leader
 from litcheck_update.generators.generator import CheckGenerator
 from litcheck_update.generators.layout import Layout, Site
+from litcheck_update.generators.plan import Slot
 from litcheck_update.generators.prefixes import Choice, exact_cover
-from litcheck_update.generators.task import CannotGenerate, Function, Run
-from litcheck_update.kinds.mc.lines import RUN_LINE, TEMPLATE, Units, is_test_line, with_template_expanded
-from litcheck_update.kinds.mc.results import Attribution, Result
+from litcheck_update.generators.preset import Preset
+from litcheck_update.generators.task import CannotGenerate, Function, Run, Task
+from litcheck_update.kinds.mc.lines import Units, is_test_line, with_template_expanded
+from litcheck_update.kinds.mc.results import Attribution, LineResult
 from litcheck_update.testfile.flags import Switch
+from litcheck_update.testfile.options import NEWER_SCRIPTS
 
 UNIQUE = Switch("--unique", "unique", "drop repeated lines of an llvm-mc test", works_further_down=True)
 SORT = Switch("--sort", "sort", "sort the lines of an llvm-mc test", works_further_down=True)
+
 _DISASSEMBLES = re.compile(r"--?(?:disassemble|[mc]dis)")
 _NUMBER = re.compile(r"(?<=<MCInst #)\d+|(?<=<MCOperand Reg:)\d+")
 _INSTRUCTION_DUMP = re.compile(r"\W+ <MCInst ")
@@ -24,109 +28,145 @@ _INSTRUCTION_DUMP = re.compile(r"\W+ <MCInst ")
 class McGenerator(CheckGenerator):
     """A line of the test is a function, whose name is its text. The head of one holds its diagnostics."""
 
-    @cached_property
-    def fillable(self) -> Collection[str]:
-        return {site.name for site in self.layout.sites}
+    def __init__(self, task: Task, preset: Preset) -> None:
+        super().__init__(task, preset)
+        self._chosen: set[str] = set()
+        self._variables: dict[str, dict[str, str]] = {"MCINST": {}, "MCREG": {}}
+        self._positions: list[int] = []
+        """For each site, the position of its line among those that the tool is given."""
+
+    def split(self, run: Run) -> list[Function]:
+        """One for each site, whether or not it prints anything."""
+        results = self._results(run, self._code_in(self.layout.lines))
+        functions = []
+        for site, position in zip(self.layout.sites, self._positions, strict=True):
+            printed, diagnostics = results[position]
+            if self.quirks.splits_by_patterns:
+                diagnostics = diagnostics[:1]
+            functions.append(Function(site.name, () if diagnostics else printed, diagnostics))
+        return functions
+
+    def place(self) -> Layout:
+        source = self.task.source
+        if run_line_leader(source.lines) not in USUAL_LEADERS:
+            raise CannotGenerate(
+                "checks of llvm-mc are `//` comments, as LLVM's script needs; start the RUN lines so too"
+            )
+        lines = []
+        disabled = set()
+        for line, options in zip(source.lines, source.options_at, strict=True):
+            if not options.enabled:
+                disabled.add(line)
+            if not (options.enabled and self.own.read(line)):
+                lines.append(line)
+        layout = Layout(self._arranged(with_template_expanded(lines) or lines))
+        code = [at for at, line in enumerate(layout.lines) if is_test_line(line, self.leader)]
+        for position, at in enumerate(code):
+            line = layout.lines[at]
+            if line not in disabled:
+                layout.sites.append(Site(line.strip(), self._site_below(layout.lines, at), self.options, end=at + 1))
+                self._positions.append(position)
+        return layout
+
+    def generate(self, choice: Choice, site: Site) -> list[str]:
+        lead, escape = f"{self.leader} {choice.prefix}", self.literals.escape
+        lines_between = len(self.insertions[site.at]) + site.at - (site.end or site.at)
+        lines = []
+        for distance, diagnostic in enumerate(choice.function.head, lines_between + 1):
+            lines.append(f"{lead}: :[[@LINE-{distance}]]{escape(diagnostic)}")
+        defined: set[str] = set()
+        directive = lead
+        for line in choice.function.body:
+            text = _NUMBER.sub(partial(self._variable, defined), escape(line))
+            if _INSTRUCTION_DUMP.match(line):
+                text += "{{$}}"
+            lines.append(f"{directive}: {text}")
+            directive = f"{lead}-NEXT"
+        return lines
 
     def printed(self, run: Run) -> list[str]:
         return [function.name for function in self.functions(run) if function.head or function.body]
 
-    def functions(self, run: Run) -> list[Function]:
-        """One for each site, whether or not it prints anything."""
-        results = self._results(run, self._code)
-        return [self.function(site.name, results[position]) for position, site in self._places[1]]
+    def unlabelled_prefixes(self) -> set[str]:
+        return set(self.task.prefixes - self._chosen)
 
-    def function(self, name: str, result: Result) -> Function:
-        return Function(name, () if result.diagnostics else result.printed, result.diagnostics)
-
-    def lay_out(self) -> Layout:
-        if not any(map(RUN_LINE.match, self.task.source.lines)):
-            raise CannotGenerate(
-                "checks of llvm-mc are `//` comments, as LLVM's script needs; start the RUN lines so too"
-            )
-        return self._places[0]
-
-    def write_functions(self) -> None:
-        printed = {run: self.functions(run) for run in self.task.runs}
-        self.check_order(printed)
+    def plan(self) -> Iterator[Slot]:
+        if not self.quirks.takes_first_prefix:
+            self._refuse_mixed_streams()
         for position, site in enumerate(self.layout.sites):
-            self.write(self.choose({run: functions[position] for run, functions in printed.items()}, site), site)
+            texts = {run: self.functions(run)[position] for run in self.task.runs}
+            if self.quirks.takes_first_prefix:
+                choices = self._choose_as_upstream(texts)
+            else:
+                choices = [Choice(*chosen) for chosen in exact_cover(texts, self.sharing, self.reconcile)]
+            # One at a time, since a check of a diagnostic counts the lines above it.
+            for choice in choices:
+                self._chosen.add(choice.prefix)
+                yield Slot([choice], site)
 
-    def check_order(self, printed: Mapping[Run, Sequence[Function]]) -> None:
-        for run, functions in printed.items():
-            first = next((at for at, function in enumerate(functions) if function.body), len(functions))
-            if any(function.head for function in functions[first:]):
-                raise CannotGenerate(
-                    f"RUN at line {run.line} gives FileCheck both encodings and diagnostics, which come in no fixed "
-                    "order; add -filetype=null, and check the encodings with another RUN line"
-                )
+    def _refuse_mixed_streams(self) -> None:
+        for run in self.task.runs:
+            has_printed = False
+            for function in self.functions(run):
+                if function.head and has_printed:
+                    raise CannotGenerate(
+                        f"RUN at line {run.line} gives FileCheck both encodings and diagnostics, which come in no "
+                        "fixed order; add -filetype=null, and check the encodings with another RUN line"
+                    )
+                has_printed = has_printed or bool(function.body)
 
-    def choose(self, texts: Mapping[Run, Function], site: Site) -> list[Choice]:
-        return [Choice(*chosen) for chosen in exact_cover(texts, self.sharing, self.reconcile)]
+    def _choose_as_upstream(self, texts: Mapping[Run, Function]) -> list[Choice]:
+        """A prefix that holds covers its runs even where it is not chosen."""
+        covered: set[Run] = set()
+        choices = []
+        for prefix in self._by_weight:
+            first, *others = runs = self.sharing[prefix]
+            if first in texts and all(texts.get(other) == texts[first] for other in others):
+                if covered.isdisjoint(runs):
+                    choices.append(Choice(prefix, first, texts[first]))
+                covered.update(runs)
+        if self._sorts_prefixes:
+            choices.sort(key=lambda choice: choice.prefix)
+        return choices
 
-    def write(self, choices: Iterable[Choice], site: Site) -> None:
-        """One at a time, since a check of a diagnostic counts the lines above it."""
-        for choice in choices:
-            super().write([choice], site)
+    @cached_property
+    def _by_weight(self) -> list[str]:
+        return sorted(self.sharing, key=lambda prefix: -len(self.sharing[prefix]))
 
-    def block(self, choice: Choice, site: Site) -> list[str]:
-        lead, escape = f"{self.leader} {choice.prefix}", self.literals.escape
-        below = len(self.insertions[site.at]) + site.at - (site.end or site.at)
-        lines = [f"{lead}: :[[@LINE-{below + n}]]{escape(text)}" for n, text in enumerate(choice.function.head, 1)]
-        defined: set[str] = set()
-        for position, line in enumerate(choice.function.body):
-            text = _NUMBER.sub(partial(self._variable, defined), escape(line))
-            lines.append(f"{lead}{'-NEXT' * bool(position)}: {text}{'{{$}}' * bool(_INSTRUCTION_DUMP.match(line))}")
-        return lines
+    @cached_property
+    def _sorts_prefixes(self) -> bool:
+        """The script has done so since LLVM 21, and no NOTE line tells which ran. The old checks may."""
+        votes = 0
+        above = None
+        for check in map(self.own.read, self.task.source.lines):
+            if check and above and check.prefix != above.prefix:
+                votes += above.prefix < check.prefix
+                votes -= self._by_weight.index(above.prefix) < self._by_weight.index(check.prefix)
+            above = check
+        return votes > 0 if votes else self.options.version >= NEWER_SCRIPTS
 
-    def code_lines(self, layout: Layout) -> list[str]:
-        """The test without its old checks."""
-        lines, has_template = [], TEMPLATE in self.task.source.lines
-        for line, options in zip(self.task.source.lines, self.task.source.options_at, strict=True):
-            if options.enabled and (check := self.own.read(line)):
-                layout.drop(line, check)
-            elif not options.enabled or has_template or self.keeps(line):
-                lines.append(line)
-        return lines
-
-    def keeps(self, line: str) -> bool:
-        return True
-
-    def site_below(self, lines: Sequence[str], at: int) -> int:
+    def _site_below(self, lines: Sequence[str], at: int) -> int:
         """Other checks may count lines too, so they stay next to theirs."""
-        others = CheckReader(self.task.all_prefixes, self.leader)
-        return at + 1 + sum(1 for _ in takewhile(others.read, (lines[n] for n in range(at + 1, len(lines)))))
-
-    def drop_repeats(self, units: Units) -> None:
-        units.drop_repeats(by_first_line=False)
-
-    @cached_property
-    def _code(self) -> list[str]:
-        return [line for line in self.layout.lines if is_test_line(line, self.leader)]
+        below = at + 1
+        if not self.quirks.places_by_patterns:
+            while below < len(lines) and self._any_checks.read(lines[below]):
+                below += 1
+        return below
 
     @cached_property
-    def _places(self) -> tuple[Layout, list[tuple[int, Site]]]:
-        """The layout, and each site with the position of its line among those that the tool is given."""
-        layout = Layout()
-        lines = self.code_lines(layout)
-        layout.lines = lines = self._arranged(with_template_expanded(lines) or lines)
-        source = self.task.source
-        disabled = {line for line, options in zip(source.lines, source.options_at, strict=True) if not options.enabled}
-        code = (at for at, line in enumerate(lines) if is_test_line(line, self.leader))
-        places = [
-            (position, Site(lines[at].strip(), self.site_below(lines, at), self.options, end=at + 1))
-            for position, at in enumerate(code)
-            if lines[at] not in disabled
-        ]
-        layout.sites = [site for _, site in places]
-        return layout, places
+    def _any_checks(self) -> CheckReader:
+        return CheckReader(self.task.all_prefixes, self.leader)
+
+    def _code_in(self, lines: Sequence[str]) -> list[str]:
+        return [line for line in lines if is_test_line(line, self.leader)]
 
     def _arranged(self, lines: list[str]) -> list[str]:
-        options, units = self.task.source.final_options, Units(lines, self.leader)
+        options = self.task.source.final_options
+        units = Units(lines, self.leader)
         if options[UNIQUE]:
-            self.drop_repeats(units)
+            units.drop_repeats()
         if options[SORT]:
-            encodings = self._encodings([line for line in lines if is_test_line(line, self.leader)])
+            encodings = self._encodings(self._code_in(lines))
             units.sort(lambda line: encodings.get(line, line))
         return units.lines()
 
@@ -135,35 +175,32 @@ class McGenerator(CheckGenerator):
         texts: dict[str, list[str]] = {}
         for run in filter(_disassembles, self.task.runs):
             for line, result in zip(code, self._results(run, code), strict=True):
-                if "encoding:" in (text := "\n".join(result.printed)) and not result.diagnostics:
+                text = "\n".join(result.printed)
+                if "encoding:" in text and not result.diagnostics:
                     texts.setdefault(line, []).append(text)
         return {line: min(found) for line, found in texts.items()}
 
-    def _results(self, run: Run, code: Sequence[str]) -> list[Result]:
+    def _results(self, run: Run, code: Sequence[str]) -> list[LineResult]:
+        if not run.pipeline:
+            raise CannotGenerate(f"RUN at line {run.line} must pipe llvm-mc into FileCheck to get checks of this kind")
         tools = self.task.tools
         command = tuple(word for argv in (*run.pipeline, run.checker) for word in argv if word != run.test_path)
-        if (key := (__name__, command, tuple(code))) not in tools.memory:
-            if not run.pipeline:
-                raise CannotGenerate(
-                    f"RUN at line {run.line} must pipe llvm-mc into FileCheck to get checks of this kind"
-                )
+        key = (__name__, command, tuple(code))
+        if key not in tools.memory:
             tools.memory[key] = Attribution(partial(tools.rerun, run), _disassembles(run)).results(code)
-        results: list[Result] = tools.memory[key]
+        results: list[LineResult] = tools.memory[key]
         return results
 
     def _variable(self, defined: set[str], number: re.Match[str]) -> str:
         """The numbers of opcodes and registers change whenever one is added to the target."""
         stem = "MCINST" if number.string.endswith("#", 0, number.start()) else "MCREG"
-        names = self._variables.setdefault(stem, {})
+        names = self._variables[stem]
         name = names.setdefault(number[0], f"{stem}{len(names) + 1}")
-        is_new = name not in defined
+        if name in defined:
+            return f"[[#{name}]]"
         defined.add(name)
-        return f"[[#{name}{':' * is_new}]]"
-
-    @cached_property
-    def _variables(self) -> dict[str, dict[str, str]]:
-        return {}
+        return f"[[#{name}:]]"
 
 
 def _disassembles(run: Run) -> bool:
-    return any(_DISASSEMBLES.fullmatch(word) for argv in run.pipeline[:1] for word in argv)
+    return bool(run.pipeline) and any(map(_DISASSEMBLES.fullmatch, run.pipeline[0]))

@@ -5,41 +5,42 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
+from litcheck_update.generators.preset import Preset
 from litcheck_update.generators.task import Run
-from litcheck_update.kinds.assembly.generator import DEFAULT_MARCH
-from litcheck_update.kinds.kind import ScriptKind
+from litcheck_update.kinds.assembly.triples import DEFAULT_MARCH
+from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS, TOOL
 from litcheck_update.kinds.mc.generator import SORT, UNIQUE, McGenerator
 from litcheck_update.kinds.mc.lines import TEMPLATE, is_test_line
-from litcheck_update.kinds.mc.upstream import ShimMcGenerator, UpstreamMcGenerator
+from litcheck_update.kinds.script import UpstreamScript
 from litcheck_update.testfile.options import Options
 from litcheck_update.testfile.source import Source
 
+_TOOL = "llvm-mc"
 _PRINTS_NO_LINES = re.compile(r"--?(?:filetype=obj|as-lex)")
 
 
-class Mc(ScriptKind):
+class McKind(Kind):
     name = "mc"
-    generator = "utils/update_mc_test_checks.py"
-    tool = "llvm-mc"
+    script = UpstreamScript("update_mc_test_checks.py", _TOOL, ("--llvm-mc-binary",))
+    generator = script.generator
+    generator_type = McGenerator
+    presets = (Preset.UPSTREAM, Preset.SAFE)
     flags = (TOOL, DEFAULT_MARCH, UNIQUE, SORT, *COMMON_FLAGS)
-    writers = (UpstreamMcGenerator, McGenerator)
-    shim_writer = ShimMcGenerator
-    shim_reads_later_flags_early = False
 
     def recognises(self, output: str) -> bool:
         """It looks like any assembly. Only the command tells."""
         return False
 
     def claims(self, run: Run) -> bool:
-        is_last = _program(run.tool) == self.tool and not any(map(_PRINTS_NO_LINES.fullmatch, run.tool))
-        return is_last and self.takes(run, Options())
+        return _program(run.tool) == _TOOL and self.takes(run, Options())
 
     def takes(self, run: Run, options: Options) -> bool:
-        return not run.negated and any(_program(argv) in self.tools(options) for argv in run.pipeline[:1])
-
-    def tools(self, options: Options) -> list[str]:
-        return [self.tool, *filter(None, [options.tool])]
+        """What `llvm-objdump` makes of an object file belongs to no one line, so its checks are left as they are."""
+        if run.negated or not run.pipeline:
+            return False
+        first = run.pipeline[0]
+        return _program(first) in (_TOOL, options.tool) and not any(map(_PRINTS_NO_LINES.fullmatch, first))
 
     def comment_leader(self, path: str, lines: Sequence[str]) -> str:
         """The assembler takes `//` for a comment on every target, and the disassembler only `#`."""
@@ -63,15 +64,9 @@ class Mc(ScriptKind):
             elif is_test_line(line, "//") and is_test_line(line, "#"):
                 above = line.strip()
 
-    def shim_command(self, written: str) -> str:
-        return written.replace("%extract-encodings", "sed -n 's/.*encoding://p'")
-
-    def shim_tool_in(self, commands: Sequence[str]) -> str:
-        return commands[0].removeprefix("not ").lstrip().partition(" ")[0]
-
 
 def _program(argv: Sequence[str]) -> str:
     return re.sub(r"(?:-\d+)?(?:\.exe)?\Z", "", os.path.basename(argv[0])) if argv else ""
 
 
-KIND = Mc()
+KIND = McKind()

@@ -72,13 +72,14 @@ class Units:
     def lines(self) -> list[str]:
         return "\n\n".join(map("\n".join, self._units)).split("\n")[1:]
 
-    def drop_repeats(self, *, by_first_line: bool) -> None:
-        """Unless it goes `by_first_line`, a unit goes only if all its lines to assemble have been seen."""
+    def drop_repeats(self) -> None:
+        """A unit goes only if each of its lines to assemble has started an earlier one."""
         seen: set[str] = set()
         kept = []
         for unit in self._units:
-            keys = self._keys(unit)[: 1 if by_first_line else None]
-            kept += [] if keys and seen.issuperset(keys) else [unit]
+            keys = self._keys(unit)
+            if not keys or not seen.issuperset(keys):
+                kept.append(unit)
             seen.update(keys[:1])
         self._units = kept
 

@@ -24,7 +24,7 @@ _CLOSER = re.compile(r"\s*\.end(?:m|macro|r|if|_\w+)\b|[^{]*\}")
 _MOST_TRIES = 8
 
 
-class Result(NamedTuple):
+class LineResult(NamedTuple):
     printed: tuple[str, ...] = ()
     diagnostics: tuple[str, ...] = ()
     """Each from the colon after its line number."""
@@ -41,7 +41,7 @@ class Attribution:
     def __init__(self, run_on: Callable[[Sequence[str]], Reply], disassembles: bool) -> None:
         self._run_on, self._disassembles = run_on, disassembles
 
-    def results(self, lines: Sequence[str]) -> list[Result]:
+    def results(self, lines: Sequence[str]) -> list[LineResult]:
         """Raises CannotGenerate."""
         for marker in self._markers(lines):
             if (found := self._marked(lines, marker)) is not None:
@@ -49,7 +49,7 @@ class Attribution:
         if self._output([]).printed:
             raise CannotGenerate("a RUN line prints text that comes from no line of the test; --kind=text checks any")
         alone = {line: self._output([line]) for line in dict.fromkeys(lines)}
-        return [Result(tuple(alone[line].printed), tuple(alone[line].diagnostics.get(0, ()))) for line in lines]
+        return [LineResult(tuple(alone[line].printed), tuple(alone[line].diagnostics.get(0, ()))) for line in lines]
 
     def _markers(self, lines: Sequence[str]) -> Iterator[list[str]]:
         """An assignment if the output shows it, or else instructions of the test in an order that no line prints."""
@@ -66,7 +66,7 @@ class Attribution:
                     return
         yield []
 
-    def _marked(self, lines: Sequence[str], marker: Sequence[str]) -> list[Result] | None:
+    def _marked(self, lines: Sequence[str], marker: Sequence[str]) -> list[LineResult] | None:
         """With no marker this works only if all output is diagnostics."""
         ends = set(range(len(lines))) if self._disassembles else set(_ends_of_statements(lines))
         text, positions = list(marker), []
@@ -83,7 +83,8 @@ class Attribution:
             return None
         printed = dict(zip(sorted(ends), pieces[1:], strict=False))
         return [
-            Result(tuple(printed.get(at, ())), tuple(output.diagnostics.get(n, ()))) for at, n in enumerate(positions)
+            LineResult(tuple(printed.get(at, ())), tuple(output.diagnostics.get(n, ())))
+            for at, n in enumerate(positions)
         ]
 
     def _output(self, lines: Sequence[str]) -> _Output:

@@ -1,31 +1,42 @@
 """The report of llvm-mca."""
 
 import re
-from argparse import Namespace
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import Extent
-from litcheck_update.kinds.kind import ScriptKind
+from litcheck_update.generators.preset import Preset
+from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
-from litcheck_update.kinds.mca.generator import WARNING_FLAGS, McaGenerator, ShimMcaGenerator, UpstreamMcaGenerator
+from litcheck_update.kinds.mca.generator import McaGenerator
 from litcheck_update.kinds.mca.report import ViewNames, views
-from litcheck_update.testfile.flags import Flag
+from litcheck_update.kinds.script import UpstreamScript
+from litcheck_update.testfile.flags import Switch
 
 _HEADING = re.compile(
     r"^(?:Iterations: +\d+\nInstructions: |Instruction Info:$|Resources:\n\[0|Timeline view:$|\[\d+\] Code Region\b)",
     re.MULTILINE,
 )
+_SCRIPT_FLAGS = (
+    Switch("-w", "no_warnings", "print no warnings"),
+    Switch("-Werror", "warnings_fail", "write nothing where there is a warning, and fail"),
+    *COMMON_FLAGS,
+)
 
 
-class Mca(ScriptKind):
+class McaKind(Kind):
     name = "mca"
-    generator = "utils/update_mca_test_checks.py"
-    tool = "llvm-mca"
-    takes_pipelines = False
-    flags: Sequence[Flag] = ()
-    writers = (UpstreamMcaGenerator, McaGenerator)
-    shim_writer = ShimMcaGenerator
+    script = UpstreamScript(
+        "update_mca_test_checks.py",
+        "llvm-mca",
+        ("--llvm-mca-binary",),
+        takes_pipelines=False,
+        other_flags=_SCRIPT_FLAGS,
+    )
+    generator = script.generator
+    generator_type = McaGenerator
+    presets = (Preset.UPSTREAM, Preset.SAFE)
+    flags = ()
     has_trailer = False
     heeds_later_flags = False
     names_function_in_body = True
@@ -47,15 +58,5 @@ class Mca(ScriptKind):
             if check:
                 yield at, check, names.current if check.suffix not in ("", "LABEL") else names.enter(check.text)
 
-    def shim_flags(self) -> Sequence[Flag]:
-        return (*WARNING_FLAGS, *COMMON_FLAGS)
 
-    def for_shim(self, flags: Namespace, output_of: Callable[[Sequence[str]], str | None]) -> ScriptKind:
-        return _ShimMca()
-
-
-class _ShimMca(Mca):
-    flags = WARNING_FLAGS
-
-
-KIND = Mca()
+KIND = McaKind()

@@ -5,29 +5,30 @@ from collections.abc import Collection, Sequence
 
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import LOCAL_NAME, Extent
-from litcheck_update.generators.style import NEWER_SCRIPTS
-from litcheck_update.kinds.llvm.base import LlvmKind
+from litcheck_update.generators.preset import Preset
+from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
 from litcheck_update.kinds.mir.functions import documents, dumps
-from litcheck_update.kinds.mir.generator import FIXED_STACK, MirGenerator, StrictMirGenerator
-from litcheck_update.kinds.mir.upstream import ShimMirGenerator, UpstreamMirGenerator
-from litcheck_update.testfile.flags import FUNCTION, Flag
+from litcheck_update.kinds.mir.generator import FIXED_STACK, MirGenerator
+from litcheck_update.kinds.script import UpstreamScript
+from litcheck_update.testfile.flags import FUNCTION
 from litcheck_update.testfile.options import Options
 
 _DOCUMENT = re.compile(r"^---\nname: *\S", re.MULTILINE)
-_VERSION = re.compile(r"--version (\d+)$")
 _FIELD = re.compile(r"- |(?!liveins|successors|predecessors)\w+:(?:\s|\{\{|$)")
 _COMMENT = re.compile(r";|/\*")
 
 
-class Mir(LlvmKind):
+class MirKind(Kind):
     name = "mir"
-    generator = "utils/update_mir_test_checks.py"
-    tool = "llc"
-    takes_pipelines = False
+    script = UpstreamScript("update_mir_test_checks.py", "llc", ("--llc-binary",), takes_pipelines=False)
+    generator = script.generator
+    generator_type = MirGenerator
+    presets = tuple(Preset)
     flags = (FUNCTION, FIXED_STACK, *COMMON_FLAGS)
-    writers = (UpstreamMirGenerator, MirGenerator, StrictMirGenerator)
-    shim_writer = ShimMirGenerator
+    tests_are_llvm = True
+    ignored_leaders = (";",)
+    stacks_notes = True
     has_trailer = False
     heeds_later_flags = False
     has_loose_bodies = True
@@ -56,13 +57,5 @@ class Mir(LlvmKind):
     def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool:
         return len(checks) > 1
 
-    def is_old_note(self, line: str, new_note: str) -> bool:
-        """LLVM 21's script leaves a NOTE line with other flags below its own. Newer ones drop them all."""
-        version = _VERSION.search(new_note)
-        return line == new_note or bool(version and int(version[1]) >= NEWER_SCRIPTS)
 
-    def shim_flags(self) -> Sequence[Flag]:
-        return [flag for flag in self.flags if flag is not FUNCTION]
-
-
-KIND = Mir()
+KIND = MirKind()

@@ -1,9 +1,10 @@
-"""Writes the checks of MLIR: above each function, and beside the rest of each section."""
+"""Generates the checks of MLIR: above each function, and beside the rest of each section."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_update.generators.generator import CheckGenerator, Coverage
@@ -11,12 +12,12 @@ from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.generators.prefixes import Choice
 from litcheck_update.generators.task import Function, Run
 from litcheck_update.generators.text import collapse_gaps, filter_lines, split_lines
+from litcheck_update.kinds.llvm.other_languages import above_expectations
 from litcheck_update.kinds.mlir.units import SPLIT_MARK, function_in, read_checks, unit_name, units
 from litcheck_update.kinds.mlir.variables import with_old_names, with_variables
 from litcheck_update.testfile.flags import RESET_NAMES
 
 _PREDECESSORS = re.compile(r"\s+// (?:\d+ preds|pred|no predecessors).*")
-_EXPECTS_BELOW = re.compile(r"\s*// *expected-[\w-]+ *@(?:\+|below)")
 _FIRST_VARIABLE = re.compile(r"[%^]\[\[")
 
 
@@ -26,7 +27,7 @@ class MlirGenerator(CheckGenerator):
     def printed(self, run: Run) -> list[str]:
         return [name for name, _ in units(split_lines(run.output))]
 
-    def functions(self, run: Run) -> list[Function]:
+    def split(self, run: Run) -> list[Function]:
         found = []
         for name, (first, *rest) in units(split_lines(run.output)):
             lines = (_PREDECESSORS.sub("", line) for line in [first, *filter_lines(rest, self.options)])
@@ -40,46 +41,61 @@ class MlirGenerator(CheckGenerator):
                 covered[check.prefix].add(unit)
         return covered
 
-    @cached_property
-    def fillable(self) -> Collection[str]:
-        return {site.name for site in self.layout.sites} if self.options.function else self.printed_names
-
-    def lay_out(self) -> Layout:
-        layout, source, only = Layout(), self.task.source, self.options.function
-        section, first_site = 0, 0
+    def place(self) -> Layout:
+        source, only = self.task.source, self.options.function
+        layout = Layout()
+        section = 0
+        first_site = 0
         first_check: int | None = None
         for (line, check, unit), options in zip(self._read(source.lines), source.options_at, strict=True):
             if check and options.enabled and (not only or unit == unit_name(only, section)):
-                first_check = len(layout.lines) if first_check is None else first_check
-                layout.drop(line, check)
+                if first_check is None:
+                    first_check = len(layout.lines)
                 continue
             if line.strip() == SPLIT_MARK and self._splits:
                 self._add_section(layout, section, first_site, first_check)
-                section, first_site, first_check = section + 1, len(layout.sites), None
+                section += 1
+                first_site = len(layout.sites)
+                first_check = None
             elif options.enabled and (function := function_in(line)) and only in (None, function):
-                at = len(layout.lines)
-                while at and _EXPECTS_BELOW.match(layout.lines[at - 1]):
-                    at -= 1
-                layout.sites.append(Site(unit_name(function, section), at, options))
+                layout.sites.append(Site(unit_name(function, section), above_expectations(layout.lines), options))
             layout.lines.append(line)
         self._add_section(layout, section, first_site, first_check)
         layout.first_function = next(iter(layout.sites), None)
+        if not only:
+            layout.fillable = self.printed_names
         return layout
 
-    def block(self, choice: Choice, site: Site) -> list[str]:
+    def generate(self, choice: Choice, site: Site) -> list[str]:
         body = [self.literals.escape(line).replace(SPLIT_MARK, "// {{-----}}") for line in choice.function.body]
-        first, *rest = with_variables(body, self.literals.variable)
-        cut = found.start() if (found := _FIRST_VARIABLE.search(first)) else len(first)
-        if function_in(choice.function.body[0]) and self._can_label(first[:cut], choice):
-            checks = [("-LABEL", first[:cut].rstrip()), *([("-SAME", f"    {first[cut:]}")] if first[cut:] else [])]
-        else:
-            checks = [("-LABEL" if not found and self._can_label(choice.function.body[0], choice) else "", first)]
-        for previous, line in zip([first, *rest], rest, strict=False):
-            checks += [("-NEXT" if previous and not self.options.filtered else "", line)] if line else []
-        old = next(filter(None, (self._old.get((p, choice.function.name)) for p in choice.run.prefixes)), [])
-        texts = with_old_names([text for _, text in checks], old, lambda name: self.literals.variable(name) != name)
+        lines = list(with_variables(body, self.literals.variable))
+        checks = self._head_checks(lines[0], choice)
+        for previous, line in pairwise(lines):
+            if line:
+                checks.append(("-NEXT" if previous and not self.options.filtered else "", line))
+        texts = [text for _, text in checks]
+        texts = with_old_names(texts, self._old_checks(choice), lambda name: self.literals.variable(name) != name)
         lead = f"{self.leader} {choice.prefix}"
         return [f"{lead}{suffix + ':':<8}{text}" for (suffix, _), text in zip(checks, texts, strict=True)]
+
+    def _head_checks(self, line: str, choice: Choice) -> list[tuple[str, str]]:
+        """The suffix and the text of each. A label may define no variable, so it ends before the first."""
+        printed = choice.function.body[0]
+        variable = _FIRST_VARIABLE.search(line)
+        cut = variable.start() if variable else len(line)
+        if function_in(printed) and self._can_label(line[:cut], choice):
+            checks = [("-LABEL", line[:cut].rstrip())]
+            if variable:
+                checks.append(("-SAME", f"    {line[cut:]}"))
+            return checks
+        is_label = not variable and self._can_label(printed, choice)
+        return [("-LABEL" if is_label else "", line)]
+
+    def _old_checks(self, choice: Choice) -> list[str]:
+        for prefix in choice.run.prefixes:
+            if texts := self._old.get((prefix, choice.function.name)):
+                return texts
+        return []
 
     @cached_property
     def _splits(self) -> bool:
@@ -104,7 +120,7 @@ class MlirGenerator(CheckGenerator):
         elif first_check is not None:
             at = first_check
         else:
-            layout.lines += [""] if layout.lines and layout.lines[-1].strip() else []
+            layout.end_with_empty_line()
             at = len(layout.lines)
         layout.sites.insert(first_site, Site(unit_name(None, section), at, self.options))
 

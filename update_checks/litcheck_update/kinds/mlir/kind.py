@@ -15,11 +15,11 @@ _OPERATION = re.compile(r'^(?:(?:builtin\.)?module\b.*\{|"builtin\.module"\()', 
 _OPENING = re.compile(r'^([ \t]*)[\w."]*func\b.*\{[ \t]*(?://.*)?$', re.MULTILINE)
 
 
-class Mlir(Kind):
+class MlirKind(Kind):
     name = "mlir"
     generator = "litcheck update --kind=mlir"
     flags = (FUNCTION, RESET_NAMES, *FILTERS, *SWITCHES)
-    writers = (MlirGenerator,)
+    generator_type = MlirGenerator
     shares_output = True
     sigil = "@"
     local_name = re.compile(rf"{LOCAL_NAME}|\^bb\d+")
@@ -50,8 +50,8 @@ class Mlir(Kind):
         is_in_place = bool(check.suffix) or previous is None or options.filtered
         return is_in_place and super().could_write(check, previous, options)
 
-    def is_about(self, subject: str | None, function: str) -> bool:
-        return subject is not None and subject.partition(" in section ")[0] == function
+    def is_about(self, checked: str | None, function: str) -> bool:
+        return checked is not None and checked.partition(" in section ")[0] == function
 
 
-KIND = Mlir()
+KIND = MlirKind()

@@ -28,6 +28,10 @@ template <> char same<char>(char) { return 'c'; }
 #define DEFINE(name) int name() { return 1; }
 DEFINE(from_a_macro)
 
+// CHECK-LABEL: @on_one_line(
+// CHECK-NEXT:  entry:
+// CHECK-NEXT:    ret i32 2
+//
 extern "C" int on_one_line() { return 2; }
 
 // CHECK-LABEL: @_Z4lastl(
