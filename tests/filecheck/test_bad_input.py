@@ -102,6 +102,9 @@ def test_a_response_file_that_includes_itself(filecheck, tmp_path):
         ("{{" + "(" * 101 + "a" + ")" * 101 + "}}", [], "nested more than 100 deep"),
         ("[[#" + "(" * 101 + "1" + ")" * 101 + "]]", [], "nested more than 100 deep"),
         ("{{(((a{255}){255}){255})}}", [], "repetitions expand to more than"),
+        # Each block is within the limits, and the pattern is not.
+        ("{{(((a|bc){200}){100})?}} " * 2, [], "repetitions expand to more than"),
+        ("[[X:" + "(" * 100 + "a" + ")*" * 100 + "]][[X]]", [], "nested more than 100 deep"),
         ("[[#%.4000000000u,1]]", [], "invalid precision"),
         ("{{" * 100_000, [], "no end"),
         # LLVM crashes on these.
@@ -114,6 +117,11 @@ def test_refused(filecheck, pattern, flags, message):
     reply = filecheck(f"CHECK: {pattern}\n", "a", *flags)
     assert reply.status == 2
     assert message in reply.stderr.decode()
+
+
+def test_a_pattern_that_is_too_large_is_never_taken_for_absent(filecheck):
+    reply = filecheck("CHECK-NOT: a" + "{{(((a|bc){200}){100})?}}" * 2, "a")
+    assert reply.status == 2 and b"a limit of litcheck's FileCheck" in reply.stderr
 
 
 LARGE = {
@@ -149,5 +157,5 @@ def test_a_file_past_the_limit_is_refused_unread(litcheck, tmp_path):
     done = litcheck("filecheck", "checks", "--input-file=input", preexec_fn=cap_memory)
     assert (done.returncode, done.stderr) == (
         2,
-        "Could not open input file 'input': File is larger than the limit of 1 GiB\n",
+        "Could not open input file 'input': File is larger than the limit of 1 GiB (a limit of litcheck's FileCheck)\n",
     )

@@ -19,3 +19,20 @@ class Reply(NamedTuple):
     status: int
     stdout: bytes = b""
     stderr: bytes = b""
+
+    @property
+    def gave_up(self) -> str:
+        """Why the status is no verdict, if it is none."""
+        return ""
+
+
+class NoVerdict(Reply):
+    """The program stopped at a limit that LLVM's does not have, so `not` must have nothing to invert."""
+
+    @property
+    def gave_up(self) -> str:
+        return self.stderr.partition(b"\n")[0].decode(errors="replace")
+
+
+GIVE_UP_NOTES = "LITCHECK_REFUSALS"
+"""A variable that names the file in which a process leaves its `gave_up`, since its caller may hide the status."""

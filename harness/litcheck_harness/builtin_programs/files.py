@@ -1,12 +1,17 @@
 """Reading the files that a call names."""
 
 import errno
+import io
 import os
 from collections.abc import Iterable, Iterator
 
 from litcheck_harness.builtin_programs.call import Call
 from litcheck_harness.filecheck.flags import split_words
 from litcheck_harness.filecheck.limits import MAX_FILE_SIZE
+
+
+class FileTooLarge(OSError):
+    pass
 
 
 def read_file(call: Call, path: str) -> bytes:
@@ -36,14 +41,13 @@ def with_response_files(call: Call, words: Iterable[str], within: tuple[str, ...
 def read_bounded(descriptor: int) -> bytes:
     if os.fstat(descriptor).st_size > MAX_FILE_SIZE:
         raise _too_large()
-    chunks, size = [], 0
+    content = io.BytesIO()  # It hands its buffer over, where joining chunks would take twice the memory.
     while chunk := os.read(descriptor, 1 << 20):
-        chunks.append(chunk)
-        size += len(chunk)
-        if size > MAX_FILE_SIZE:
+        content.write(chunk)
+        if content.tell() > MAX_FILE_SIZE:
             raise _too_large()
-    return b"".join(chunks)
+    return content.getvalue()
 
 
 def _too_large() -> OSError:
-    return OSError(errno.EFBIG, f"File is larger than the limit of {MAX_FILE_SIZE >> 30} GiB")
+    return FileTooLarge(errno.EFBIG, f"File is larger than the limit of {MAX_FILE_SIZE >> 30} GiB")

@@ -1,5 +1,8 @@
 """How large and how deep input may be. Anything beyond is refused with a message."""
 
+OWN_LIMIT = "(a limit of litcheck's FileCheck)"
+"""Ends each complaint of checks that LLVM's FileCheck may well take."""
+
 MAX_FILE_SIZE = 1 << 30
 MAX_NESTING = 100
 """Of parentheses, in a regex or a numeric expression."""

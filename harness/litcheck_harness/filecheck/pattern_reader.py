@@ -8,6 +8,8 @@ from litcheck_harness.filecheck.numeric.expression import Variable
 from litcheck_harness.filecheck.options import Options
 from litcheck_harness.filecheck.pattern import Pattern
 from litcheck_harness.filecheck.regex.flat import BRANCHED
+from litcheck_harness.filecheck.regex.nodes import BadRegex, RegexTooLarge
+from litcheck_harness.filecheck.regex.parser import parse_regex
 from litcheck_harness.filecheck.source import Malformed
 
 NEVER = Pattern([b""], [])
@@ -54,6 +56,8 @@ class PatternReader:
         pattern = Pattern(pieces, blocks, edges)
         if blocks and (not pattern.plan or pattern.plan[2] & BRANCHED):
             _check_references(pattern)
+        if not pattern.plan:
+            _check_size(pattern, self._ignore_case)
         if reusable:
             self._patterns[text] = pattern
         return pattern
@@ -87,6 +91,21 @@ def _bad_block(fault: Malformed, pieces: list[bytes], blocks: list[Block]) -> Ba
         # LLVM has opened a group for the block. Nothing matches that, but earlier variables must still be defined.
         remains = Pattern([*good, b"", b""], [*blocks, Block(b"(")])
     return BadPattern(fault.shifted(sum(map(len, good))), remains)
+
+
+def _check_size(pattern: Pattern, ignore_case: bool) -> None:
+    """Blocks that are each within the limits may pass them together. A variable's value adds only plain text."""
+    if not pattern.blocks:
+        return
+    translation = pattern.translate()
+    if not translation.references and not any(block.groups for block in pattern.blocks):
+        return
+    try:
+        parse_regex(b"".join(part if isinstance(part, bytes) else b"x" for part in translation.parts), ignore_case)
+    except RegexTooLarge as reason:
+        raise BadPattern(Malformed(f"invalid regex: {reason}", 0)) from None
+    except BadRegex:
+        pass  # LLVM takes such a pattern, and finds it nowhere.
 
 
 def _check_references(pattern: Pattern) -> None:

@@ -7,7 +7,7 @@ from litcheck_harness.filecheck.number_format import Format
 from litcheck_harness.filecheck.pattern import Pattern, Translation
 from litcheck_harness.filecheck.pattern_reader import EMPTY_LINE
 from litcheck_harness.filecheck.regex import branched, flat
-from litcheck_harness.filecheck.regex.nodes import BadRegex
+from litcheck_harness.filecheck.regex.nodes import BadRegex, RegexTooLarge
 from litcheck_harness.filecheck.regex.parser import escape, parse_regex
 from litcheck_harness.filecheck.variables import Variables
 
@@ -98,6 +98,8 @@ class Searcher:
             return None
         try:
             slots = bitset.search(parse_regex(regex, self._ignore_case), self._text, self._exact, start, end)
+        except RegexTooLarge:
+            raise
         except BadRegex:  # Such as the empty regex, when every variable is empty. LLVM finds it nowhere.
             return None
         if not slots:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from litcheck_harness.filecheck.limits import MAX_PRECISION
+from litcheck_harness.filecheck.limits import MAX_PRECISION, OWN_LIMIT
 from litcheck_harness.filecheck.names import Names, required_name
 from litcheck_harness.filecheck.number_format import Format
 from litcheck_harness.filecheck.numeric.expression import Expression
@@ -60,8 +60,10 @@ def _format(text: bytes, start: int, end: int) -> tuple[Format | None, int]:
         raise BadValue(_BAD_FORMAT, start)
     alternate, digits, conversion = found.groups()
     precision = int((digits or b"").lstrip(b"0")[:11] or b"0")
-    if digits == b"" or precision > MAX_PRECISION:
+    if digits == b"" or precision >= 1 << 32:
         raise BadValue("invalid precision in format specifier", found.start(2))
+    if precision > MAX_PRECISION:
+        raise BadValue(f"invalid precision in format specifier {OWN_LIMIT}", found.start(2))
     if conversion not in b"udxX":
         raise BadValue("invalid format specifier in expression", found.start(3))
     if alternate and conversion not in (b"x", b"X"):

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from litcheck_harness.filecheck.limits import MAX_NESTING
+from litcheck_harness.filecheck.limits import MAX_NESTING, OWN_LIMIT
 from litcheck_harness.filecheck.names import LINE, Names, name_at, required_name
 from litcheck_harness.filecheck.number_format import UNSIGNED, Format, from_decimal
 from litcheck_harness.filecheck.numeric.expression import FUNCTIONS, Expression, Function, Variable
@@ -123,7 +123,7 @@ class ExpressionParser:
     def _descend(self) -> None:
         self._depth += 1
         if self._depth > MAX_NESTING:
-            raise BadValue(f"expression nested more than {MAX_NESTING} deep", self._at)
+            raise BadValue(f"expression nested more than {MAX_NESTING} deep {OWN_LIMIT}", self._at)
 
     def _parenthesized(self) -> _Operand:
         self._descend()

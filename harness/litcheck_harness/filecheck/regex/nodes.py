@@ -22,6 +22,10 @@ class BadRegex(Exception):
     """The argument is the reason, in LLVM's words."""
 
 
+class RegexTooLarge(BadRegex):
+    """LLVM may well take it, so it must never count as a regex that matches nothing."""
+
+
 class Run(NamedTuple):
     """From `least` to `most` bytes, each one of `members`."""
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from litcheck_harness.filecheck.limits import MAX_NESTING, MAX_REGEX_COPIES
+from litcheck_harness.filecheck.limits import MAX_NESTING, MAX_REGEX_COPIES, OWN_LIMIT
 from litcheck_harness.filecheck.regex.brackets import parse_bracket
 from litcheck_harness.filecheck.regex.nodes import (
     ANY_IN_LINE,
@@ -17,6 +17,7 @@ from litcheck_harness.filecheck.regex.nodes import (
     Nodes,
     Reference,
     Regex,
+    RegexTooLarge,
     Run,
     fresh_copy,
 )
@@ -87,7 +88,7 @@ class _Parser:
     def _copy(self, nodes: Nodes, size: int) -> Nodes:
         self.copied += size
         if self.copied > MAX_REGEX_COPIES:
-            raise BadRegex(f"repetitions expand to more than {MAX_REGEX_COPIES} steps")
+            raise RegexTooLarge(f"repetitions expand to more than {MAX_REGEX_COPIES} steps {OWN_LIMIT}")
         return fresh_copy(nodes)
 
     def _sequence(self, depth: int) -> Nodes:
@@ -163,7 +164,7 @@ class _Parser:
 
     def _group(self, depth: int) -> Nodes:
         if depth > MAX_NESTING:
-            raise BadRegex(f"parentheses nested more than {MAX_NESTING} deep")
+            raise RegexTooLarge(f"parentheses nested more than {MAX_NESTING} deep {OWN_LIMIT}")
         if self.at == len(self.text):
             raise BadRegex(_BAD_PARENTHESES)
         self.groups += 1
