@@ -1,12 +1,15 @@
 """Suites that lit runs in bash."""
 
+import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import lit
 import pytest
 
-IN_BASH = "config.test_format = lit.formats.ShTest(True)\n"
+IN_BASH = "config.test_format = lit.formats.ShTest(True, force_execute_external=True)\n"
 LLVM_SUITE = """
 import lit.llvm
 config.llvm_src_root = lit_config.params.get("tree")
@@ -42,13 +45,45 @@ CASES = {
     "no-syntax": ("FAIL", "RUN: true\nRUN: true |"),
     "exit": ("PASS", "RUN: exit 0\nRUN: false"),
     "own-function": ("FAIL", "RUN: FileCheck() { return 1; }\nRUN: echo a | FileCheck %s\nCHECK: a"),
+    "file-size-limit": ("PASS", "RUN: ulimit -f 0\nRUN: true"),
+    "limited-check": ("PASS", "RUN: ulimit -f 0\nRUN: echo a | FileCheck %s\nCHECK: a"),
+    "array": ("PASS", "RUN: tools=(FileCheck count); test ${#tools[@]} = 2"),
+    "condition": ("PASS", "RUN: a=FileCheck; [[ -n $a && FileCheck == $a ]]"),
+    "last-program": ("PASS", "RUN: /usr/bin/printenv _ | grep -x /usr/bin/printenv"),
+    "server": ("PASS", "RUN: sh -c 'sleep 100000 & echo $! > %t'\nRUN: xargs kill < %t"),
+    "talkative-server": (
+        "PASS",
+        "RUN: sh -c '(seq 90000; echo > %t) &'\nRUN: sh -c 'until ls %t; do sleep 0.1; done' &> %t.log",
+    ),
+    "fifo": ("PASS", "RUN: mkfifo %t\nRUN: echo a > %t | FileCheck %s < %t\nCHECK: a"),
+    "link-to-own-output": ("PASS", "RUN: ln -s /dev/stdout %t\nRUN: echo a > %t | FileCheck %s\nCHECK: a"),
+    "remembered-program": (
+        "FAIL",
+        "RUN: cp /bin/true %S/first/tool && cp /bin/true %S/second/tool && tool\nRUN: rm %S/first/tool\nRUN: tool",
+    ),
+    "one-pipe-of-room": ("FAIL", "RUN: head -c 100000 /dev/zero | not FileCheck %s --check-prefix=ABSENT"),
+    "own-message": ("PASS", "RUN: true\nRUN: absent 2> %t || grep 'script: line 2: absent: command not found' %t"),
     "negated": ("PASS", "RUN: echo $((1 + 1)) | not FileCheck %s\nRUN: ! echo b | FileCheck %s\nCHECK: a"),
 }
 
 
-def test_verdicts(suite, run):
-    done = run(suite({f"{name}.test": text for name, (_, text) in CASES.items()}, IN_BASH))
-    assert done.codes == {f"{name}.test": code for name, (code, _) in CASES.items()}
+@pytest.mark.parametrize("runner", ["litcheck", "lit"])
+def test_verdicts(suite, run, llvm_bin, runner):
+    tests = {f"{name}.test": text for name, (_, text) in CASES.items()}
+    folder = suite({**tests, "first/a": "", "second/a": ""}, IN_BASH)
+    arguments = [f"--path={path}" for path in (folder / "first", folder / "second", llvm_bin)]
+    if runner == "lit":
+        command = [sys.executable, "-c", "import lit.main; lit.main.main()", *arguments, folder]
+        output = subprocess.run(command, capture_output=True, text=True).stdout
+        codes = {name: code for code, name in re.findall(r"^(\w+): suite :: (\S+)", output, re.MULTILINE)}
+    else:
+        codes = run(*arguments, folder).codes
+    assert codes == {f"{name}.test": code for name, (code, _) in CASES.items()}
+
+
+def test_a_test_lasts_while_a_process_holds_its_output(suite, run):
+    done = run("--timeout=1", suite({"a.test": "RUN: sh -c 'sleep 100000 &'"}, IN_BASH))
+    assert done.codes == {"a.test": "TIMEOUT"}
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Timeouts, interrupts and dying workers."""
 
+import os
+import pty
 import signal
 import subprocess
 import sys
@@ -119,3 +121,78 @@ def test_a_full_disk_under_litchecks_own_output(suite):
         command = [sys.executable, "-m", "litcheck", "run", suite({"a.test": "RUN: true"})]
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 2 and done.stderr == "litcheck: error: [Errno 28] No space left on device\n"
+
+
+def test_tests_that_want_the_terminal_get_it_in_turn(suite):
+    modes = "RUN: sh -c 'stty -echo < /dev/tty && stty echo < /dev/tty'"
+    folder = suite({"a.test": modes, "b.test": modes, "c.test": "RUN: bash --norc -i -c true", "d.test": modes})
+    terminal, its_end = pty.openpty()
+    command = [sys.executable, "-m", "litcheck", "run", "-j2", "--timeout=60", folder]
+    assert subprocess.run(command, preexec_fn=lambda: os.login_tty(its_end), timeout=200).returncode == 0
+    os.close(terminal)
+    os.close(its_end)
+
+
+def test_ctrl_c_ends_the_run_while_a_test_has_the_terminal(suite):
+    folder = suite({"a.test": "RUN: sh -c 'stty -echo < /dev/tty; touch %S/began; sleep 100'", "b.test": "RUN: true"})
+    terminal, its_end = pty.openpty()
+
+    def attach():
+        os.login_tty(its_end)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen([sys.executable, "-m", "litcheck", "run", "-j1", folder], preexec_fn=attach) as process:
+        assert eventually((folder / "began").exists)
+        os.write(terminal, b"\x03")
+        assert process.wait(timeout=60) == 130
+    os.close(terminal)
+    os.close(its_end)
+
+
+@pytest.mark.parametrize("in_bash", [False, True])
+def test_filecheck_opens_its_file_without_waiting_for_the_pipeline(suite, run, in_bash):
+    text = "RUN: sh -c 'sleep 2; echo a > %t' | FileCheck %s --input-file=%t\nCHECK: a"
+    folder = suite({"a.test": text}, f"config.test_format = lit.formats.ShTest({in_bash})")
+    assert run("--filecheck=builtin", folder).codes == {"a.test": "FAIL"}
+
+
+@pytest.mark.parametrize(("flags", "code"), [([], "FAIL"), (["--filecheck=builtin"], "UNRESOLVED")])
+def test_a_limit_of_the_builtin_filecheck_is_no_verdict(suite, run, llvm_bin, flags, code):
+    lines = ["echo a | not FileCheck %s", "echo a | not FileCheck %s | cat", "echo a | not sh -c 'FileCheck %s'"]
+    check = "CHECK: {{" + "(" * 101 + "a" + ")" * 101 + "}}"
+    folder = suite({f"{place}.test": f"RUN: {line}\n{check}" for place, line in enumerate(lines)})
+    assert list(run(f"--path={llvm_bin}", *flags, folder).codes.values()) == [code] * 3
+
+
+def test_filecheck_says_when_it_is_out_of_memory(tmp_path):
+    (tmp_path / "checks").write_text("CHECK: y")
+    script = 'ulimit -v 200000; yes | "$0" -m litcheck filecheck checks'
+    done = subprocess.run(["sh", "-c", script, sys.executable], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (2, "FileCheck error: out of memory\n")
+
+
+@pytest.mark.parametrize(
+    "name", ["lit.formats.ShTest.execute", "config.test_format.execute", "lit.TestRunner._runShTest"]
+)
+def test_a_configuration_may_replace_how_lit_runs_a_test(suite, run, name):
+    config = f"import lit.Test\n{name} = lambda *_, lit=lit: lit.Test.Result(lit.Test.FAIL, 'replaced')"
+    assert run(suite({"a.test": "RUN: true"}, config)).outputs == {"a.test": "replaced"}
+
+
+def test_a_kernel_without_memfd_create(suite, run):
+    config = "import os\ndef refuse(*_): raise OSError(38, 'Function not implemented')\nos.memfd_create = refuse"
+    assert run(suite({"a.test": "RUN: echo a | grep a"}, config)).codes == {"a.test": "PASS"}
+
+
+@pytest.mark.parametrize("in_bash", [False, True])
+def test_accents_under_an_ascii_locale(suite, run, in_bash):
+    lines = "RUN: echo é > %t\nRUN: FileCheck %s < %t\n"
+    files = {"a.test": f"{lines}CHECK: é", "b.test": f"{lines}CHECK: è", "c.test": "RUN: echo é"}
+    folder = suite(files, f"config.test_format = lit.formats.ShTest({in_bash})")
+    done = run("-a", folder, env={"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"})
+    assert done.codes == {"a.test": "PASS", "b.test": "FAIL", "c.test": "PASS"}
+
+
+def test_a_record_of_times_that_is_not_text(suite, run):
+    folder = suite({"a.test": "RUN: true", ".lit_test_times.txt": b"1 \xff\xfe\n"})
+    assert run(folder).returncode == 0

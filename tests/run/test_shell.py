@@ -73,13 +73,13 @@ AS_LIT = {
     "diff-differs": ("FAIL", "RUN: echo a > %t\nRUN: echo b | diff %t /dev/stdin"),
     "large-output": ("PASS", f"RUN: {BIG} | cat | sort | cat | wc -l | grep 400000"),
     "reader-stops-early": ("PASS", f"RUN: {BIG} | head -1 | grep -x line"),
+    "env-redirected": ("PASS", "RUN: env A=1 > %t\nRUN: not test -e %t"),
+    "env-piped": ("PASS", "RUN: env | false"),
+    "echo-of-a-glob": ("UNRESOLVED", "RUN: echo %S/echo-of-*.test > %t"),
     "empty-input": ("PASS", "RUN: wc -c | grep -x ' *0'"),
 }
 
 OURS = {
-    "env-redirected": ("PASS", "RUN: env A=1 > %t\nRUN: grep -x A=1 %t"),
-    "env-piped": ("FAIL", "RUN: env | false"),
-    "echo-of-a-glob": ("PASS", "RUN: echo %S/echo-of-*.test > %t\nRUN: grep -Fx %s %t"),
     "bytes": ("PASS", "RUN: printf 'a\\r\\n\\377\\0' | cat | od -An -tx1 | grep '61 0d 0a ff 00'"),
     "not-crash": ("PASS", f"RUN: not --crash {CRASH}"),
     "not-crash-of-a-failure": ("FAIL", "RUN: not --crash false"),
@@ -141,7 +141,7 @@ def test_generated_lines_end_as_under_stock_lit(llvm_bin, tmp_path, in_bash):
     assert {"PASS", "FAIL"} <= {comparison.lits.verdict for comparison in comparisons}
 
 
-def test_lint_names_the_lines_that_pass_only_here(suite, litcheck):
+def test_lint_names_the_lines_that_lit_gets_wrong(suite, litcheck):
     lines = ["env > %t", "not env A=1 | cat", "echo *.o", "true | cat > %t | cat", "true | cat | cat < %s"]
     portable = ["env A=1 true > %t", "echo '*.o'", "true > %t | cat", "true | cat 2>&1 > %t | cat"]
     done = litcheck("lint", suite({"a.test": "".join(f"RUN: {line}\n" for line in lines + portable)}))

@@ -1,49 +1,31 @@
-"""The RUN lines of one test on idle cores. The tool is compiled here, and notes how many of its kind run at once."""
+"""The RUN lines of one test on idle cores. The tool may write nothing, so it prints when it began and ended."""
 
-import shutil
-import subprocess
+import re
 
 import pytest
 
-TOOL = r"""
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-/* -meet=N waits until N have started, -rest=N sleeps for N milliseconds, -status=N is the exit status. */
-int main(int count, char **words) {
-  int log = open(LOG, O_WRONLY | O_APPEND | O_CREAT, 0600), status = 0, number;
-  write(log, "(", 1);
-  for (int at = 1; at < count; at++) {
-    if (sscanf(words[at], "-meet=%d", &number))
-      for (int tries = 0; tries < 3000 && lseek(log, 0, SEEK_END) < number; tries++) usleep(10000);
-    if (sscanf(words[at], "-rest=%d", &number)) usleep(1000 * number);
-    sscanf(words[at], "-status=%d", &status);
-    if (words[at][0] == '-') puts(words[at]);
-  }
-  write(log, ")", 1);
-  return status;
-}
+# Its arguments are commands.
+TOOL = """\
+#!/bin/sh
+echo "began $(date +%s%N)"
+while [ $# -gt 0 ]; do eval "$1"; shift; done
+echo "ended $(date +%s%N)"
 """
 
 
 @pytest.fixture
-def spread(suite, run, tmp_path):
+def spread(suite, run):
     """Runs tests of the given lines. `.most` is the number of tools that ran at once."""
-    if not shutil.which("cc"):
-        pytest.skip("needs a C compiler")
-    log, tool = tmp_path / "log", tmp_path / "bin/opt"
-    tool.parent.mkdir()
-    subprocess.run(["cc", "-w", f'-DLOG="{log}"', "-xc", "-", "-o", tool], input=TOOL, text=True, check=True)
 
     def run_lines(*tests, flags=("-j4",), config=""):
-        log.write_text("")
         files = {f"{at}.test": "".join(f"RUN: {line}\n" for line in lines) for at, lines in enumerate(tests)}
-        done = run(*flags, f"--path={tool.parent}", suite(files, config))
-        done.log = log.read_text()
-        done.most = max(done.log[:end].count("(") - done.log[:end].count(")") for end in range(len(done.log) + 1))
+        folder = suite({**files, "bin/opt": TOOL}, config)
+        done = run(*flags, f"--path={folder}/bin", folder)
+        running = done.most = 0
+        for _, event in sorted(pair[::-1] for pair in re.findall(r"(began|ended) (\d+)", str(done.outputs))):
+            running += 1 if event == "began" else -1
+            done.most = max(done.most, running)
+        done.logs = {name: re.sub(r"(began|ended) \d+", "", log) for name, log in done.outputs.items()}
         return done
 
     return run_lines
@@ -51,34 +33,33 @@ def spread(suite, run, tmp_path):
 
 @pytest.mark.parametrize("in_bash", [False, True])
 def test_j_bounds_the_lines_of_all_tests(spread, in_bash):
-    lines = ["opt -meet=3 -rest=20 -passes=a < %s 2>&1 | count 3"] * 4
+    lines = ["opt 'sleep 0.7' < %s 2> /dev/null | sort"] * 3
     done = spread(lines, lines, flags=["-j3"], config=f"config.test_format = lit.formats.ShTest({in_bash})")
-    assert (set(done.codes.values()), done.most, len(done.log)) == ({"PASS"}, 3, 16)
+    assert (set(done.codes.values()), done.most) == ({"PASS"}, 3)
 
 
 def test_the_output_and_the_verdict_are_those_of_running_in_order(spread):
-    lines = ["cd %S", "opt -rest=200", "not opt -status=1", "opt -rest=100 -status=3", "opt -status=4", "opt"]
+    lines = ["cd %S", "opt 'sleep 0.7'", "opt | not false", "opt 'exit 3'", "opt 'exit 4'", "opt"]
     in_order, spread_out = spread(lines, flags=["-j1"]), spread(lines, flags=["-j8"])
-    assert (in_order.most, len(spread_out.log)) == (1, 10)
-    assert (spread_out.codes, spread_out.outputs) == (in_order.codes, in_order.outputs)
+    assert in_order.most == 1 < spread_out.most
+    assert (spread_out.codes, spread_out.logs) == (in_order.codes, in_order.logs)
     assert spread_out.outputs["0.test"].startswith("Exit Code: 3")
 
 
 def test_a_line_after_a_failure_is_not_waited_for(spread):
-    done = spread(["opt -meet=2 -status=1", "opt -rest=200000"])
-    assert (done.codes, done.log) == ({"0.test": "FAIL"}, "(()")
+    assert spread(["opt 'exit 1'", "opt 'sleep 100000'"]).codes == {"0.test": "FAIL"}
 
 
-def test_lines_that_may_depend_on_each_other_run_in_order(spread, write):
-    write({"suite/wrapped/opt": '#!/bin/sh\nexec opt "$@"\n'})
-    for line in ["opt -o out", "opt > out", "opt -stats-file=s", "opt -passes=dot-cfg", "opt %t", "%S/wrapped/opt"]:
-        assert spread([line.replace("opt", "opt -rest=100"), "opt"], flags=["-j2", "--no-warm"]).log == "()()", line
-
-
-@pytest.mark.parametrize("reading", ["FileCheck %s --input-file=made", "FileCheck %s < %S/made", "FileCheck made"])
-def test_a_line_that_reads_another_file_than_the_test_waits_for_its_turn(spread, write, reading):
-    write({"suite/made": ""})
-    assert spread(["opt -rest=100", f"opt | not {reading}"], flags=["-j2", "--no-warm"]).log == "()()"
+def test_a_line_sees_what_an_earlier_one_did_unannounced(spread):
+    pairs = [
+        ("opt 'sleep 0.2' 'echo once >> a'", "opt 'test \"$(cat a)\" = once || exit 1'"),
+        ("opt 'sleep 0.2' 'mkdir b 2> /dev/null || true'", "opt 'cd b || exit 1'"),
+        ("opt 'sleep 0.2' 'chmod +x 2.test'", "opt 'test -x 2.test || exit 1'"),
+        ("opt 'test ! -e c || exit 1' 'sleep 0.2' 'test ! -e c || exit 1'", "opt 'touch c'"),
+        ("opt '(sleep 0.2; touch d) > /dev/null 2>&1 &'", "opt 'until [ -e d ]; do sleep 0.1; done'"),
+        ("opt 'sleep 0.2' && export A=1", "opt 'test \"$A\" = 1 || exit 1'"),
+    ]
+    assert set(spread(*pairs, flags=["-j12"]).codes.values()) == {"PASS"}
 
 
 @pytest.mark.parametrize(
@@ -86,4 +67,4 @@ def test_a_line_that_reads_another_file_than_the_test_waits_for_its_turn(spread,
     ["lit_config.parallelism_groups['g'] = 1; config.parallelism_group = 'g'", "config.maxIndividualTestTime = 99"],
 )
 def test_a_group_or_a_timeout_keeps_the_lines_in_order(spread, config):
-    assert spread(["opt -rest=100", "opt"], config=config).log == "()()"
+    assert spread(["opt 'sleep 0.2'", "opt"], config=config).most == 1

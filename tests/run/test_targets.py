@@ -3,9 +3,9 @@
 import pytest
 
 THREE = """\
-RUN: touch %S/ran7 && echo seven | FileCheck %s --check-prefix=GFX7
-RUN: touch %S/ran8 && echo {eight} | FileCheck %s --check-prefixes=NEW,GFX8
-RUN: touch %S/ran9 && echo {nine} | FileCheck %s -check-prefix GFX9 -check-prefix NEW
+RUN: touch %t.ran7 && echo seven | FileCheck %s --check-prefix=GFX7
+RUN: touch %t.ran8 && echo {eight} | FileCheck %s --check-prefixes=NEW,GFX8
+RUN: touch %t.ran9 && echo {nine} | FileCheck %s -check-prefix GFX9 -check-prefix NEW
 NEW: {{{{.}}}}
 GFX7: seven
 GFX8: ight
@@ -14,7 +14,7 @@ GFX9: ine
 
 
 def ran(folder):
-    return sorted(path.name for path in folder.glob("ran*"))
+    return sorted(path.name.rpartition(".")[2] for path in folder.rglob("*ran*"))
 
 
 def test_every_failing_target_is_named(suite, run):
@@ -25,7 +25,7 @@ def test_every_failing_target_is_named(suite, run):
 
 
 @pytest.mark.parametrize(
-    ("target", "status", "lines"), [("GFX7", 0, ["ran7"]), ("GFX8", 1, ["ran8"]), ("NEW", 1, ["ran8", "ran9"])]
+    ("target", "status", "lines"), [("GFX7", 0, ["ran7"]), ("GFX8", 1, ["ran8"]), ("NEW", 1, ["ran8"])]
 )
 def test_a_target_runs_only_its_lines(suite, run, target, status, lines):
     folder = suite({"a.test": THREE.format(eight="no", nine="nine")})

@@ -1,33 +1,31 @@
 """Takes a script through the shell, line by line."""
 
 import os
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import dataclass
-from functools import cache, partial
-from typing import NamedTuple
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from functools import partial
 
-from litcheck_harness.execution.independence import is_independent
+from litcheck_harness.execution.extra_runs import Patience, run_without_trace
+from litcheck_harness.execution.lines import LineRunner
+from litcheck_harness.execution.steps import Ending, Step, ending_of, record_of
 from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.shell.bash import BashLine, BashRun
 from litcheck_harness.shell.bash_dialect import BashDialect
-from litcheck_harness.shell.bash_subset import leaves_bash_as_it_is
+from litcheck_harness.shell.bash_environment import exported_names
+from litcheck_harness.shell.inner.calls import Watch
 from litcheck_harness.shell.invocation import Dialect
 from litcheck_harness.shell.lit_dialect import LitDialect
 from litcheck_harness.shell.programs import Tools
-from litcheck_harness.shell.records import ShellError, Trace
 from litcheck_harness.shell.shell import Shell
-from litcheck_harness.suite.script import RunLine, Script
+from litcheck_harness.suite.script import Script
 from litcheck_harness.suite.test import SuiteTest
-from litcheck_harness.system.deadline import Deadline, TimeIsUp
+from litcheck_harness.system.deadline import Deadline
 from litcheck_harness.targets.lines import assign_targets
 from litcheck_harness.targets.selection import select_lines
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.warm.servers import WarmPolicy
-from litcheck_harness.workers.pool import Lost
-from litcheck_harness.workers.side_by_side import SideBySide
-
-SHELL_ERROR = 127
 
 
 @dataclass(frozen=True)
@@ -37,25 +35,13 @@ class Mode:
     targets: frozenset[str] = frozenset()
     """Run only these targets' lines, and those that prepare their input. Empty for all."""
     go_on: bool = False
-    """After a line with a FileCheck has failed, run the later lines too, if one of them has a target."""
+    """After a line with a FileCheck has failed, run the later targets' lines too, as far as that leaves no trace."""
+    unwatched: bool = False
+    """Give bash and `sh -c` their text as it is. With `go_on`, a line that fails there still gets its checks."""
     cold: bool = False
     per_test_coverage: bool = False
     log_limit: int | None = None
     """How many characters of a command's errors will be shown."""
-
-
-class _Step(NamedTuple):
-    line: RunLine
-    targets: tuple[str, ...]
-    capture: bool
-    profile: str | None
-
-
-class _Ending(NamedTuple):
-    status: int
-    error: str | None = None
-    unresolved: bool = False
-    timed_out: bool = False
 
 
 def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Transcript:
@@ -67,11 +53,13 @@ def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Tr
     every_line = dict.fromkeys(range(len(targets)), True)
     plan = select_lines(script, targets, declared, mode.targets) if mode.targets else every_line
     wanted_names = {name for position, wanted in plan.items() if wanted for name in targets[position].names}
+    watch = Watch.NOTHING if mode.unwatched else Watch.RUN
     steps = [
-        _Step(
+        Step(
+            position,
             script.lines[position],
             tuple(name for name in targets[position].names if name in wanted_names),
-            mode.capture or not wanted,
+            Watch.CAPTURE if mode.capture or not wanted else watch,
             f"{'_'.join(test.lit.path_in_suite)}-%p-%m{position}.profraw" if mode.per_test_coverage else None,
         )
         for position, wanted in plan.items()
@@ -82,109 +70,82 @@ def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Tr
     warm = WarmPolicy(enabled=False) if mode.cold else test.suite.warm
     tools = Tools(toolbox, test.suite.toolchain, warm, stand_ins, mode.log_limit)
     env = {**stand_ins.added_to(test.lit.config.environment), "LIT_CURRENT_TESTCASE": test.name}
-    if test.runs_in_bash and (script.needs_bash or not test.suite.bash or not leaves_bash_as_it_is(env)):
-        records = _run_in_bash(test, script, steps, tools, env)
-    else:
-        with _dialect(test, script.cwd, env) as dialect:
-            shell = Shell(dialect, tools, test.lit.config.pipefail)
-            records = _run_here(test, script, steps, shell, toolbox, mode.go_on)
+    started = time.monotonic()
+    records = _run(test, script, steps, tools, env, mode.go_on)
+    if mode.unwatched and mode.go_on:
+        records = _with_hidden_checks(test, script, steps, tools, env, records, Patience(started))
     processors = {name: processor for line in targets for name, processor in line.processors.items()}
     return Transcript(tuple(records), tuple((step.line, step.targets) for step in steps[len(records) :]), processors)
 
 
-def _dialect(test: SuiteTest, cwd: str, env: Mapping[str, str]) -> AbstractContextManager[Dialect]:
-    return closing(BashDialect(cwd, env, test.suite.bash)) if test.runs_in_bash else nullcontext(LitDialect(cwd, env))
-
-
-def _run_here(
-    test: SuiteTest, script: Script, steps: Sequence[_Step], shell: Shell, toolbox: Toolbox, go_on: bool
+def _run(
+    test: SuiteTest, script: Script, steps: Sequence[Step], tools: Tools, env: Mapping[str, str], go_on: bool
 ) -> list[LineRecord]:
-    last_targeted = max((place for place, step in enumerate(steps) if step.targets), default=-1)
-    records: list[LineRecord] = []
-    with closing(_results(test, script, steps, shell, toolbox)) as results:
-        for place, (ending, trace) in enumerate(results):
-            record = _record(steps[place], trace, ending)
-            records.append(record)
-            if record.failed and not (go_on and place < last_targeted and _only_its_target_failed(record, trace)):
-                break
-    if records and (ending.timed_out or trace.left_processes):
-        toolbox.stop_everything()
-    return records
-
-
-def _results(
-    test: SuiteTest, script: Script, steps: Sequence[_Step], shell: Shell, toolbox: Toolbox
-) -> Generator[tuple[_Ending, Trace], None, None]:
-    """In the order of the steps, however they were run."""
-    deadline, cores = Deadline(test.timeout), toolbox.spare_cores
-    # A timeout is for the time of all lines in a row, and a group may stand for memory or for a device.
-    may_spread = not (test.timeout or test.lit.config.parallelism_group or any(step.profile for step in steps))
-    obstacle = -1 if may_spread else len(steps)
-    for place, step in enumerate(steps):
-        # Only the lines that end a test are spread, so that no later one can see what they did.
-        if obstacle < place < len(steps) - 1 and cores.take(1):
-            is_genuine, rest = cache(shell.prepare), range(place, len(steps))
-            obstacle = next((at for at in rest if not is_independent(steps[at].line, script, is_genuine)), -1)
-            if obstacle < 0:
-                tasks = [partial(_run_step, test, steps[at], shell.without_servers(), deadline) for at in rest]
-                yield from _spread(SideBySide(tasks, cores, borrowed=1), len(tasks))
-                return
-            cores.give(1)
-        yield _run_step(test, step, shell, deadline)
-
-
-def _spread(helpers: SideBySide[tuple[_Ending, Trace]], count: int) -> Iterator[tuple[_Ending, Trace]]:
-    with helpers:
-        for result in map(helpers.result, range(count)):
-            if isinstance(result, Lost):
-                yield _Ending(SHELL_ERROR, result.reason, unresolved=True), Trace(left_processes=True)
-            else:
-                yield result
-
-
-def _run_step(test: SuiteTest, step: _Step, shell: Shell, deadline: Deadline) -> tuple[_Ending, Trace]:
-    trace = Trace()
-    if step.profile:
-        shell.export("LLVM_PROFILE_FILE", step.profile)
-    return _attempt(partial(shell.run, step.line.pipelines, trace, step.capture), deadline, test), trace
+    with ExitStack() as opened:
+        dialect: Dialect
+        if not test.runs_in_bash:
+            dialect = LitDialect(script.cwd, env)
+        elif not script.needs_bash and (names := exported_names(test.suite.bash, env)):
+            dialect = BashDialect(script.cwd, env, test.suite.bash, names, _script_path(script))
+            opened.callback(dialect.close)
+        else:
+            return _run_in_bash(test, script, steps, tools, env)
+        shell = opened.enter_context(closing(Shell(dialect, tools, test.lit.config.pipefail)))
+        return LineRunner(test, script, steps, shell, go_on).run()
 
 
 def _run_in_bash(
-    test: SuiteTest, script: Script, steps: Sequence[_Step], tools: Tools, env: Mapping[str, str]
+    test: SuiteTest, script: Script, steps: Sequence[Step], tools: Tools, env: Mapping[str, str]
 ) -> list[LineRecord]:
     lines = []
     for step in steps:
         text = f"export LLVM_PROFILE_FILE={step.profile}; {step.line.text}" if step.profile else step.line.text
-        lines.append(BashLine(text, f"RUN: at line {step.line.line}", step.capture))
+        place = f"RUN: at line {step.line.line}" if step.line.line else "preamble command line"
+        lines.append(BashLine(text, place, step.watch))
+    if not lines:
+        return []
     run = BashRun(lines, tools.stand_ins)
-    bash, path = test.suite.bash or "/bin/sh", f"{script.temp_path.removesuffix('.tmp')}.script"
-    start = partial(run.run, bash, path, script.cwd, env, test.lit.config.pipefail)
-    ending = _attempt(start, Deadline(test.timeout), test)
+    start = partial(
+        run.run, test.suite.bash or "/bin/sh", _script_path(script), script.cwd, env, test.lit.config.pipefail
+    )
+    ending = ending_of(start, Deadline(test.timeout))
     if ending.timed_out:
         tools.toolbox.stop_everything()
     traces = run.traces(None if ending.error else ending.status)
-    endings = [*[_Ending(0)] * (len(traces) - 1), ending]
-    return list(map(_record, steps, traces, endings))
+    endings = [*[Ending(0)] * (len(traces) - 1), ending]
+    return list(map(record_of, steps, traces, endings))
 
 
-def _attempt(work: Callable[[], int], deadline: Deadline, test: SuiteTest) -> _Ending:
-    try:
-        with deadline:
-            return _Ending(work())
-    except ShellError as error:
-        return _Ending(SHELL_ERROR, str(error), error.unresolved)
-    except TimeIsUp:
-        return _Ending(SHELL_ERROR, f"Reached timeout of {test.timeout} seconds", timed_out=True)
+def _with_hidden_checks(
+    test: SuiteTest,
+    script: Script,
+    steps: Sequence[Step],
+    tools: Tools,
+    env: Mapping[str, str],
+    records: list[LineRecord],
+    patience: Patience,
+) -> list[LineRecord]:
+    """A failure inside another shell needs FileCheck's input for its report, so the test is run again to see that."""
+    place = next((place for place, record in enumerate(records) if record.failed), None)
+    if place is None or records[place].error or not records[place].checks_in_another_shell:
+        return records
+    failure = records[place]
+
+    def run_again(variables: dict[str, str]) -> Iterator[LineRecord]:
+        cold = tools._replace(warm=WarmPolicy(enabled=False))
+        tools.toolbox.spare_cores.forgo()
+        yield _run(test, script, [*steps[:place], steps[place].watched()], cold, {**env, **variables}, go_on=False)[-1]
+
+    own_files = (script.temp_path, _script_path(script))
+    for again in run_without_trace(run_again, own_files, tools.stand_ins.folder, patience):
+        if (again.line, again.status) == (failure.line, failure.status):
+            commands = (*failure.commands, *(command for command in again.commands[-1:] if command.is_inner))
+            records[place] = replace(failure, commands=commands, checks=again.checks)
+    return records
 
 
-def _record(step: _Step, trace: Trace, ending: _Ending) -> LineRecord:
-    commands, checks = tuple(trace.commands), tuple(trace.checks)
-    return LineRecord(step.line, step.targets, commands=commands, checks=checks, **ending._asdict())
-
-
-def _only_its_target_failed(record: LineRecord, trace: Trace) -> bool:
-    # Later lines may count on everything in this one having run, a `cd` before an `rm` for instance.
-    return bool(trace.checks or record.targets) and trace.reached_end and record.error is None
+def _script_path(script: Script) -> str:
+    return f"{script.temp_path.removesuffix('.tmp')}.script"
 
 
 def _make_folders(test: SuiteTest, script: Script) -> None:

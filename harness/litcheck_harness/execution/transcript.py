@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from litcheck_harness.shell.checkers import is_checker
+from litcheck_harness.shell.inner.calls import hides_a_check
 from litcheck_harness.shell.records import CheckCall, CommandRecord
 from litcheck_harness.suite.script import RunLine
 
@@ -23,6 +24,11 @@ class LineRecord:
     @property
     def failed(self) -> bool:
         return self.status != 0
+
+    @property
+    def checks_in_another_shell(self) -> bool:
+        """Then `checks` is complete only if the line was watched."""
+        return any(hides_a_check(command.argv) for command in self.commands)
 
     @property
     def only_checks_failed(self) -> bool:

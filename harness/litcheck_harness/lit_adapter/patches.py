@@ -5,11 +5,13 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 import lit.cl_arguments
 import lit.formats
+import lit.TestTimes
 from lit.TestingConfig import TestingConfig
 
 from litcheck_harness.lit_adapter.config import ConfigError, LitConfig, problem_in_python
@@ -35,6 +37,16 @@ def external_shell_allowed() -> Iterator[None]:
 
     with replaced(lit.formats.ShTest, "__init__", confirming):
         yield
+
+
+@contextmanager
+def times_read_as_utf8() -> Iterator[None]:
+    """lit reads and writes `.lit_test_times.txt` in the locale's encoding, and dies of any other byte."""
+    vars(lit.TestTimes)["open"] = partial(open, encoding="utf-8", errors="surrogateescape")
+    try:
+        yield
+    finally:
+        vars(lit.TestTimes).pop("open", None)
 
 
 @contextmanager

@@ -22,6 +22,8 @@ def run_cat_or_diff(call: Call) -> Reply:
     run = import_module(f"lit.builtin_commands.{call.argv[0]}").run
     try:
         status = run(list(call.argv), _Input(call), stdout, stderr, call.cwd)
+    except MemoryError:
+        raise
     except Exception as error:
         status = 1  # As when Python ends with a traceback.
         stderr.write(os.fsencode(f"{call.argv[0]}: {error}\n"))

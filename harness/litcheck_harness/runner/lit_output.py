@@ -21,6 +21,7 @@ from litcheck_harness.lit_adapter.internals import (
     print_results,
     record_test_times,
 )
+from litcheck_harness.lit_adapter.patches import times_read_as_utf8
 from litcheck_harness.lit_adapter.report_files import XunitReport
 from litcheck_harness.printable import one_line
 from litcheck_harness.problem import Problem
@@ -97,7 +98,8 @@ class FinishedRun:
         # A partial run that passes must not make --filter-failed forget a failure.
         if not flags.skip_test_time_recording and not flags.targets:
             # The record has a line for each test, and one name that spoils it would stop every later run.
-            record_test_times([test for test in ran if test.getFullName().isprintable()], lit_config)
+            with times_read_as_utf8():
+                record_test_times([test for test in ran if test.getFullName().isprintable()], lit_config)
         self._selected, self._all = GoogleTest.post_process_shard_results(ran, [test.lit for test in discovered])
 
     @property

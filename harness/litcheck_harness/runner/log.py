@@ -21,15 +21,17 @@ def render_log(transcript: Transcript, output_limit: int) -> str:
     if failed := dict.fromkeys(name for record in transcript.lines if record.failed for name in record.targets):
         head += f"Failed targets: {', '.join(failed)}\n"
     body = "".join(part for record in transcript.lines for part in _line(record, output_limit))
+    log = f"{head}\nCommand Output (stdout):\n--\n{body}\n--\n"
     # A path that is not UTF-8 would otherwise stop a report from being written.
-    return os.fsencode(f"{head}\nCommand Output (stdout):\n--\n{body}\n--\n").decode(errors="replace")
+    return log.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _line(record: LineRecord, limit: int) -> Iterator[str]:
     place = f"RUN: at line {record.line.line}" if record.line.line else "preamble command line"
     yield f"# {place}\n{record.line.text}\n" if record.line.text else f"# {place} has no command after substitutions\n"
     for command in record.commands:
-        yield from _command(command, limit)
+        if not command.is_inner:
+            yield from _command(command, limit)
     if record.error:
         yield f"# error: {record.error}\n"
 

@@ -85,18 +85,26 @@ def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, pla
     expected_to_fail = test.lit.isExpectedToFail()
     allowed = test.lit.allowed_retries + 1
     updates: list[str | None] = []
+    logs: list[str] = []
     explanation = None
     limit = int(lit_config.params.get("output_limit", DEFAULT_OUTPUT_LIMIT))
     while len(updates) < allowed:
-        # lit never runs the lines after a failure, so they must not prepare the ground for another attempt.
+        # Only the last attempt of an unexpected failure gets a report.
         go_on = not expected_to_fail and len(updates) + 1 == allowed
-        mode = Mode(targets=plan.targets, go_on=go_on, per_test_coverage=lit_config.per_test_coverage, log_limit=limit)
+        mode = Mode(
+            targets=plan.targets,
+            go_on=go_on,
+            per_test_coverage=lit_config.per_test_coverage,
+            log_limit=limit,
+            unwatched=True,
+        )
         start, transcript = time.time(), execute(test, script, toolbox, mode)
         code = _code(transcript)
+        logs.append(render_log(transcript, limit))  # Now, since the next attempt overwrites the files that it shows.
         unexpected = code.isFailure and not (expected_to_fail and code is lit.FAIL)
         explanation = plan.explain(test, transcript) if unexpected and plan.explain else None
         wants_update = lit_config.update_tests and unexpected and code is lit.FAIL
-        own = wants_update and plan.update and plan.update(test, toolbox, _unless_edited(test, start, transcript))
+        own = wants_update and plan.update and plan.update(test, toolbox, _reusable(test, start, transcript))
         updates.append((own or _update_by_lit(test, transcript, lit_config)) if wants_update else None)
         if code is not lit.FAIL:
             break
@@ -106,7 +114,9 @@ def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, pla
         # The line that is expected to fail may be one that --target left out.
         test.lit.xfail_not |= len(transcript.lines) < len(script.lines)
     warnings = tuple(dict.fromkeys(_warnings(test, transcript)))
-    output = render_log(transcript, limit)
+    output = logs[-1]
+    if len(logs) > 1 and code in (lit.FLAKYPASS, lit.FIXED):
+        output += f"\nAttempt {len(logs) - 1} of {allowed} failed:\n{logs[-2]}"
     output += "".join(f"warning: {warning}\n" for warning in warnings)
     result = Result(code, output, None, len(updates), allowed, updates)
     by_target, by_line = results_by_target(transcript), results_by_line(transcript)
@@ -130,7 +140,10 @@ def _warnings(test: SuiteTest, transcript: Transcript) -> Iterator[str]:
         yield hint
 
 
-def _unless_edited(test: SuiteTest, since: float, transcript: Transcript) -> Transcript | None:
+def _reusable(test: SuiteTest, since: float, transcript: Transcript) -> Transcript | None:
+    """None if it may lack a call of FileCheck, or the test has been edited since."""
+    if any(record.checks_in_another_shell for record in transcript.lines):
+        return None
     return transcript if os.path.exists(test.path) and os.path.getmtime(test.path) < since else None
 
 

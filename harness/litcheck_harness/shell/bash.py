@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from litcheck_harness.lit_adapter.shell_internals import read_files_in_bash
-from litcheck_harness.shell.inner.calls import InnerCalls, blamed, may_redefine
+from litcheck_harness.shell.inner.calls import InnerCalls, Watch, blamed, may_redefine
 from litcheck_harness.shell.records import CommandRecord, ShellError, Trace
 from litcheck_harness.shell.taps import Tap, pump
 from litcheck_harness.system.descriptors import pipe
@@ -20,7 +20,7 @@ class BashLine(NamedTuple):
     text: str
     place: str
     """As lit names it in a log: `RUN: at line 3`."""
-    capture: bool
+    watch: Watch
 
 
 class BashRun:
@@ -28,12 +28,10 @@ class BashRun:
         self._lines = lines
         self._stand_ins = stand_ins
         self._inner = InnerCalls(stand_ins)
-        self._progress = stand_ins.folder / "progress"
         self._logs: list[Tap] = []
 
     def run(self, bash: str, script: str, cwd: str, env: Mapping[str, str], pipefail: bool) -> int:
         """The exit status. `script` is the file to write. Raises ShellError."""
-        self._progress.write_bytes(b"")
         with ExitStack() as opened:
             (stdin, nothing), *outputs = ([*map(opened.enter_context, pipe())] for _ in range(3))
             self._logs = [Tap(reader, is_log=True) for reader, _ in outputs]
@@ -54,35 +52,47 @@ class BashRun:
 
     def traces(self, status: int | None) -> list[Trace]:
         """One for each line that was reached. The last has the script's status, which is None if it did not end."""
-        reached = len(self._lines) if status == 0 else max(self._progress.stat().st_size, 1)
-        traces = [Trace() for _ in self._lines[:reached]]
+        stdout, stderr = (log.data for log in self._logs) if self._logs else (b"", b"")
+        errors = self._errors_by_line(stderr)
+        if status == 0:
+            errors += [b""] * (len(self._lines) - len(errors))
+        traces = [Trace() for _ in errors]
         for place, call in self._inner.take():
-            traces[place].checks.append(call)
-        stdout, stderr = (bytes(log.data) for log in self._logs)
-        for place, (line, trace) in enumerate(zip(self._lines, traces, strict=False)):
+            traces[min(place, len(traces) - 1)].checks.append(call)
+        for line, trace, own_errors in zip(self._lines, traces, errors, strict=False):
             words = ("bash", "-c", line.text)
-            stderr = stderr.removeprefix(_heading(line).encode() + b"\n")
-            if place + 1 == len(traces):
-                trace.commands += [CommandRecord(words, words, status, stdout, stderr), *blamed(trace.checks, status)]
+            if trace is traces[-1]:
+                trace.commands.append(CommandRecord(words, words, status, stdout, own_errors))
+                trace.commands += blamed(trace.checks, status)
             else:
-                own, _, stderr = stderr.partition(_heading(self._lines[place + 1]).encode() + b"\n")
-                trace.commands.append(CommandRecord(words, words, 0, b"", own))
+                trace.commands.append(CommandRecord(words, words, 0, b"", own_errors))
         return traces
 
+    def _errors_by_line(self, stderr: bytes) -> list[bytes]:
+        """Cut at the headings, which are the only sign of how far the script came."""
+        errors = []
+        rest = stderr.removeprefix(os.fsencode(f"{_heading(self._lines[0])}\n"))
+        for line in self._lines[1:]:
+            own, heading, after = rest.partition(os.fsencode(f"{_heading(line)}\n"))
+            if not heading:
+                break
+            errors.append(own)
+            rest = after
+        return [*errors, rest]
+
     def _script(self, pipefail: bool) -> str:
+        """A test can see all of it, through `$_`, `set -x` or a limit, so it has no command that lit's has not."""
         can_see = not any(may_redefine(line.text) for line in self._lines)
         steps = []
         for place, line in enumerate(self._lines):
-            step = (
-                f"{{ set +x; }} 2>/dev/null && echo '{_heading(line)}' >&2 && "
-                f"echo >> {shlex.quote(str(self._progress))} && {{ set -x; }} 2>/dev/null"
-            )
+            step = f"{{ set +x; }} 2>/dev/null && echo {shlex.quote(_heading(line))} >&2 && {{ set -x; }} 2>/dev/null"
             if line.text:
-                text = read_files_in_bash(line.text)
-                step += f" && {{ {self._inner.watch(text, line.capture, can_see, place)}; }}"
+                step += f" && {{ {self._inner.rewrite(read_files_in_bash(line.text), line.watch, can_see, place)}; }}"
             steps.append(f"{{ {step}; }}")
         return f"{'set -o pipefail;' if pipefail else ''}set -x;" + " &&\n".join(steps) + "\n"
 
 
 def _heading(line: BashLine) -> str:
-    return f"# {line.place}"
+    if not line.text:
+        return f"{line.place} has no command after substitutions"
+    return f"{read_files_in_bash(line.text).lstrip()} # {line.place}"

@@ -2,6 +2,7 @@
 
 import io
 import os
+import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from types import MappingProxyType
@@ -12,9 +13,14 @@ from litcheck_harness.shell.invocation import Builtin, Invocation, Streams, spli
 from litcheck_harness.shell.records import CommandRecord
 from litcheck_harness.shell.syntax import Command
 from litcheck_harness.system.descriptors import folder_as_file, path_for_children
+from litcheck_harness.system.own_paths import is_plain_path
 
 _ONLY_TO_HOLD = getattr(os, "O_PATH", os.O_RDONLY)
 _MODES = MappingProxyType({"<": "r", ">": "w", "&>": "w", ">>": "a"})
+_FLAGS = MappingProxyType(
+    {"r": os.O_RDONLY, "w": os.O_WRONLY | os.O_CREAT | os.O_TRUNC, "a": os.O_WRONLY | os.O_CREAT | os.O_APPEND}
+)
+_SYSTEM_ENV = ("/usr/bin/env", "/bin/env")
 
 
 def _echo(call: Call) -> Reply:
@@ -30,47 +36,72 @@ _BUILTINS: Mapping[str, Builtin] = MappingProxyType(
 class BashDialect:
     breaks_pipes = True
 
-    def __init__(self, cwd: str, env: Mapping[str, str], bash: str) -> None:
+    def __init__(self, cwd: str, env: Mapping[str, str], bash: str, names: Sequence[str], script: str) -> None:
+        """`names` are the variables that bash exports, in its order. `script` is the file that lit would give it."""
+        self._script = script
+        self._position = 0
         self._bash = bash
+        self._names = names
+        self._remembered: dict[str, str] = {}
         self._env = {**env, "PWD": os.path.realpath(cwd), "SHLVL": "1"}
         self._folder = folder_as_file(cwd, _ONLY_TO_HOLD)
 
     def close(self) -> None:
         self._folder.close()
 
+    def turn_to_line(self, position: int) -> None:
+        self._position = position
+
     def export(self, name: str, value: str) -> None:
         self._env[name] = value
 
+    def state(self) -> object:
+        return dict(self._env), dict(self._remembered)
+
     def read(self, command: Command, alone: bool, opened: ExitStack) -> Invocation | CommandRecord:
-        words, env = command.words, dict(self._env)
+        words = command.words
         if words[0] == "cd":
             return self._change_folder(command)
         cwd = self._working_folder()
+        env = {name: self._env[name] for name in self._names if name in self._env} | self._env
         streams = _redirect(command, cwd, opened)
+        if streams is None:
+            return Invocation(self._in_bash(_as_text(command)), cwd, env, Streams())
         if words[0] in _BUILTINS:
             return Invocation(words, cwd, env, streams, builtin=_BUILTINS[words[0]])
-        if words[0] == "env":
+        found = self._remembered.get(words[0]) or _search(words[0], cwd, env)
+        env["_"] = found or words[0]
+        if found and alone and os.path.isabs(found):
+            self._remembered[words[0]] = found  # In a pipeline it is a subshell that looks, and forgets.
+        if words[0] == "env" and found in _SYSTEM_ENV:
             start = next((place for place in range(1, len(words)) if not is_assignment(words[place])), 0)
-            is_plain = start and "=" not in words[start] and not words[start].startswith("-")
-            if is_plain and self.find(words[start], Invocation(words, cwd, env, streams)):
-                env.update(word.partition("=")[::2] for word in words[1:start])
-                words = words[start:]
+            if start and "=" not in words[start] and not words[start].startswith("-"):
+                program = _search(words[start], cwd, env)
+                if program and self._remembered.get(words[start], program) == program:
+                    env.update(word.partition("=")[::2] for word in words[1:start])
+                    words = words[start:]
         wrappers, argv = split_wrappers(words)
         return Invocation(tuple(argv), cwd, env, streams, wrappers=tuple(wrappers))
 
     def find(self, program: str, invocation: Invocation) -> str | None:
-        for folder in [""] if "/" in program else invocation.env["PATH"].split(os.pathsep):
-            path = os.path.join(invocation.cwd, folder, program)
-            if os.path.isfile(path) and os.access(path, os.X_OK):
-                return path
-        return None
+        if remembered := self._remembered.get(program):
+            return remembered if os.path.exists(remembered) else None
+        found = _search(program, invocation.cwd, invocation.env)
+        return found and os.path.join(invocation.cwd, found)
 
     def last_resort(self, argv: Sequence[str], why: str) -> tuple[str, ...]:
         # bash has its own message and status for each cause, and reads a file without `#!` as a script.
-        return self._bash, "-c", 'exec -- "$@"', "bash", *argv
+        return self._in_bash(shlex.join(argv))
 
     def note_failure(self, invocations: Sequence[Invocation]) -> None:
         pass
+
+    def _in_bash(self, text: str) -> tuple[str, ...]:
+        """This bash is the test's own: it is no further level, and its messages name the line of lit's script."""
+        setup = ["SHLVL=1", *(shlex.join(["hash", "-p", path, name]) for name, path in self._remembered.items())]
+        blank_lines = "\n" * self._position
+        # Without the `exit`, bash would replace itself with the command, which then has another environment.
+        return self._bash, "-c", f"{blank_lines}{'; '.join(setup)}; {text}; exit", self._script
 
     def _working_folder(self) -> str:
         """bash stays in a folder that is moved, removed or replaced, whatever has its name now."""
@@ -91,20 +122,37 @@ class BashDialect:
         return CommandRecord(command.words, command.words, 0)
 
 
-def _redirect(command: Command, cwd: str, opened: ExitStack) -> Streams:
+def _search(program: str, cwd: str, env: Mapping[str, str]) -> str | None:
+    """The path as bash spells it, which may be relative."""
+    if "/" in program:
+        candidates = [program]
+    else:
+        candidates = [os.path.join(folder or ".", program) for folder in env["PATH"].split(os.pathsep)]
+    for candidate in candidates:
+        path = os.path.join(cwd, candidate)
+        if os.path.isfile(path) and os.access(path, os.X_OK):
+            return candidate
+    return None
+
+
+def _redirect(command: Command, cwd: str, opened: ExitStack) -> Streams | None:
+    """None unless each file is an ordinary one that opens. A FIFO or a device must be opened by the command itself."""
+    files = [redirect.target for redirect in command.redirects if redirect.operator != (">&", 2)]
+    if not all(is_plain_path(os.path.join(cwd, name)) for name in files):
+        return None
     streams = Streams()
     for redirect in command.redirects:
         if redirect.operator == (">&", 2):
             streams = streams._replace(stderr=streams.stdout, stderr_to_pipe=streams.stdout is None)
             continue
         path, mode = os.path.join(cwd, redirect.target), _MODES[redirect.operator[0]]
+        if os.path.isdir(path):
+            return None
         try:
-            file = opened.enter_context(_open(path, mode))
-        except OSError as error:
-            if streams.stderr:
-                with suppress(OSError):
-                    streams.stderr.write(os.fsencode(f"bash: {redirect.target}: {error.strerror}\n"))
-            return streams._replace(error=f"{redirect.target}: {error.strerror}")
+            # Python's own mode "a" would also seek to the end, which a tool can see.
+            file = opened.enter_context(io.FileIO(os.open(path, _FLAGS[mode], 0o666), "r" if mode == "r" else "w"))
+        except OSError:
+            return None
         streams = streams._replace(opened=(*streams.opened, (redirect.target, mode, path)))
         if mode == "r":
             streams = streams._replace(stdin=file)
@@ -115,7 +163,10 @@ def _redirect(command: Command, cwd: str, opened: ExitStack) -> Streams:
     return streams
 
 
-def _open(path: str, mode: str) -> io.FileIO:
-    if mode == "r" and os.path.isdir(path):
-        return folder_as_file(path)  # bash opens a folder, and the command then fails to read from it.
-    return io.FileIO(path, mode)
+def _as_text(command: Command) -> str:
+    """No word of the subset is expanded, so quoting each gives bash the command as it was written."""
+    text = shlex.join(command.words)
+    for redirect in command.redirects:
+        descriptor = "".join(map(str, redirect.operator[1:]))
+        text += f" {descriptor}{redirect.operator[0]}{shlex.quote(redirect.target)}"
+    return text

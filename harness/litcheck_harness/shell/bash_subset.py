@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from litcheck_harness.shell.syntax import Command, Pipeline
 
@@ -24,7 +24,6 @@ _OWN_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 _ASSIGNMENT = re.compile(r"(?!PATH=)[A-Za-z_]\w*=", re.ASCII)
-_SETTINGS = ("BASH", "SHELLOPTS", "CDPATH", "POSIX", "EXECIGNORE", "PWD", "OLDPWD", "SHLVL", "PS4")
 
 
 def is_in_subset(text: str, pipelines: Sequence[Pipeline]) -> bool:
@@ -38,11 +37,6 @@ def is_in_subset(text: str, pipelines: Sequence[Pipeline]) -> bool:
         for pipeline in pipelines
         for place, command in enumerate(pipeline.commands)
     )
-
-
-def leaves_bash_as_it_is(environment: Mapping[str, str]) -> bool:
-    """False if a variable may change how bash behaves, or give it functions."""
-    return "PATH" in environment and not any(name.startswith(_SETTINGS) for name in environment)
 
 
 def is_assignment(word: str) -> bool:

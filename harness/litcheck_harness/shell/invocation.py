@@ -22,8 +22,6 @@ class Streams(NamedTuple):
     stderr_to_pipe: bool = False
     opened: tuple[tuple[str, str, str], ...] = ()
     """Each file's name as written, its mode and its path."""
-    error: str | None = None
-    """Why the command fails without being started."""
 
 
 class Invocation(NamedTuple):
@@ -57,7 +55,13 @@ class Dialect(Protocol):
     breaks_pipes: bool
     """Whether a command that writes on after its reader has gone gets SIGPIPE."""
 
+    def turn_to_line(self, position: int) -> None:
+        """Told of each RUN line before it runs. The first is 0."""
+
     def export(self, name: str, value: str) -> None: ...
+
+    def state(self) -> object:
+        """A copy of all that a line can change for the next."""
 
     def read(self, command: Command, alone: bool, opened: ExitStack) -> Invocation | CommandRecord:
         """Opens the command's files, or carries it out if the shell itself does that. Raises ShellError."""

@@ -9,10 +9,10 @@ import os
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from types import MappingProxyType
 from typing import Any
 
-from litcheck_harness.builtin_programs.call import Call, Reply
 from litcheck_harness.lit_adapter import shell_internals as lit
 from litcheck_harness.lit_adapter.programs import LIMITER, LIT_FOLDER, command_for, run_cat_or_diff
 from litcheck_harness.lit_adapter.shell_internals import ShellEnvironment
@@ -43,18 +43,28 @@ class LitDialect:
     def __init__(self, cwd: str, env: Mapping[str, str]) -> None:
         self._shell = ShellEnvironment(cwd, env)
 
+    def turn_to_line(self, position: int) -> None:
+        pass
+
     def export(self, name: str, value: str) -> None:
         self._shell.env[name] = value
+
+    def state(self) -> object:
+        return [copy(getattr(self._shell, name)) for name in ("cwd", "env", "umask", "ulimit", "dirStack")]
 
     def read(self, command: Command, alone: bool, opened: ExitStack) -> Invocation | CommandRecord:
         with _lit_errors(command):
             words = lit.read_files_into_words(None, list(map(as_token, command.words)), self._shell.cwd)
             state, negations, words = _take_prefixes(words, self._shell)
-            words[:1] = lit.expand_glob(words[0], state.cwd)[:1] if words else []
+            if not words:
+                # lit prints to the log whatever the redirections, and leaves the rest of the pipeline unstarted.
+                listing = "\n".join(f"{name}={value}" for name, value in sorted(state.env.items()))
+                return CommandRecord(command.words, ("env",), 0, _encoded(listing))
+            words[0] = lit.expand_glob(words[0], state.cwd)[0]
             # In a pipeline, lit runs the system's echo, whose flags differ from the builtin's.
-            if words and words[0] in _SHELL_BUILTINS and (alone or words[0] != "echo"):
+            if words[0] in _SHELL_BUILTINS and (alone or words[0] != "echo"):
                 return self._run_builtin(command, words, state, negations, alone)
-            return _invocation(words, state, negations, _redirect(command, state, opened))
+            return _invocation(words, state, negations, _redirect(command, state, opened), alone)
 
     def find(self, program: str, invocation: Invocation) -> str | None:
         beside = os.path.join(invocation.cwd, program)
@@ -83,11 +93,9 @@ class LitDialect:
             raise ShellError(f"'not --crash' cannot call '{name}'")
         if not alone:
             raise ShellError(f"'{name}' cannot be part of a pipeline")
-        if name == "echo":
-            words = lit.expand_glob_expressions(words, state.cwd)  # lit forgets to, and gives up on a glob.
         result = _SHELL_BUILTINS[name](_lit_command(command, words), state)
         status = int(not result.exitCode) if len(negations) % 2 else result.exitCode
-        output = (os.fsencode(result.stdout), os.fsencode(result.stderr))
+        output = (_encoded(result.stdout), _encoded(result.stderr))
         return CommandRecord(command.words, tuple(map(str, words)), status, *output)
 
 
@@ -114,10 +122,10 @@ def _take_prefixes(words: list[Any], state: ShellEnvironment) -> tuple[ShellEnvi
     return state, negations, words
 
 
-def _invocation(words: list[Any], state: ShellEnvironment, negations: list[str], streams: Streams) -> Invocation:
+def _invocation(
+    words: list[Any], state: ShellEnvironment, negations: list[str], streams: Streams, alone: bool
+) -> Invocation:
     umask = None if state.umask == -1 else state.umask
-    if not words:
-        return Invocation(("env",), state.cwd, state.env, streams, umask, builtin=_print_environment)
     # Only now, so that a glob finds the files that the redirections have made.
     words = lit.expand_glob_expressions(words, state.cwd)
     wrappers, argv = split_wrappers(words)
@@ -127,7 +135,10 @@ def _invocation(words: list[Any], state: ShellEnvironment, negations: list[str],
     if words[0] in ("cat", "diff"):
         state.env["PYTHONPATH"] = LIT_FOLDER  # lit does this for their sake, and later commands inherit it.
         # Where its errors and its output meet, Python's buffers decide their order.
-        if wrappers or state.ulimit or streams.stderr or streams.stderr_to_pipe:
+        mixes_streams = streams.stderr or streams.stderr_to_pipe
+        # In `a > %t | diff %t b`, the verdict depends on how long `diff` takes to start.
+        may_race = not alone and words[0] == "diff" and "-" not in words
+        if wrappers or state.ulimit or mixes_streams or may_race:
             argv[:1] = command_for(words[0])
         else:
             builtin = run_cat_or_diff
@@ -144,8 +155,6 @@ def _lit_errors(command: Command) -> Iterator[None]:
         yield
     except lit.InternalShellError as error:
         raise ShellError(error.message) from None
-    except ShellError:
-        raise
     except OSError as error:
         raise ShellError(f"{error.filename}: {error.strerror}", unresolved=True) from None
     except Exception as error:
@@ -171,5 +180,5 @@ def _redirect(command: Command, state: ShellEnvironment, opened: ExitStack) -> S
     return Streams(stdin, stdout, stderr, chosen[2] == subprocess.STDOUT, names)
 
 
-def _print_environment(call: Call) -> Reply:
-    return Reply(0, os.fsencode("".join(f"{name}={value}\n" for name, value in sorted(call.env.items()))))
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from litcheck_harness.builtin_programs.call import Call
 from litcheck_harness.builtin_programs.files import read_bounded
 from litcheck_harness.filecheck.flags import split_words
+from litcheck_harness.shell.checkers import input_file
 from litcheck_harness.shell.invocation import Builtin, Dialect, Invocation
 from litcheck_harness.shell.records import ShellError
 from litcheck_harness.system.descriptors import write_all
@@ -35,9 +36,11 @@ class Program(NamedTuple):
     executable: str = ""
     """A path, EMBEDDED, or nothing for a built-in."""
     builtin: Builtin | None = None
+    installed: str = ""
+    """LLVM's own program, where the built-in stands in for one."""
 
 
-def choose_program(invocation: Invocation, dialect: Dialect, tools: Tools) -> Program:
+def choose_program(invocation: Invocation, dialect: Dialect, tools: Tools, follows_another: bool = False) -> Program:
     if invocation.builtin:
         return Program(invocation.argv, builtin=invocation.builtin)
     if invocation.wrappers or invocation.limiter or os.path.basename(invocation.argv[0]) == "not":
@@ -47,9 +50,13 @@ def choose_program(invocation: Invocation, dialect: Dialect, tools: Tools) -> Pr
     if replacement == EMBEDDED:
         return Program(argv, EMBEDDED)
     found = dialect.find(replacement or argv[0], invocation)
-    if tools.toolchain.stands_in_for(argv[0], found) and not _needs_the_real_one(invocation, found, tools.toolchain):
+    if tools.toolchain.stands_in_for(argv[0], found):
+        installed = _installed(found, tools.toolchain)
+        if installed and _needs_the_real_one(invocation, follows_another):
+            return Program(argv, installed)
         module = os.path.basename(argv[0]).lower().replace("-", "_")
-        return Program(argv, builtin=import_module(f"litcheck_harness.builtin_programs.{module}").run)
+        builtin = import_module(f"litcheck_harness.builtin_programs.{module}").run
+        return Program(argv, builtin=builtin, installed=installed)
     return Program(argv, found) if found else _not_found(argv, replacement or argv[0], dialect)
 
 
@@ -64,7 +71,7 @@ def needs_a_process(invocation: Invocation) -> bool:
 def start(program: Program, launch: Launch, dialect: Dialect, tools: Tools) -> Process:
     try:
         if program.builtin:
-            return fork(launch, partial(_run_as_process, program.builtin, launch))
+            return fork(launch, partial(_run_as_process, program, launch, tools.stand_ins))
         if program.executable == EMBEDDED:
             return tools.toolbox.start_embedded(os.path.basename(program.argv[0]), launch)
         return tools.toolbox.start(launch, tools.warm)
@@ -90,10 +97,14 @@ def _not_found(argv: tuple[str, ...], name: str, dialect: Dialect) -> Program:
     return Program(instead, instead[0])
 
 
-def _needs_the_real_one(invocation: Invocation, found: str | None, toolchain: Toolchain) -> bool:
-    """For `--help`, `--version`, and a command line that litcheck's FileCheck does not take."""
-    if toolchain.filecheck == "builtin" or not found or toolchain.origin(found) is not Origin.LLVM:
-        return False
+def _installed(found: str | None, toolchain: Toolchain) -> str:
+    return found if found and toolchain.filecheck != "builtin" and toolchain.origin(found) is Origin.LLVM else ""
+
+
+def _needs_the_real_one(invocation: Invocation, follows_another: bool) -> bool:
+    """For `--help`, `--version`, a command line that litcheck's FileCheck does not take, and a race."""
+    if follows_another and input_file(invocation.argv):
+        return True  # With `|` for `&&`, the verdict depends on how long FileCheck takes to start.
     from litcheck_harness.filecheck import Arguments, parse_arguments
 
     arguments = parse_arguments(invocation.argv, invocation.env)
@@ -106,8 +117,20 @@ def _possible_paths(invocation: Invocation) -> Iterator[str]:
             yield name
 
 
-def _run_as_process(builtin: Builtin, launch: Launch) -> int:
-    reply = builtin(Call(launch.argv, launch.cwd, launch.env, partial(read_bounded, 0)))
+def _run_as_process(program: Program, launch: Launch, stand_ins: StandIns) -> int:
+    assert program.builtin
+    has_read = False
+
+    def read_stdin() -> bytes:
+        nonlocal has_read
+        has_read = True
+        return read_bounded(0)
+
+    reply = program.builtin(Call(launch.argv, launch.cwd, launch.env, read_stdin))
+    if reply.gave_up and program.installed and not has_read:
+        os.execve(program.installed, list(launch.argv), launch.env)
+    if reply.gave_up:
+        stand_ins.note_refusal(reply.gave_up)
     try:
         write_all(1, reply.stdout)
         write_all(2, reply.stderr)

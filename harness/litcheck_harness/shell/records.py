@@ -19,6 +19,8 @@ class CommandRecord(NamedTuple):
     """Only what no other command or file took."""
     stderr: bytes = b""
     output_files: tuple[str, ...] = ()
+    is_inner: bool = False
+    """Whether the shell of an earlier record ran it. That record has its output too."""
 
     @property
     def target_warnings(self) -> list[str]:
@@ -60,8 +62,11 @@ class Trace:
     """Whether a pipeline was given up while some of its commands were running."""
 
 
-class ShellError(Exception):
-    """The shell cannot run a command. This ends the test: neither `not` nor `||` makes up for it."""
+class ShellError(BaseException):
+    """The shell cannot run a command. This ends the test: neither `not` nor `||` makes up for it.
+
+    Not an Exception, so that a built-in command that was reading its input does not take it for its own.
+    """
 
     def __init__(self, message: str, *, unresolved: bool = False) -> None:
         super().__init__(message)

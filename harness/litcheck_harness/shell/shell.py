@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from importlib import import_module
 
-from litcheck_harness.llvm.embedded import Unavailable
-from litcheck_harness.shell.inner.calls import InnerCalls, blamed
+from litcheck_harness.shell.inner.calls import InnerCalls, Watch, blamed
 from litcheck_harness.shell.invocation import Dialect
 from litcheck_harness.shell.pipeline import PipelineRun
-from litcheck_harness.shell.programs import Tools, choose_program
+from litcheck_harness.shell.programs import Tools
 from litcheck_harness.shell.records import CommandRecord, ShellError, Trace
-from litcheck_harness.shell.syntax import Command, Pipeline
-from litcheck_harness.tools.origin import is_compiled
+from litcheck_harness.shell.syntax import Pipeline
+from litcheck_harness.shell.taps import Tap, pump
 from litcheck_harness.tools.toolchain import EMBEDDED
 from litcheck_harness.tools.warm.servers import WarmPolicy
 
@@ -18,34 +18,43 @@ from litcheck_harness.tools.warm.servers import WarmPolicy
 class Shell:
     def __init__(self, dialect: Dialect, tools: Tools, pipefail: bool) -> None:
         self._dialect = dialect
-        self._tools = tools
+        self.tools = tools
         self._pipefail = pipefail
+        self._lingering: list[Tap] = []
+
+    def turn_to_line(self, position: int) -> None:
+        self._dialect.turn_to_line(position)
 
     def export(self, name: str, value: str) -> None:
         self._dialect.export(name, value)
 
+    def state(self) -> object:
+        return self._dialect.state()
+
+    @property
+    def has_background(self) -> bool:
+        return bool(self._lingering)
+
+    def wait_for_background(self) -> int:
+        """lit reads the output of bash to its end, so a test lasts as long as any process holds that."""
+        pump(self._lingering)
+        return 0
+
+    def close(self) -> None:
+        for tap in self._lingering:
+            tap.source.close()
+
     def without_servers(self) -> "Shell":
         """For a fork of the worker, which cannot share the worker's connections."""
-        return Shell(self._dialect, self._tools._replace(warm=WarmPolicy(enabled=False)), self._pipefail)
+        return Shell(self._dialect, self.tools._replace(warm=WarmPolicy(enabled=False)), self._pipefail)
 
-    def prepare(self, program: str) -> bool:
-        """Loads what forks would each load for the program. False unless it is litcheck's own, or compiled."""
-        with ExitStack() as opened:
-            try:
-                read = self._dialect.read(Command((program, "true"), ()), True, opened)
-                # A wrapper would reach the embedded tools through stand-ins, whose notes do not tell lines apart.
-                if isinstance(read, CommandRecord) or read.wrappers or read.limiter:
-                    return False
-                if read.negations:
-                    return True
-                chosen = choose_program(read, self._dialect, self._tools)
-            except ShellError:
-                return False
-        if chosen.executable == EMBEDDED:
-            return not isinstance(self._tools.toolbox.llvm, Unavailable)
-        return chosen.argv[0] == program and (chosen.builtin is not None or is_compiled(chosen.executable))
+    def preload(self) -> None:
+        """Loads what forks would each load."""
+        import_module("litcheck_harness.builtin_programs.filecheck")
+        if EMBEDDED in self.tools.toolchain.replacements.values():
+            _ = self.tools.toolbox.llvm
 
-    def run(self, pipelines: Sequence[Pipeline], trace: Trace, capture: bool) -> int:
+    def run(self, pipelines: Sequence[Pipeline], trace: Trace, watch: Watch) -> int:
         """The line's exit status. Raises ShellError."""
         if any(pipeline.joined_by == "&" for pipeline in pipelines):
             raise ShellError("unsupported shell operator: '&'", unresolved=True)
@@ -53,22 +62,22 @@ class Shell:
         for pipeline in pipelines:
             trace.reached_end = pipeline.joined_by == ";" or (pipeline.joined_by == "&&") == (status == 0)
             if trace.reached_end:
-                status = self._run_pipeline(pipeline, trace, capture)
-                if refusal := self._tools.stand_ins.take_refusal():
+                status = self._run_pipeline(pipeline, trace, watch)
+                if refusal := self.tools.stand_ins.take_refusal():
                     raise ShellError(refusal, unresolved=True)
         return status
 
-    def _run_pipeline(self, pipeline: Pipeline, trace: Trace, capture: bool) -> int:
-        inner = InnerCalls(self._tools.stand_ins)
+    def _run_pipeline(self, pipeline: Pipeline, trace: Trace, watch: Watch) -> int:
+        inner = InnerCalls(self.tools.stand_ins)
         with ExitStack() as opened:
-            run = PipelineRun(self._dialect, self._tools, opened, capture)
+            run = PipelineRun(self._dialect, self.tools, opened, watch is Watch.CAPTURE, self._lingering)
             try:
                 for place, command in enumerate(pipeline.commands, 1):
                     read = self._dialect.read(command, len(pipeline.commands) == 1, opened)
                     if isinstance(read, CommandRecord):
                         trace.commands.append(read)
                         return read.status or 0
-                    watched = read._replace(argv=inner.watch_command(read.argv, capture))
+                    watched = read._replace(argv=inner.watch_command(read.argv, watch))
                     run.add(command, watched, is_last=place == len(pipeline.commands))
                 run.finish()
             finally:

@@ -49,7 +49,7 @@ class Stage:
         return path if path and is_plain_path(path) else None
 
     def read_input_file(self) -> None:
-        if self._input_file is None or self.invocation.streams.error:
+        if self._input_file is None:
             return
         try:
             with open(self._input_file, "rb") as file:
@@ -57,12 +57,12 @@ class Stage:
         except OSError as error:
             if self.is_captured:
                 raise ShellError(f"{self._input_file}: {error.strerror}") from None
-            self.checked_input = b""  # FileCheck has reported it.
+            self.checked_input = b""  # FileCheck will report it.
 
     def record(self) -> CommandRecord:
         status = None if self.raw_status is None else self.invocation.negate(self.raw_status)
-        stdout = bytes(self.stdout_tap.data) if self.stdout_tap else self.stdout
-        stderr = bytes(self.stderr_tap.data) if self.stderr_tap else self.stderr
+        stdout = self.stdout_tap.data if self.stdout_tap else self.stdout
+        stderr = self.stderr_tap.data if self.stderr_tap else self.stderr
         if self.stderr_file:
             size = os.fstat(self.stderr_file.fileno()).st_size
             stderr = os.pread(self.stderr_file.fileno(), min(size, MAX_LOGGED_BYTES), 0)
@@ -71,7 +71,7 @@ class Stage:
         return CommandRecord(words, argv, 0 if self.is_captured else status, stdout, stderr, written)
 
     def check_call(self, record: CommandRecord, producers: Sequence[CommandRecord]) -> CheckCall | None:
-        given = bytes(self.input.data) if self.checks_stdin and self.input else self.checked_input
+        given = self.input.data if self.checks_stdin and self.input else self.checked_input
         if given is None:
             return None
         invocation, status = self.invocation, self.raw_status

@@ -16,7 +16,12 @@ from litcheck_harness.lit_adapter.internals import (
     getTestSuite,
 )
 from litcheck_harness.lit_adapter.llvm_tree import llvm_config_of_the_tree
-from litcheck_harness.lit_adapter.patches import configurations_watched, external_shell_allowed, utilities_supplied
+from litcheck_harness.lit_adapter.patches import (
+    configurations_watched,
+    external_shell_allowed,
+    times_read_as_utf8,
+    utilities_supplied,
+)
 from litcheck_harness.lit_adapter.site_configs import configurations_chosen
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.build_dir import Build, read_build
@@ -126,6 +131,7 @@ class Finder:
             configurations_watched(FILE_NAME, self._complete),
             external_shell_allowed(),
             llvm_config_of_the_tree(),
+            times_read_as_utf8(),
             utilities_supplied(() if self.options.filecheck == "suite" else UTILITIES),
         ):
             yield

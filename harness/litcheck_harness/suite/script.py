@@ -192,6 +192,8 @@ def _script(
         except re.error as error:
             raise ValueError(f"{place}: the substitution {error.pattern!r} is no regex: {error}") from None
         for text in texts:
+            if test.runs_in_bash and not text.isascii():
+                text = _as_bash_reads_it(text)
             pipelines = parse(text)
             if pipelines is None and not test.runs_in_bash:
                 raise ValueError(f"shell parser error on {place}: {unshield(text)}")
@@ -200,6 +202,11 @@ def _script(
             needs_bash = test.runs_in_bash and not is_in_subset(text, pipelines or ())
             lines.append(RunLine(*span, written, unshield(text), pipelines or (), needs_bash))
     return Script(tuple(lines), cwd, f"{temp_base}.tmp", stand_in or test.path)
+
+
+def _as_bash_reads_it(text: str) -> str:
+    """lit writes its script in UTF-8, so commands get those bytes in every locale."""
+    return re.sub("[\x80-\ud7ff\ue000-\U000effff]+", lambda letters: os.fsdecode(letters[0].encode()), text)
 
 
 def _runs(directive: Any) -> bool:

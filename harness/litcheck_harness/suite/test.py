@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from litcheck_harness.lit_adapter.internals import ShTest, Test
+from litcheck_harness.lit_adapter.overrides import is_plain_shtest
 from litcheck_harness.suite.settings import Settings
 from litcheck_harness.tools.toolchain import Toolchain
 from litcheck_harness.tools.warm.servers import WarmPolicy
@@ -80,5 +81,5 @@ class SuiteTest:
 
     @property
     def is_left_to_lit(self) -> bool:
-        """Whether its format is one that only lit can run."""
-        return type(self.lit.config.test_format) is not ShTest
+        """Whether its format is one that only lit can run: not ShTest, or one that a configuration has changed."""
+        return not is_plain_shtest(self.lit.config.test_format)

@@ -18,6 +18,7 @@ class Deadline:
 
     def __init__(self, seconds: int) -> None:
         """0 is no limit."""
+        self.seconds = seconds
         self._end = time.monotonic() + seconds if 0 < seconds <= _LONGEST_TIMER else None
 
     def __enter__(self) -> None:

@@ -1,8 +1,10 @@
 """Pipes, and files without a name."""
 
+import fcntl
 import io
 import os
 import stat
+from contextlib import suppress
 
 
 def pipe() -> tuple[io.FileIO, io.FileIO]:
@@ -10,9 +12,26 @@ def pipe() -> tuple[io.FileIO, io.FileIO]:
     return io.FileIO(reader, "r"), io.FileIO(writer, "w")
 
 
+def resize_pipe(end: io.FileIO, size: int) -> bool:
+    """False where the system cannot. The size is rounded up to a page."""
+    with suppress(AttributeError, OSError):
+        fcntl.fcntl(end, fcntl.F_SETPIPE_SZ, size)
+        return True
+    return False
+
+
+def close_all_but_standard() -> None:
+    """Some builds of Python try each number of a range, and the system's limit may be a billion."""
+    try:
+        highest = max(map(int, os.listdir("/dev/fd")))
+    except OSError:
+        highest = os.sysconf("SC_OPEN_MAX") - 1
+    os.closerange(3, highest + 1)
+
+
 def nameless_file() -> io.FileIO:
-    """In memory where Python can ask for that, which not every build for Linux can."""
-    if hasattr(os, "memfd_create"):
+    """In memory, unless this build of Python or the kernel cannot do that."""
+    with suppress(AttributeError, OSError):
         return io.FileIO(os.memfd_create("litcheck"), "r+")
     import tempfile  # Slow to import, for a program that stock lit starts for every RUN line.
 

@@ -24,6 +24,10 @@ class Launch(NamedTuple):
 
 
 class Process(Protocol):
+    @property
+    def pid(self) -> int | None:
+        """None if it was lost as it started."""
+
     def wait(self) -> int:
         """The exit status, or minus the number of the signal that ended the process."""
 

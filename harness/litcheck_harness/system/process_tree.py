@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from litcheck_harness.system.descriptors import point_at_nothing
+from litcheck_harness.system.terminal import borrow_on_demand
 
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -20,10 +21,12 @@ def fork_root(main: Callable[[], object], lifeline: int) -> int:
     """
     sys.stdout.flush()
     sys.stderr.flush()
+    own_group = os.getpgrp()
     pid = os.fork()
     if pid == 0:
         try:
             _become_root(lifeline)
+            borrow_on_demand(own_group)
             main()
         finally:
             os._exit(1)
@@ -39,9 +42,24 @@ def _become_root(lifeline: int) -> None:
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
     if sys.platform == "linux":
         fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-        # A daemon that a test starts then stays a descendant, where it can be found.
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    adopt_orphans()
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def adopt_orphans() -> None:
+    """A daemon that a test starts then stays a descendant, where it can be found."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def has_children() -> bool:
+    """Reaps those that have ended."""
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
 
 
 def fork_helper(main: Callable[[], object]) -> int:
@@ -69,16 +87,25 @@ def wait_for(child: int) -> int:
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
+def has_ended(pid: int) -> bool:
+    """For a process that has not been waited for, whoever's child it is."""
+    with suppress(AttributeError, ChildProcessError):
+        return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+    try:
+        with open(f"/proc/{pid}/stat", "rb") as file:
+            return file.read().rpartition(b") ")[2].startswith((b"Z", b"X"))
+    except OSError:
+        return os.path.isdir("/proc/self")
+
+
 def reap_ended_children() -> None:
-    with suppress(ChildProcessError):
-        while os.waitpid(-1, os.WNOHANG)[0]:
-            pass
+    has_children()
 
 
 def kill_if_child(pid: int) -> None:
     """The id of a child that has not been waited for cannot have gone to another process."""
     with suppress(ChildProcessError):
-        if not os.waitpid(pid, os.WNOHANG)[0]:
+        if pid > 0 and not os.waitpid(pid, os.WNOHANG)[0]:
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
 

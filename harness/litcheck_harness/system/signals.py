@@ -12,7 +12,7 @@ def stop_as_on_ctrl_c() -> None:
 
 def restore_default_signals() -> None:
     """For a process that goes on as a native tool: Python's handlers would wait for native code to return."""
-    for number in (signal.SIGINT, signal.SIGPIPE, signal.SIGALRM, signal.SIGXFSZ):
+    for number in (signal.SIGINT, signal.SIGPIPE, signal.SIGALRM, signal.SIGXFSZ, signal.SIGTTIN, signal.SIGTTOU):
         signal.signal(number, signal.SIG_DFL)
 
 

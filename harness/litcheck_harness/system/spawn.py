@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple, NoReturn
 
+from litcheck_harness.system.descriptors import close_all_but_standard
 from litcheck_harness.system.launch import CANNOT_HONOUR, Launch, Process
 from litcheck_harness.system.process_tree import wait_for
 from litcheck_harness.system.signals import restore_default_signals
@@ -50,7 +51,7 @@ def _become(launch: Launch, main: Callable[[], int]) -> NoReturn:
         for standard, descriptor in enumerate((launch.stdin, launch.stdout, launch.stderr)):
             os.dup2(descriptor, standard)
         # A pipe end left open here would keep its reader waiting.
-        os.closerange(3, os.sysconf("SC_OPEN_MAX"))
+        close_all_but_standard()
         os.chdir(launch.cwd)
         os.environ.clear()
         os.environ.update(launch.env)

@@ -23,6 +23,8 @@ def become(tool: str, arguments: Sequence[str], note_refusal: Callable[[str], ob
 
 
 def _note(path: str, reason: str) -> None:
+    if "--llvm" not in reason:
+        reason += "; name a full LLVM with --llvm=DIR"
     with open(path, "ab") as notes:
         notes.write(os.fsencode(f"{reason}\n"))
 

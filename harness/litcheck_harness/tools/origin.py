@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import tempfile
-from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
@@ -42,12 +41,6 @@ def origin_of(path: str) -> Origin:
     except (OSError, subprocess.TimeoutExpired):
         pass
     return Origin.OTHER
-
-
-def is_compiled(path: str) -> bool:
-    with suppress(OSError), open(path, "rb") as file:
-        return file.read(4) in _NATIVE
-    return False
 
 
 def _is_released_filecheck(program: Path) -> bool:

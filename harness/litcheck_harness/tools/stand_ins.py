@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from litcheck_harness.builtin_programs.call import GIVE_UP_NOTES
 from litcheck_harness.system.own_python import module_command
 from litcheck_harness.tools.origin import SHIM_SIGNATURE
 from litcheck_harness.tools.toolchain import EMBEDDED, UTILITIES, Toolchain
@@ -23,9 +24,12 @@ class StandIns:
         for tool, replacement in toolchain.replacements.items():
             embedded = [*module_command("litcheck_harness.tools.embedded_process"), str(self._refusals), tool]
             _write_script(self._chosen / tool, embedded if replacement == EMBEDDED else [replacement])
+        notes = f"export {GIVE_UP_NOTES}={shlex.quote(str(self._refusals))}\n"
         for name in UTILITIES if toolchain.filecheck != "suite" else ():
             folder = self._chosen if toolchain.filecheck == "builtin" else self._spare
-            _write_script(folder / name, [*module_command("litcheck"), "shim", name])
+            _write_script(
+                folder / name, [*module_command("litcheck"), "shim", name], notes if name == "FileCheck" else ""
+            )
         if toolchain.filecheck == "builtin":
             self._names.update(UTILITIES)
         self._first = [str(self._chosen)] if self._names else []
@@ -46,16 +50,20 @@ class StandIns:
         is_program = stand_in != word and os.path.isabs(word) and os.path.isfile(word) and os.access(word, os.X_OK)
         return stand_in if is_program else word
 
+    def note_refusal(self, reason: str) -> None:
+        with self._refusals.open("ab") as notes:
+            notes.write(os.fsencode(f"{reason}\n"))
+
     def take_refusal(self) -> str | None:
-        """What an embedded tool could not do since the last call, whatever its caller made of the exit status."""
+        """What a tool of litcheck's could not do since the last call, whatever its caller made of the status."""
         if not self._refusals.exists():
             return None
         reason = os.fsdecode(self._refusals.read_bytes()).partition("\n")[0]
         self._refusals.unlink()
-        return reason if "--llvm" in reason else f"{reason}; name a full LLVM with --llvm=DIR"
+        return reason
 
 
-def _write_script(path: Path, command: list[str]) -> None:
+def _write_script(path: Path, command: list[str], prelude: str = "") -> None:
     path.parent.mkdir(exist_ok=True)
-    path.write_bytes(os.fsencode(f'#!/bin/sh\n{SHIM_SIGNATURE}\nexec {shlex.join(command)} "$@"\n'))
+    path.write_bytes(os.fsencode(f'#!/bin/sh\n{SHIM_SIGNATURE}\n{prelude}exec {shlex.join(command)} "$@"\n'))
     path.chmod(0o755)

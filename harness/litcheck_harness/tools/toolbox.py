@@ -24,6 +24,10 @@ class _EmbeddedProcess(NamedTuple):
     refusal: mmap.mmap
     """Memory shared with the child, where it says what it could not do."""
 
+    @property
+    def pid(self) -> int | None:
+        return self.child.pid
+
     def wait(self) -> int:
         status = self.child.wait()
         if status == CANNOT_HONOUR:

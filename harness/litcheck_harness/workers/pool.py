@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, BinaryIO, Generic, NamedTuple, Self, TypeVar
 
-from litcheck_harness.system import process_tree
+from litcheck_harness.system import process_tree, terminal
 from litcheck_harness.system.deadline import OVERRUN_SIGNAL
 from litcheck_harness.workers.spare_cores import SpareCores
 
@@ -110,6 +110,7 @@ class Pool(Generic[Result]):
             how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
             return Lost(f"the worker that ran this test {how}")
         worker.job = None
+        terminal.take_back(worker.pid)
         return result
 
     def _dispatch(self) -> None:
@@ -160,18 +161,22 @@ class Pool(Generic[Result]):
             self._open_worker(self._spare) as work,
         ):
             while jobs.peek(1):
-                results.write(attempt(partial(work, pickle.load(jobs))))
+                results.write(_attempt(partial(work, pickle.load(jobs))))
                 results.flush()
 
     def _dismiss(self, worker: _Worker, kill: Callable[[int], None]) -> int:
         kill(worker.pid)
+        had_terminal = terminal.take_back(worker.pid)
         self._selector.unregister(worker.results)
         self._workers.remove(worker)
         worker.close()
-        return process_tree.wait_for(worker.pid)
+        status = process_tree.wait_for(worker.pid)
+        if had_terminal and status == terminal.ENDED_BY_CTRL_C:
+            raise KeyboardInterrupt  # It was meant for the whole run.
+        return status
 
 
-def attempt(work: Callable[[], object]) -> bytes:
+def _attempt(work: Callable[[], object]) -> bytes:
     """The result or a Lost, pickled."""
     try:
         return pickle.dumps(work())

@@ -1,83 +1,57 @@
 """Spreads the tasks of one worker over the cores that it can borrow."""
 
-import os
-import pickle
-import selectors
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import Generic, Self, TypeVar
 
-from litcheck_harness.system.descriptors import write_all
-from litcheck_harness.system.process_tree import fork_helper, kill_helper, wait_for
-from litcheck_harness.workers.pool import Lost, attempt
+from litcheck_harness.system.confinement.fork import ConfinedFork, serve
 from litcheck_harness.workers.spare_cores import SpareCores
 
 Result = TypeVar("Result")
 
 
-class _Helper(NamedTuple):
-    place: int
-    pid: int
-    answer: bytearray
-
-
 class SideBySide(Generic[Result]):
-    """Each task runs in a fork, so that leaving the context can end those whose results are no longer wanted."""
+    """Each task runs in a fork that may change nothing, so none can tell that the others have not run before it.
+
+    Leaving the context ends those whose results are no longer wanted.
+    """
 
     def __init__(self, tasks: Sequence[Callable[[], Result]], cores: SpareCores, borrowed: int) -> None:
         self._tasks = tasks
         self._cores = cores
         self._borrowed = borrowed
-        self._started = 0
-        self._running: dict[int, _Helper] = {}
-        self._results: dict[int, Result | Lost] = {}
+        self._forks: list[ConfinedFork[Result]] = []
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for descriptor, helper in self._running.items():
-            kill_helper(helper.pid)
-            os.close(descriptor)
+        for fork in self._forks:
+            fork.close()
         self._cores.give(self._borrowed)
 
-    def result(self, place: int) -> Result | Lost:
-        while place not in self._results:
+    def result(self, place: int, until: float | None) -> Result | None:
+        """None if the task was stopped before a change, or is still running at that time of `time.monotonic`."""
+        while place >= len(self._forks) or not self._forks[place].is_over:
             self._start_more()
-            self._wait()
-        return self._results.pop(place)
+            running = self._running()
+            wants_core = len(self._forks) < len(self._tasks)
+            if running and not serve(running, until, [self._cores.fileno()] if wants_core else []):
+                return None
+        results = self._forks[place].results
+        return results.popleft() if results else None
+
+    def _running(self) -> list[ConfinedFork[Result]]:
+        return [fork for fork in self._forks if not fork.is_over]
 
     def _start_more(self) -> None:
-        while self._started < len(self._tasks):
+        while len(self._forks) < len(self._tasks):
             # The worker only waits, so its own core is one more.
-            if len(self._running) > self._borrowed:
+            if len(self._running()) > self._borrowed:
                 if not self._cores.take(1):
                     return
                 self._borrowed += 1
-            reader, writer = os.pipe()
-            pid = fork_helper(partial(_answer, self._tasks[self._started], writer))
-            os.close(writer)
-            self._running[reader] = _Helper(self._started, pid, bytearray())
-            self._started += 1
-        self._borrowed -= self._cores.give(self._borrowed + 1 - max(len(self._running), 1))
+            self._start(self._tasks[len(self._forks)])
+        self._borrowed -= self._cores.give(self._borrowed + 1 - max(len(self._running()), 1))
 
-    def _wait(self) -> None:
-        with selectors.PollSelector() as selector:
-            for descriptor in self._running:
-                selector.register(descriptor, selectors.EVENT_READ)
-            if self._started < len(self._tasks):
-                selector.register(self._cores, selectors.EVENT_READ)
-            ready = [key.fd for key, _ in selector.select() if key.fd in self._running]
-        for descriptor in ready:
-            if chunk := os.read(descriptor, 1 << 16):
-                self._running[descriptor].answer.extend(chunk)
-                continue
-            helper = self._running.pop(descriptor)
-            os.close(descriptor)
-            status = wait_for(helper.pid)
-            lost = Lost(f"the process that ran this line ended with status {status}")
-            self._results[helper.place] = lost if status else pickle.loads(helper.answer)
-
-
-def _answer(task: Callable[[], object], descriptor: int) -> None:
-    write_all(descriptor, attempt(task))
+    def _start(self, task: Callable[[], Result]) -> None:
+        self._forks.append(ConfinedFork(lambda: [task()], may_change=lambda _: False))

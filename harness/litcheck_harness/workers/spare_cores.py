@@ -1,5 +1,6 @@
 """The share of `-j` that no test is waiting for, which a worker may borrow."""
 
+import io
 import os
 
 from litcheck_harness.system.descriptors import pipe
@@ -11,9 +12,7 @@ class SpareCores:
     """A byte in a pipe for each, as in make's jobserver. Forked processes share the same ones."""
 
     def __init__(self) -> None:
-        self._reader, self._writer = pipe()
-        for end in (self._reader, self._writer):
-            os.set_blocking(end.fileno(), False)
+        self._reader, self._writer = _pipe_that_never_waits()
 
     def fileno(self) -> int:
         """Readable while there is one."""
@@ -25,6 +24,17 @@ class SpareCores:
     def give(self, count: int) -> int:
         return (self._writer.write(bytes(min(count, _MOST))) or 0) if count > 0 else 0
 
+    def forgo(self) -> None:
+        """For a fork that may be killed at any moment, and so must borrow nothing."""
+        self._reader, self._writer = _pipe_that_never_waits()
+
     def close(self) -> None:
         self._reader.close()
         self._writer.close()
+
+
+def _pipe_that_never_waits() -> tuple[io.FileIO, io.FileIO]:
+    reader, writer = pipe()
+    for end in (reader, writer):
+        os.set_blocking(end.fileno(), False)
+    return reader, writer

@@ -5,6 +5,7 @@ import re
 import shlex
 import time
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 
 from litcheck_harness.shell.inner.sites import Site, Word, place_of_script, sites_in
 from litcheck_harness.shell.records import CheckCall, CommandRecord
@@ -15,6 +16,15 @@ from litcheck_harness.tools.stand_ins import StandIns
 _MAY_REDEFINE = re.compile(r"\(\s*\)|(?:^|[;&|({\s])(?:function|alias|source|case)\s|(?:^|[;&|({])\s*\.\s|<<(?!<)")
 
 
+class Watch(Enum):
+    NOTHING = auto()
+    """FileCheck runs, and another shell gets its text as it is."""
+    RUN = auto()
+    """FileCheck runs, and is seen inside other shells too."""
+    CAPTURE = auto()
+    """FileCheck is only given its input, and counts as passed."""
+
+
 class InnerCalls:
     def __init__(self, stand_ins: StandIns) -> None:
         self._stand_ins = stand_ins
@@ -22,23 +32,23 @@ class InnerCalls:
         self._sites: list[tuple[int, Site]] = []
         self._written: dict[str, str] = {}
 
-    def watch_command(self, argv: tuple[str, ...], capture: bool) -> tuple[str, ...]:
+    def watch_command(self, argv: tuple[str, ...], watch: Watch) -> tuple[str, ...]:
         """Leaves all but `sh -c` as it is."""
         place = place_of_script(argv)
         if place is None:
             return argv
-        watched = self.watch(argv[place], capture, can_see=not may_redefine(argv[place]))
+        watched = self.rewrite(argv[place], watch, can_see=not may_redefine(argv[place]))
         self._written[watched] = argv[place]
         return (*argv[:place], watched, *argv[place + 1 :])
 
     def as_written(self, argv: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(self._written.get(word, word) for word in argv) if self._written else argv
 
-    def watch(self, text: str, capture: bool, can_see: bool, line: int = 0) -> str:
+    def rewrite(self, text: str, watch: Watch, can_see: bool, line: int = 0) -> str:
         """The command line with the witness, and with the tools that the user chose."""
         parts, done = [], 0
         for site in sites_in(text):
-            for word, instead in self._changes(site, text, capture, can_see, line):
+            for word, instead in self._changes(site, text, watch, can_see, line):
                 parts += [text[done : word.start], instead]
                 done = word.end
         return "".join([*parts, text[done:]])
@@ -53,26 +63,32 @@ class InnerCalls:
                 producers = tuple(CommandRecord(words, words, 0) for words in site.before)
                 yield line, CheckCall(tuple(argv), cwd, env, given, site.is_negated, producers, status, stderr)
 
-    def _changes(self, site: Site, text: str, capture: bool, can_see: bool, line: int) -> Iterator[tuple[Word, str]]:
+    def _changes(self, site: Site, text: str, watch: Watch, can_see: bool, line: int) -> Iterator[tuple[Word, str]]:
         script = place_of_script(site.values)
         for place, word in enumerate(site.words):
             written = instead = text[word.start : word.end]
             if (stand_in := self._stand_ins.instead_of_path(word.value)) != word.value:
                 instead = shlex.quote(stand_in)
-            if place == 0 and site.is_check and can_see:
-                instead = f"{self._witness(site, capture, line)} {instead}"
+            if place == 0 and site.is_check and can_see and watch is not Watch.NOTHING:
+                instead = f"{self._witness(site, watch, line)} {instead}"
             elif place == script and (re.fullmatch("'[^']*'", written) or not re.search("[$`]", written)):
-                inner = self.watch(word.value, capture, can_see and not may_redefine(word.value), line)
+                inner = self.rewrite(word.value, watch, can_see and not may_redefine(word.value), line)
                 instead = written if inner == word.value else shlex.quote(inner)
             if instead != written:
                 yield word, instead
 
-    def _witness(self, site: Site, capture: bool, line: int) -> str:
+    def _witness(self, site: Site, watch: Watch, line: int) -> str:
         number = f"{self._name}:{len(self._sites)}"
         self._sites.append((line, site))
-        answer = str(int(site.is_negated)) if capture else "run"
+        answer = str(int(site.is_negated)) if watch is Watch.CAPTURE else "run"
         module = "litcheck_harness.shell.inner.witness"
         return shlex.join([*module_command(module), str(self._stand_ins.folder), number, answer])
+
+
+def hides_a_check(argv: Sequence[str]) -> bool:
+    """Whether the command is a shell whose text has a FileCheck, which only the witness can see."""
+    place = place_of_script(argv) if argv else None
+    return place is not None and any(site.is_check or hides_a_check(site.values) for site in sites_in(argv[place]))
 
 
 def may_redefine(text: str) -> bool:
@@ -82,5 +98,5 @@ def may_redefine(text: str) -> bool:
 def blamed(calls: Sequence[CheckCall], status: int | None) -> list[CommandRecord]:
     """A record for the last call, if that is what a shell ended on. With no input, the tool before it is at fault."""
     if status and calls and calls[-1].status == status and calls[-1].input and not calls[-1].negated:
-        return [CommandRecord(calls[-1].argv, calls[-1].argv, status, stderr=calls[-1].stderr)]
+        return [CommandRecord(calls[-1].argv, calls[-1].argv, status, stderr=calls[-1].stderr, is_inner=True)]
     return []

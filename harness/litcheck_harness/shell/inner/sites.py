@@ -13,6 +13,7 @@ from litcheck_harness.shell.checkers import is_checker
 
 _TOKEN = re.compile(
     r"""(?P<redirection>\d*+(?:[<>]&[\d-]*+|&>>?|<<<|>>|>\||[<>](?!\()))
+      | (?P<data>\w++\+?=\([^()]*+\)|\[\[\s.*?\s\]\]|\$?\(\(.*?\)\))
       | (?P<operator>\|\||&&|\|&|\$\(|[<>]\(|[|;&()`\n])
       | (?P<word>(?:\\.|'[^']*+'|"(?:\\.|[^"\\])*+"|\$(?!\()|[^\s|;&()<>`'"\\$])++)""",
     re.VERBOSE | re.DOTALL,
@@ -57,6 +58,8 @@ def sites_in(text: str) -> Iterator[Site]:
     for token in _TOKEN.finditer(f"{text}\n"):
         if token["word"] and not is_target:
             words.append(Word(*token.span(), _unquoted(token["word"])))
+        elif token["data"]:  # An array, a condition or a sum, in which no word is a command.
+            words.append(Word(*token.span(), token["data"]))
         elif token["operator"]:
             start = next((place for place, word in enumerate(words) if not _leads(word.value)), len(words))
             if words[start:]:
