@@ -3,6 +3,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from difflib import unified_diff
 from itertools import count
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from ci.shells.grammar import Case, generate
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description="Compare verdicts and files with stock lit's on random RUN lines.")
+    parser = argparse.ArgumentParser(description="Compare verdicts, output and files with stock lit's.")
     parser.add_argument("--first", type=int, default=0, help="the seed of the first test")
     parser.add_argument("--lines", type=int, default=5000)
     parser.add_argument("--bash", action="store_true", help="in a suite that lit runs in bash")
@@ -27,11 +28,14 @@ def main() -> int:
     differences = [comparison for comparison in comparisons if comparison.differs]
     for case, lits, ours, _ in differences:
         print(f"seed {case.seed}: {ours.verdict}, lit {lits.verdict}", *case.lines, sep="\n  RUN: ")
+        outputs = ("\n".join(ending.output).split("\n") for ending in (lits, ours))
+        for line in unified_diff(*outputs, "lit's output", "litcheck's", n=1, lineterm=""):
+            print(f"  {line}")
         for name in sorted({name for name, _ in lits.files.items() ^ ours.files.items()}):
             print(f"  {name}: {ours.files.get(name)!r:.300}\n  under lit: {lits.files.get(name)!r:.300}")
     verdicts = dict(Counter(comparison.lits.verdict for comparison in comparisons))
-    listed = sum(comparison.is_listed for comparison in comparisons)
-    print(f"{len(differences)} of {len(cases)} tests ({lines} lines) differ; {listed} not portable; lit: {verdicts}")
+    racing = sum(comparison.may_race for comparison in comparisons)
+    print(f"{len(differences)} of {len(cases)} tests ({lines} lines) differ; {racing} race in lit; lit: {verdicts}")
     return int(bool(differences))
 
 
