@@ -26,7 +26,7 @@ from litcheck_update.review.weakened_runs import LinePair, Weakening, in_conditi
 from litcheck_update.testfile.saved import SavedTest
 from litcheck_update.update import Skipped
 
-_DIRECTIVE = re.compile(rb"(?m)^[^\w\n]*(?:RUN|CHECK[\w-]*):")
+_DIRECTIVE = re.compile(rb"(?m)^(?:dnl |REM )?[^\w\n]*(?:RUN|CHECK[\w-]*|[\w-]+-(?:LABEL|NEXT|NOT|DAG)):")
 _WRITTEN_PREFIX = re.compile(rb"(?m)^[^\w\n]*(?:([\w-]+?)-(?:LABEL|NEXT|SAME|NOT|DAG)|(CHECK)):")
 _CONFIGURATION = re.compile(r"lit\.(?:local\.|site\.)?cfg(?:\.py)?(?:\.in)?|litcheck\.yaml")
 _CHOOSES_TESTS = re.compile(r"^[^#]*\b(?:unsupported|excludes|suffixes)\b")
