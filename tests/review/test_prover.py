@@ -42,6 +42,10 @@ IR_LOOP = (
     "|%b = phi i32 [ 1, %entry ], [ %sum, %loop ]|%sum = sub i32 %a, %b|%c = icmp slt i32 %sum, %n"
     "|br i1 %c, label %loop, label %exit|exit:|ret i32 %a"
 )
+IR_VERSION_1 = (
+    "@f(|[[X:%.*]] = add i32 [[A:%.*]], 1|br i1 [[C:%.*]], label [[T:%.*]], label [[E:%.*]]"
+    "|t:|ret i32 [[X]]|e:|ret i32 0"
+)
 X86 = "f:|movl %edi, %r8d|leal 1(%rsi), %eax|subl %r8d, %eax|retq"
 X86_FLAGS = "f:|xorl %eax, %eax|cmpl %esi, %edi|movl $7, %ecx|cmovll %ecx, %eax|retq"
 AARCH64 = "f:|add w8, w0, #1|lsl w9, w1, #2|sub w0, w8, w9|ret"
@@ -59,6 +63,7 @@ MIR = (
 HARMLESS = {
     "IR: names": ("ir", IR_LOOP, {"%sum": "%total", "%loop": "%again", "loop:": "again:"}),
     "IR: order": ("ir", IR, exchanged("[[X:%.*]] = add nsw i32 [[A]], 1", "[[Y:%.*]] = mul i32 [[B]], 3")),
+    "IR: names at version 1": ("ir", IR_VERSION_1, {"[[X": "[[SUM"}),
     "X86: a scratch register": ("x86", X86, {"%r8d": "%r11d"}),
     "X86: a move past a comparison": ("x86", X86_FLAGS, exchanged("cmpl %esi, %edi", "movl $7, %ecx")),
     "AArch64: registers": ("aarch64", AARCH64, exchanged("w8", "w9")),
@@ -153,6 +158,7 @@ DIFFERENT = {
 
 UNKNOWN = {
     "IR: version 1": ("ir", "@f(|[[D:%.*]] = sub i32 [[A:%.*]], [[B:%.*]]|ret i32 [[D]]", exchanged("[[A:", "[[B:")),
+    "IR: a branch before version 5": ("ir", IR_VERSION_1, exchanged("[[T:", "[[E:")),
     "X86: a scrubbed slot": ("x86", X86.replace("%edi", "{{[-0-9]+}}(%r{{[sb]}}p)"), {"%r8d": "%r11d"}),
     "X86: an unknown instruction": ("x86", X86.replace("|subl", "|cpuid|subl"), {"%r8d": "%r11d"}),
     "X86: inline assembly": ("x86", X86.replace("|subl", "|#APP|#NO_APP|subl"), {"%r8d": "%r11d"}),
@@ -196,3 +202,13 @@ def test_the_source_says_which_registers_the_caller_sees(source):
     edits = {"w8": "w2"}
     assert prove("aarch64", AARCH64, edits).holds
     assert not prove("aarch64", AARCH64, edits, source).holds
+
+
+@pytest.mark.parametrize(
+    ("parameters", "holds"),
+    [("i32 noundef %a, ptr byval(i64) %p", True), ("i32 %a, i32 %b, ptr %p", False), ("i32 %a, ptr %p, i8* %q", False)],
+)
+def test_version_1_tells_arguments_apart_only_by_their_types(parameters, holds):
+    first, second = "[[X:%.*]] = add i32 [[A:%.*]], 1", "[[Y:%.*]] = getelementptr i8, ptr [[P:%.*]], i64 4"
+    code = f"@f(|{first}|{second}|store i32 [[X]], ptr [[Y]]|ret void"
+    assert prove("ir", code, exchanged(first, second), f"define void @f({parameters}) {{").holds == holds

@@ -32,7 +32,25 @@ _BARRIER = re.compile(r"landingpad|#dbg_\w+")
 _TERMINATOR = re.compile(r"ret|br|switch|invoke|resume|unreachable")
 
 
-def read_ir(code: Sequence[str]) -> list[Statement]:
+def differ_in_names_of_results(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether the checks differ in nothing else. They then accept the same outputs, whatever facts they lack.
+
+    Before version 5 a check binds a block, and in version 1 an argument, where it is first used. Only its name then
+    shows that it is another, so those names must stay.
+    """
+    return _with_numbered_results(old) == _with_numbered_results(new)
+
+
+def _with_numbered_results(code: Sequence[str]) -> list[str]:
+    numbers: dict[str, str] = {}
+    for line in code:
+        if (result := _RESULT.fullmatch(line)) and result[1].startswith("%<"):
+            numbers.setdefault(result[1], f"%<#{len(numbers)}>")
+    return [_LOCAL_OR_STRING.sub(lambda name: numbers.get(name[0], name[0]), line) for line in code]
+
+
+def read_ir(code: Sequence[str], told_by_type: Sequence[str]) -> list[Statement]:
+    """`told_by_type` are the variables of arguments that cannot be mistaken, for checks that leave out the heading."""
     lines = _joined(code)
     statements: list[Statement] = []
     if lines and lines[0].lstrip("; ").startswith("Function Attrs:"):
@@ -43,7 +61,8 @@ def read_ir(code: Sequence[str]) -> list[Statement]:
     if body[-1:] == ["}"]:
         body.pop()
 
-    parameters = tuple(_parameters(heading))
+    has_parameters = heading.endswith("{")
+    parameters = tuple(_parameters(heading) if has_parameters else told_by_type)
     values, labels = set(parameters), set()
     for line in body:
         if label := _LABEL.fullmatch(line):
@@ -53,7 +72,7 @@ def read_ir(code: Sequence[str]) -> list[Statement]:
                 raise NoProofError(f"{result[1]} is defined twice")
             values.add(result[1])
 
-    names = _Names(values, labels, knows_parameters=heading.endswith("{"))
+    names = _Names(values, labels, has_parameters)
     statements.append(Instruction(heading, names.split(heading)[0], (), parameters, Ordering.BARRIER))
     is_open = False
     for line in body:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from litcheck_harness.noise.assembly import read_assembly
 from litcheck_harness.noise.checks import code_of
 from litcheck_harness.noise.dataflow import compare
-from litcheck_harness.noise.ir import read_ir
+from litcheck_harness.noise.ir import differ_in_names_of_results, read_ir
 from litcheck_harness.noise.mir import read_mir
 from litcheck_harness.noise.program import NoProofError, Statement, blocks_of
 from litcheck_harness.noise.signatures import SourceFacts
@@ -49,6 +49,8 @@ class Prover:
             return Proof(False, "one side has no checks")
         try:
             old_code, new_code = code_of(old), code_of(new)
+            if self._kind in ("ir", "clang") and differ_in_names_of_results(old_code, new_code):
+                return Proof(True)
             old_statements, new_statements = self._read(function, old_code, new_code)
             compare(blocks_of(old_statements), blocks_of(new_statements))
         except NoProofError as error:
@@ -57,7 +59,8 @@ class Prover:
 
     def _read(self, function: str, old: Sequence[str], new: Sequence[str]) -> tuple[list[Statement], list[Statement]]:
         if self._kind in ("ir", "clang"):
-            return read_ir(old), read_ir(new)
+            arguments = self._source.arguments_told_by_type(function)
+            return read_ir(old, arguments), read_ir(new, arguments)
         signature = self._source.signature(function)
         if self._kind == "assembly" and self._source.is_machine_ir:
             signature = None

@@ -1,4 +1,4 @@
-"""What a test's source says of the registers that a function's caller sees."""
+"""What a test's source says of a function's arguments, and of the registers that its caller sees."""
 
 import re
 from collections.abc import Sequence
@@ -27,6 +27,8 @@ _NO_EFFECT_ON_REGISTERS = re.compile(
 _SHADER = re.compile(r"amdgpu_(?:ps|vs|gs|cs|hs|es|ls) +")
 _SCALAR = r"i\d+|half|bfloat|float|double|fp128|ptr(?: addrspace\(\d+\))?"
 _VALUE = re.compile(rf"({_SCALAR})|< *(\d+) x ({_SCALAR}) *>")
+_IN_PARENTHESES = re.compile(r"\([^()]*\)")
+_PARAMETER = re.compile(rf"({_SCALAR}|<[^<>*]*>)(?: +\w+)* +%([A-Za-z][-\w.]*)")
 _BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "fp128": 128, "ptr": 64}
 _WIDEST_POINTER = 192
 _ANY_NUMBER = 1024
@@ -91,6 +93,18 @@ class SourceFacts:
     def is_machine_ir(self) -> bool:
         """Any IR in it may be a stub, whose types say nothing of the registers that hold the result."""
         return _MACHINE_BODY.search(self._text) is not None
+
+    def arguments_told_by_type(self, function: str) -> list[str]:
+        """The variables of all its arguments, if no two have one type. Well-typed code cannot then exchange them."""
+        definitions = self._definitions.get(function, [])
+        if len(definitions) != 1:
+            return []
+        parameters = _IN_PARENTHESES.sub("", definitions[0][1]).partition(")")[0].split(",")
+        by_type = {}
+        for parameter in parameters:
+            if found := _PARAMETER.fullmatch(parameter.strip()):
+                by_type["".join(found[1].split())] = f"%<{re.sub('[-.]', '_', found[2]).upper()}>"
+        return list(by_type.values()) if len(set(by_type.values())) == len(parameters) else []
 
     def signature(self, function: str) -> Signature | None:
         """None if the caller may see any register."""

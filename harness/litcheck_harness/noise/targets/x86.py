@@ -104,6 +104,8 @@ class X86Instructions(InstructionSet):
             return _described(text)
         if re.fullmatch("ret[lq]?", mnemonic):
             return self._leave(text, is_64_bit=mnemonic == "retq")
+        if re.fullmatch("iret[lq]", text):
+            return replace(barrier(text), falls_through=False, scratch=frozenset([FLAGS]))
         if re.fullmatch("call[lq]", mnemonic):
             return self.call(text)
         if re.fullmatch("jmp[lq]?", mnemonic):
