@@ -39,6 +39,8 @@ class Mode:
     unwatched: bool = False
     """Give bash and `sh -c` their text as it is. With `go_on`, a line that fails there still gets its checks."""
     cold: bool = False
+    counts_as: str = ""
+    """Another name than the test's, for runs that give no verdict and so may use a server that has served the test."""
     per_test_coverage: bool = False
     log_limit: int | None = None
     """How many characters of a command's errors will be shown."""
@@ -47,7 +49,7 @@ class Mode:
 def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Transcript:
     """To be called in a worker."""
     suite_folders = (test.lit.suite.source_root, test.lit.suite.exec_root)
-    toolbox.turn_to(test.path, suite_folders, [line.text for line in script.lines], test.suite.warm)
+    toolbox.turn_to(mode.counts_as or test.path, suite_folders, [line.text for line in script.lines], test.suite.warm)
     declared = test.suite.settings.targets
     targets = assign_targets(script, declared)
     every_line = dict.fromkeys(range(len(targets)), True)

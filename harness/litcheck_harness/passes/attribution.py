@@ -101,7 +101,7 @@ class PassFinder:
             changed[site] = _with_flags(self._command(site), flags, Redirect((">", 2), path))
         positions = [*lines_before(self._script, self._position, self._inputs), self._position]
         lines = [_line_with(self._script.lines[at], at, changed) for at in positions]
-        return not build.run(line for line in lines if line.pipelines).first_failure
+        return not build.run_again(line for line in lines if line.pipelines).first_failure
 
     def _describe(self, function: str, parting: Parting, new: History) -> Attribution:
         if parting.name.endswith("Assembly Printer"):

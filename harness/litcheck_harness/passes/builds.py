@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import uuid
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -43,8 +44,12 @@ class BuildRunner:
             return self.old.execute(self.test, script, self.toolbox, mode)
         return execute(self.test, script, self.toolbox, mode)
 
+    def run_again(self, lines: Iterable[RunLine]) -> Transcript:
+        """As `run`, but with warm tools however often it is called. It must not decide a verdict or a check."""
+        return self._execute(replace(self.script, lines=tuple(lines)), Mode(capture=True, counts_as=uuid.uuid4().hex))
+
     def run_command(self, command: Command) -> Transcript:
-        return self.run([with_pipelines(self.script.lines[0], [Pipeline(";", (command,))])])
+        return self.run_again([with_pipelines(self.script.lines[0], [Pipeline(";", (command,))])])
 
     def locate(self, word: str) -> str:
         """The path of this build's program, or EMBEDDED."""
