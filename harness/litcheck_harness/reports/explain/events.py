@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from litcheck_harness.causes.difference import Difference
+from litcheck_harness.causes.hand_written import failed_check
 from litcheck_harness.filecheck import DirectiveKind, Event, Outcome, Result
 from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.reports.diagnostic import Diagnostic, Row, Span, at_most
@@ -44,13 +44,12 @@ def explain_failure(path: str, result: Result, event: Event, function: str | Non
     rows = [Row("expected", check, directive.line, marks)]
     if blamed:
         rows += [Row("note", caption), *excerpt(_lines(source.text), blamed, lines_before)]
-    cause = Difference(
-        f"a check written by hand: {'a variable has no value' if event.faults else headline.partition(' (')[0]}"
-    )
-    place = f", in {function}" if function and " " not in function else ""
-    return Diagnostic(
-        path, directive.line, f"{directive.name}: {headline}{place}", at_most(rows, _MAX_ROWS), differences=(cause,)
-    )
+    what_happened = "a variable has no value" if event.faults else headline.partition(" (")[0]
+    cause = failed_check(as_text(directive.text), what_happened)
+    if function and " " in function:
+        function = None  # It is a part of the file, such as its globals.
+    message = f"{directive.name}: {headline}" + (f", in {function}" if function else "")
+    return Diagnostic(path, directive.line, message, at_most(rows, _MAX_ROWS), differences=(cause,), function=function)
 
 
 def _with_values(event: Event) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from litcheck_harness.causes.difference import Difference
+from litcheck_harness.causes.hand_written import failed_check
 from litcheck_harness.filecheck import DirectiveKind
 from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.mending.alignment import Aligned
@@ -115,6 +115,6 @@ def _shown(output: ToolOutput, caption: str, blamed: Mapping[int, tuple[Span, ..
 
 
 def _diagnostic(path: str, check: HandCheck, headline: str, rows: list[Row]) -> Diagnostic:
-    cause = Difference(f"a check written by hand: {headline}")
+    cause = failed_check(as_text(check.directive.text), headline)
     message = f"{check.directive.name}: {headline}"
     return Diagnostic(path, check.line, message, at_most(rows, _MAX_ROWS), differences=(cause,))
