@@ -38,6 +38,7 @@ _ARCHITECTURES = {
     "sparcv9": "sparc64",
 }
 _AMDGPU = re.compile(r"gfx(?:(?P<major>\d{1,2})\d[0-9a-f]|(?P<family>\d{1,2})(?:-\d)?-generic)")
+_AMDGPU_ARCHITECTURE = re.compile(r"amdgpu(?:(?P<major>\d{1,2})(?:\.(?P<rest>\d[0-9a-f]?))?)?")
 
 
 def _by_alias(table: dict[str, str]) -> dict[str, str]:
@@ -54,7 +55,31 @@ def canonical(processor: str) -> str:
 
 
 def canonical_architecture(name: str) -> str:
+    if _AMDGPU_ARCHITECTURE.fullmatch(name):
+        return "amdgcn"
     return _CANONICAL_ARCHITECTURE.get(name, name)
+
+
+def processor_in(triple: str) -> str:
+    """Newer LLVM names an AMD GPU there: `amdgpu9.00` is gfx900, and `amdgpu10.3` gfx10-3-generic. Else empty."""
+    found = _AMDGPU_ARCHITECTURE.fullmatch(triple.partition("-")[0])
+    if not found or not found["major"]:
+        return ""
+    major, rest = found["major"], found["rest"]
+    if not rest:
+        return f"gfx{major}-generic"
+    return f"gfx{major}{rest}" if len(rest) == 2 else f"gfx{major}-{rest}-generic"
+
+
+def with_processor(triple: str, processor: str) -> str:
+    """A triple that names an AMD GPU, for another. Any other triple, or processor, leaves it as it is."""
+    major = generation(processor)
+    if major is None or not processor_in(triple):
+        return triple
+    rest = canonical(processor).removeprefix(f"gfx{major}").removesuffix("-generic").lstrip("-")
+    _, dash, system = triple.partition("-")
+    architecture = f"amdgpu{major}.{rest}" if rest else f"amdgpu{major}"
+    return architecture + dash + system
 
 
 def generation(processor: str) -> int | None:

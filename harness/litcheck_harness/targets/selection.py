@@ -8,7 +8,7 @@ from litcheck_harness.targets.compilations import Module, reads_ir
 from litcheck_harness.targets.data_flow import last_to_name_alike
 from litcheck_harness.targets.declared import Compilation, Declared, declaration
 from litcheck_harness.targets.lines import LineTargets, assign_targets
-from litcheck_harness.targets.processors import canonical, canonical_architecture
+from litcheck_harness.targets.processors import canonical, canonical_architecture, processor_in
 from litcheck_harness.targets.target import CPU_FLAGS, Target, options
 
 
@@ -84,6 +84,8 @@ def is_for(words: Sequence[str], command: Compilation, declared: Declared) -> bo
 
 def _spellings(word: str) -> list[str]:
     word = word.lower()
+    if processor := processor_in(word):
+        return [word if "-" in word else processor]
     return [word, canonical(word), canonical_architecture(word), f"+{word}"]
 
 

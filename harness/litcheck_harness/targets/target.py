@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from litcheck_harness.targets.processors import canonical, canonical_architecture, generation
+from litcheck_harness.targets.processors import canonical, canonical_architecture, generation, processor_in
 
 TRIPLE_FLAGS = ("mtriple", "triple")
 CPU_FLAGS = ("mcpu", "target-cpu", "offload-arch", "cuda-gpu-arch")
@@ -24,7 +24,7 @@ _DRIVER = re.compile(r"[cf]lang(?!-(?:offload|linker|nvlink))")
 class Target:
     triple: str = ""
     cpu: str = ""
-    """As the command spells it."""
+    """As the command spells it, unless only the triple names it."""
     features: frozenset[str] = frozenset()
     """Each with its sign. What the processor has by default is not among them."""
     selector: str = ""
@@ -95,7 +95,7 @@ def read_target(words: Sequence[str], triple: str = "") -> Target:
         target = replace(target, triple="-".join([architecture.replace("-", "_"), *target.triple.split("-")[1:]]))
     return replace(
         target,
-        cpu=target.cpu or driver_cpu,
+        cpu=target.cpu or driver_cpu or processor_in(target.triple),
         features=frozenset(sign + name for name, sign in features.items()),
         selector=next((name for name in SELECTORS if selectors.get(name)), ""),
     )

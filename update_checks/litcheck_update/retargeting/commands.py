@@ -1,5 +1,6 @@
 """Rewrites the text of a RUN line to compile for another target, and leaves the rest of it as it is spelt."""
 
+from litcheck_harness.targets.processors import processor_in, with_processor
 import re
 import shlex
 from collections.abc import Callable, Collection, Sequence
@@ -8,7 +9,7 @@ from litcheck_harness.shell.checkers import is_checker
 from litcheck_harness.suite.script import RunLine
 from litcheck_harness.targets.compilations import reads_ir
 from litcheck_harness.targets.declared import Compilation, declaration
-from litcheck_harness.targets.target import CPU_FLAGS, FEATURE_FLAGS, SELECTORS, TRIPLE_FLAGS, read_target
+from litcheck_harness.targets.target import CPU_FLAGS, FEATURE_FLAGS, SELECTORS, TRIPLE_FLAGS, Target, read_target
 from litcheck_update.retargeting.wanted import Axis, Wanted
 
 _QUOTED = r"""'[^']*'|"[^"]*\""""
@@ -60,7 +61,7 @@ class _Editor:
         if new.triple and (new.architecture != was.architecture or not new.system <= was.system):
             self._set_triple(new.triple, keeps_system="-" not in new.triple)
         if new.cpu:
-            self._set_cpu(new.cpu, had_one=bool(was.cpu))
+            self._set_cpu(new.cpu, was)
         elif axis is Axis.ARCHITECTURE and outgoing.target.cpu:
             self._replace(_flag(CPU_FLAGS), lambda _: "")
         dropped = outgoing.target.features if new.features or axis is Axis.ARCHITECTURE else frozenset()
@@ -85,13 +86,29 @@ class _Editor:
             self._replace(_flag(["march"]), lambda _: "")
             self._add(f"-triple {triple}" if self._is_cc1 else f"-mtriple={triple}")
 
-    def _set_cpu(self, cpu: str, *, had_one: bool) -> None:
+    def _set_cpu(self, cpu: str, was: Target) -> None:
         def changed(found: re.Match[str]) -> str:
             return found["flag"] + cpu + "".join(found["value"].partition(":")[1:])
 
         flag = f"-target-cpu {cpu}" if self._is_cc1 else f"-mcpu={cpu}"
-        if not self._replace(_flag(CPU_FLAGS), changed):
-            self._add(flag, after=() if had_one else (*_TRIPLE_FLAGS, "march"))
+        is_in_triple = self._set_cpu_in_triple(cpu, was.triple)
+        if not self._replace(_flag(CPU_FLAGS), changed) and not is_in_triple:
+            self._add(flag, after=() if was.cpu else (*_TRIPLE_FLAGS, "march"))
+
+    def _set_cpu_in_triple(self, cpu: str, old_triple: str) -> bool:
+        """False unless the line's triple names its processor, as `amdgpu9.00` does."""
+        triples = []
+
+        def changed(found: re.Match[str]) -> str:
+            triples.append(found["value"])
+            return found["flag"] + found["quote"] + with_processor(found["value"], cpu) + found["quote"]
+
+        if not self._replace(_flag(_TRIPLE_FLAGS), changed) and processor_in(old_triple):
+            # The test's IR or a substitution supplies it.
+            triple = with_processor(old_triple, cpu)
+            self._add(f"-triple {triple}" if self._is_cc1 else f"-mtriple={triple}")
+            return True
+        return any(map(processor_in, triples))
 
     def _set_features(self, dropped: Collection[str], added: Collection[str]) -> None:
         gone = {feature[1:] for feature in (*dropped, *added)}
