@@ -23,6 +23,10 @@ DECLARED = {"TRUE16": ["-mcpu=gfx1100", "-mattr=+real-true16"], "SDAG": ["-globa
         ("llc -mtriple=x86_64-linux -march=x86", "i686 linux", "x86_64"),
         ("clang --target=x86_64-linux -march=skx", "x86_64 skylake-avx512", "skylake"),
         ("clang -cc1 -triple amdgcn -target-cpu gfx90a -target-feature +xnack", "amdgcn gfx9 xnack", "gfx900"),
+        ("llc -mtriple=amdgpu9.0a-amd-amdhsa", "gfx90a gfx9 amdgcn amdgpu amdgpu9.0a amdhsa", "gfx900 amdgpu9.00"),
+        ("llc -mtriple=amdgpu8.03", "fiji -mcpu=gfx803", "tonga"),
+        ("llc -mtriple=amdgpu10.3", "gfx10-3-generic gfx10", "gfx1030"),
+        ("llc -mtriple=amdgpu11 -mcpu=gfx1150", "gfx1150 gfx11", "gfx11-generic"),
         ("mycc -speed 3", "FAST", "--speed=2"),
     ],
 )

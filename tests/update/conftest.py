@@ -13,7 +13,7 @@ import os
 import lit.formats
 config.name = "suite"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".ll", ".mir", ".mlir", ".test", ".txt"]
+config.suffixes = [".ll", ".mir", ".mlir", ".s", ".test", ".txt"]
 config.available_features.add("here")
 config.environment.update((name, os.environ.get(name, "")) for name in ("DAMAGE", "VERDICTS"))
 """

@@ -9,6 +9,7 @@ from litcheck_update.testfile.options import Options
 _REGEX = re.compile(r"\{\{(?:(?P<escaped>(?:\\.)+)|\[(?P<defused>[:.])\]|.*?)\}\}")
 ANY_ADDRESS = "0x{{[0-9a-f]+}}"
 HEXADECIMAL = re.compile(r"0x[0-9a-f]+")
+_DIAGNOSTIC = re.compile(r":\d+:\d+: (?:error|warning|note|remark): ")
 _GAP = re.compile(r"(?<=\S)(?:[ \t]{2,}|\t)")
 _INDENT_OF_ONE_LETTER = re.compile(r"(?<=[\s\S])(?:(?<=\n)|(?<=\A[ \t]))[ \t]+(?=\S[ \t])")
 _OPENING_LETTER = re.compile(r"\S[ \t]+")
@@ -76,3 +77,12 @@ def as_text(pattern: str) -> str:
 
 def as_regex(text: str) -> str:
     return "{{" + "".join(f"\\{character}" for character in text) + "}}"
+
+
+def is_printed(pattern: re.Pattern[str], output: str) -> bool:
+    """Whether it starts a line that is not just quoted below a diagnostic."""
+    for found in pattern.finditer(output):
+        line_above = output.rfind("\n", 0, max(found.start() - 1, 0)) + 1
+        if not _DIAGNOSTIC.search(output, line_above, found.start()):
+            return True
+    return False

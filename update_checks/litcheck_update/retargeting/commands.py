@@ -1,6 +1,5 @@
 """Rewrites the text of a RUN line to compile for another target, and leaves the rest of it as it is spelt."""
 
-from litcheck_harness.targets.processors import processor_in, with_processor
 import re
 import shlex
 from collections.abc import Callable, Collection, Sequence
@@ -9,6 +8,7 @@ from litcheck_harness.shell.checkers import is_checker
 from litcheck_harness.suite.script import RunLine
 from litcheck_harness.targets.compilations import reads_ir
 from litcheck_harness.targets.declared import Compilation, declaration
+from litcheck_harness.targets.processors import processor_in, with_processor
 from litcheck_harness.targets.target import CPU_FLAGS, FEATURE_FLAGS, SELECTORS, TRIPLE_FLAGS, Target, read_target
 from litcheck_update.retargeting.wanted import Axis, Wanted
 

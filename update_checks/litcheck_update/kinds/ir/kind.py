@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import LOCAL_NAME, Extent
 from litcheck_update.generators.preset import Preset
+from litcheck_update.generators.text import is_printed
 from litcheck_update.kinds.ir.flags import FLAGS
 from litcheck_update.kinds.ir.functions import extents
 from litcheck_update.kinds.ir.generator import IrGenerator
@@ -32,7 +33,7 @@ class IrKind(Kind):
     has_loose_bodies = True
 
     def recognises(self, output: str) -> bool:
-        return _SIGN_OF_IR.search(output) is not None
+        return is_printed(_SIGN_OF_IR, output)
 
     def is_announced_by(self, output: str) -> bool:
         return output.startswith("; ModuleID = ")

@@ -13,7 +13,7 @@ from litcheck_update.generators.prefixes import Choice, exact_cover
 from litcheck_update.generators.preset import Preset
 from litcheck_update.generators.task import CannotGenerate, Function, Run, Task
 from litcheck_update.kinds.mc.lines import Units, is_test_line, with_template_expanded
-from litcheck_update.kinds.mc.results import Attribution, LineResult
+from litcheck_update.kinds.mc.results import LineOutput, OutputSplitter
 from litcheck_update.testfile.flags import Switch
 from litcheck_update.testfile.options import NEWER_SCRIPTS
 
@@ -180,15 +180,15 @@ class McGenerator(CheckGenerator):
                     texts.setdefault(line, []).append(text)
         return {line: min(found) for line, found in texts.items()}
 
-    def _results(self, run: Run, code: Sequence[str]) -> list[LineResult]:
+    def _results(self, run: Run, code: Sequence[str]) -> list[LineOutput]:
         if not run.pipeline:
             raise CannotGenerate(f"RUN at line {run.line} must pipe llvm-mc into FileCheck to get checks of this kind")
         tools = self.task.tools
         command = tuple(word for argv in (*run.pipeline, run.checker) for word in argv if word != run.test_path)
         key = (__name__, command, tuple(code))
         if key not in tools.memory:
-            tools.memory[key] = Attribution(partial(tools.rerun, run), _disassembles(run)).results(code)
-        results: list[LineResult] = tools.memory[key]
+            tools.memory[key] = OutputSplitter(partial(tools.rerun, run), _disassembles(run)).results(code)
+        results: list[LineOutput] = tools.memory[key]
         return results
 
     def _variable(self, defined: set[str], number: re.Match[str]) -> str:

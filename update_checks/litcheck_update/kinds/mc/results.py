@@ -1,12 +1,13 @@
 """Tells which line of a test gave each line of llvm-mc's output.
 
 LLVM's script starts the tool once for every line. Here it runs on all of them at once, with a marker between each two
-whose output is known. So a directive has its effect on the lines below it, as it has when the test is run.
+whose output is known. So a directive has its effect on the lines below it, as it has when the test is run. The marker
+after line 7 is `litcheck_marker = 7`. Where a conditional skips a line it skips the marker too.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +16,10 @@ from litcheck_update.generators.task import CannotGenerate, Reply
 _DIAGNOSTIC = re.compile(r":(\d+)(:\d+: (error|warning|note): .*)\n(?:.*\n[ \t~]*\^[ \t~]*\n)?")
 _SECTION_OF_CODE = re.compile(r"\s+\.\S*text.*|\s+\.section\s.*text.*")
 _SYMBOL = "litcheck_marker"
+_MARKER = re.compile(rf"(?:\.set\s+)?{_SYMBOL}\s*[=,]\s*(\d+)")
+_ASSIGNMENT = re.compile(r"\.set\s|\S+ = ")
+"""The tool prints one for each --defsym, before all else."""
+_CONDITIONAL = re.compile(r"\s*\.(?:if\w*|endif)\b")
 _NO_BYTES = "[]"
 """The disassembler reads no instruction across this."""
 _OPENER = re.compile(
@@ -24,7 +29,7 @@ _CLOSER = re.compile(r"\s*\.end(?:m|macro|r|if|_\w+)\b|[^{]*\}")
 _MOST_TRIES = 8
 
 
-class LineResult(NamedTuple):
+class LineOutput(NamedTuple):
     printed: tuple[str, ...] = ()
     diagnostics: tuple[str, ...] = ()
     """Each from the colon after its line number."""
@@ -37,24 +42,48 @@ class _Output(NamedTuple):
     rejected: set[int]
 
 
-class Attribution:
+class OutputSplitter:
     def __init__(self, run_on: Callable[[Sequence[str]], Reply], disassembles: bool) -> None:
         self._run_on, self._disassembles = run_on, disassembles
 
-    def results(self, lines: Sequence[str]) -> list[LineResult]:
+    def results(self, lines: Sequence[str]) -> list[LineOutput]:
         """Raises CannotGenerate."""
+        if not self._disassembles and (found := self._by_assignments(lines)) is not None:
+            return found
         for marker in self._markers(lines):
-            if (found := self._marked(lines, marker)) is not None:
+            if (found := self._by_instructions(lines, marker)) is not None:
                 return found
         if self._output([]).printed:
             raise CannotGenerate("a RUN line prints text that comes from no line of the test; --kind=text checks any")
         alone = {line: self._output([line]) for line in dict.fromkeys(lines)}
-        return [LineResult(tuple(alone[line].printed), tuple(alone[line].diagnostics.get(0, ()))) for line in lines]
+        return [LineOutput(tuple(alone[line].printed), tuple(alone[line].diagnostics.get(0, ()))) for line in lines]
+
+    def _by_assignments(self, lines: Sequence[str]) -> list[LineOutput] | None:
+        """None if the output does not show them."""
+        ends = set(_ends_of_statements(lines, enters_conditionals=True))
+        text = [f"{_SYMBOL} = 0"]
+        positions = []
+        for at, line in enumerate(lines):
+            positions.append(len(text))
+            text.append(line)
+            if at in ends:
+                text.append(f"{_SYMBOL} = {at + 1}")
+        output = self._output(text)
+        printed: dict[int, list[str]] = {}
+        pending: list[str] = []
+        for line in output.printed:
+            if marker := _MARKER.fullmatch(line):
+                printed[int(marker[1]) - 1] = pending
+                pending = []
+            else:
+                pending.append(line)
+        before_first_line = printed.get(-1, pending)
+        if (pending and not printed) or not all(map(_ASSIGNMENT.match, before_first_line)):
+            return None
+        return _by_line(printed, output, positions)
 
     def _markers(self, lines: Sequence[str]) -> Iterator[list[str]]:
-        """An assignment if the output shows it, or else instructions of the test in an order that no line prints."""
-        if not self._disassembles:
-            yield [f"{_SYMBOL} = 1"]
+        """Instructions of the test, in an order that no line prints."""
         rejected = self._output(lines).rejected
         valid = dict.fromkeys(line for at, line in enumerate(lines) if at not in rejected)
         first: tuple[str, list[str]] | None = None
@@ -66,26 +95,21 @@ class Attribution:
                     return
         yield []
 
-    def _marked(self, lines: Sequence[str], marker: Sequence[str]) -> list[LineResult] | None:
+    def _by_instructions(self, lines: Sequence[str], marker: Sequence[str]) -> list[LineOutput] | None:
         """With no marker this works only if all output is diagnostics."""
-        ends = set(range(len(lines))) if self._disassembles else set(_ends_of_statements(lines))
-        text, positions = list(marker), []
+        ends = set(range(len(lines)) if self._disassembles else _ends_of_statements(lines))
+        text = list(marker)
+        positions = []
         for at, line in enumerate(lines):
             positions.append(len(text))
-            text += [line, *(marker if at in ends else ())]
+            text.append(line)
+            if at in ends:
+                text += marker
         output = self._output(text)
-        if len(marker) == 1:
-            echo = [line for line in output.printed if _SYMBOL in line][:1]
-        else:
-            echo = self._output(marker).printed if marker else []
-        pieces = _split(output.printed, echo)
+        pieces = _split(output.printed, self._output(marker).printed if marker else [])
         if output.printed and (len(pieces) != len(ends) + 2 or pieces[0]):
             return None
-        printed = dict(zip(sorted(ends), pieces[1:], strict=False))
-        return [
-            LineResult(tuple(printed.get(at, ())), tuple(output.diagnostics.get(n, ())))
-            for at, n in enumerate(positions)
-        ]
+        return _by_line(dict(zip(sorted(ends), pieces[1:], strict=False)), output, positions)
 
     def _output(self, lines: Sequence[str]) -> _Output:
         reply = self._run_on(
@@ -102,11 +126,19 @@ class Attribution:
         return _Output(printed, diagnostics, rejected.union(diagnostics))
 
 
-def _ends_of_statements(lines: Sequence[str]) -> Iterator[int]:
+def _by_line(printed: Mapping[int, Sequence[str]], output: _Output, positions: Sequence[int]) -> list[LineOutput]:
+    """`positions` tells where each line stood among the markers."""
+    found = []
+    for at, position in enumerate(positions):
+        found.append(LineOutput(tuple(printed.get(at, ())), tuple(output.diagnostics.get(position, ()))))
+    return found
+
+
+def _ends_of_statements(lines: Sequence[str], *, enters_conditionals: bool = False) -> Iterator[int]:
     """A macro, a repetition, a bundle or a comment of several lines is one statement."""
     depth, in_comment = 0, False
     for at, line in enumerate(lines):
-        if not in_comment:
+        if not in_comment and not (enters_conditionals and _CONDITIONAL.match(line)):
             depth = max(depth + bool(_OPENER.match(line)) - bool(_CLOSER.match(line)), 0)
         if "/*" in line or "*/" in line:
             in_comment = line.rfind("/*") > line.rfind("*/")

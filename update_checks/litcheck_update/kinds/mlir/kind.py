@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import LOCAL_NAME, Extent, first_line, line_after
+from litcheck_update.generators.text import is_printed
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.mlir.generator import MlirGenerator
 from litcheck_update.kinds.mlir.units import function_in, read_checks
@@ -25,7 +26,7 @@ class MlirKind(Kind):
     local_name = re.compile(rf"{LOCAL_NAME}|\^bb\d+")
 
     def recognises(self, output: str) -> bool:
-        return _OPERATION.search(output) is not None
+        return is_printed(_OPERATION, output)
 
     def find_functions(self, text: str, defined: Collection[str]) -> Iterator[Extent]:
         for opening in _OPENING.finditer(text):
