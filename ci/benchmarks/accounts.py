@@ -77,7 +77,7 @@ def main(ledger: str, manner: str, *flags: str) -> int:
     account = Account()
     os.register_at_fork(after_in_child=account.begin_anew)
     if manner == "eager":
-        vars(pools).update(TESTS_BEFORE_THE_FIRST=0, TESTS_BEFORE_ANOTHER=0, MIN_TESTS_AHEAD=0)
+        vars(pools).update(MISSES_IN_A_SHORT_RUN=0, MISSES_IN_A_LONG_RUN=0, MIN_TESTS_AHEAD=0)
         vars(pools).update(BYTES_FOR_A_TOOL=10**9, BYTES_FOR_THE_RUN=4 * 10**9, MAX_SERVERS=512)
     account.charge(SCHEDULING, run, "_run")
     account.charge(SCRIPTS, verdict, "read_script")

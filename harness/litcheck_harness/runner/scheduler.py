@@ -7,6 +7,7 @@ from typing import Generic, Self, TypeVar
 from litcheck_harness.execution.session import Session
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_harness.tools.warm.forecast import Forecast
 from litcheck_harness.workers.pool import Job, Lost
 
 Result = TypeVar("Result")
@@ -27,8 +28,10 @@ class Scheduler(Generic[Result]):
         self._tests = tests
         self._only_reads = only_reads
         self._positions = {test: position for position, test in enumerate(tests)}
+        forecast = Forecast([] if only_reads else [test.path for test in tests])
 
         def do_batch(batch: Sequence[int], toolbox: Toolbox) -> list[Result]:
+            toolbox.forecast = forecast
             toolbox.tests_ahead = len(tests) - 1 - batch[-1]
             return [work(tests[at], toolbox) for at in batch]
 

@@ -1,7 +1,11 @@
 """How much memory processes keep in use."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
+
+_MAPPING = re.compile(rb"[^/\n]*(.*)\n(?:.*\n)*?Rss: *(\d+).*\n(?:.*\n)*?Anonymous: *(\d+).*\n(?:[A-Z].*\n)*")
+"""An entry of `smaps`: the file if there is one, and then lines of sizes in KiB."""
 
 
 class MemoryUse(NamedTuple):
@@ -12,18 +16,12 @@ class MemoryUse(NamedTuple):
 
 
 def memory_of(pid: int) -> MemoryUse:
-    own, resident, path = 0, 0, b""
+    own = 0
     files: dict[bytes, int] = {}
     with open(f"/proc/{pid}/smaps", "rb") as mappings:
-        for line in mappings:
-            if not line[:1].isupper():
-                path = line[line.find(b"/") : -1]
-            elif line.startswith(b"Rss:"):
-                resident = int(line.split()[1]) << 10
-            elif line.startswith(b"Anonymous:"):
-                changed = int(line.split()[1]) << 10
-                own += changed
-                files[path] = files.get(path, 0) + resident - changed
+        for path, resident, changed in _MAPPING.findall(mappings.read()):
+            own += int(changed) * 1024
+            files[path] = files.get(path, 0) + (int(resident) - int(changed)) * 1024
     return MemoryUse(own, files)
 
 

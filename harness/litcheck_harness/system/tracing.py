@@ -1,6 +1,7 @@
 """Shows each system call of a child before the kernel carries it out."""
 
 import ctypes
+import io
 import os
 import signal
 import struct
@@ -86,7 +87,7 @@ class TracedChild:
         self.pid = self._process.pid
         if self._wait() is not None:
             self._request(_SETOPTIONS, self.pid, 0, _MARK_CALLS | _MARK_EXEC | _DIE_WITH_TRACER)
-            self._hide_vdso()
+            self._enter_program()
 
     def next_call(self) -> SystemCall | None:
         """Lets the last call go ahead. None if the child has ended, or has got a signal."""
@@ -99,7 +100,7 @@ class TracedChild:
                     return self._call()
             elif stop == _STOP_AT_EXEC:
                 self.programs_run += 1
-                self._hide_vdso()
+                self._enter_program()
             else:
                 break
         return None
@@ -123,11 +124,7 @@ class TracedChild:
         return self.bytes_at(address, _PATH_MAX).partition(b"\0")[0]
 
     def bytes_at(self, address: int, size: int) -> bytes:
-        memory = os.open(f"/proc/{self.pid}/mem", os.O_RDONLY)  # Each time, since `exec` replaces it.
-        try:
-            return os.pread(memory, size, address)
-        finally:
-            os.close(memory)
+        return os.pread(self._memory.fileno(), size, address)
 
     def descriptors(self) -> set[int]:
         return set(map(int, os.listdir(f"/proc/{self.pid}/fd")))
@@ -163,6 +160,7 @@ class TracedChild:
             return {line[line.index(b"/") : -1] for line in maps if b" /" in line}
 
     def release(self) -> None:
+        self._memory.close()
         self._request(_DETACH, self.pid)
         self._process.returncode = 0  # It is no longer this object's to wait for.
 
@@ -187,6 +185,10 @@ class TracedChild:
     def _write_registers(self, values: Sequence[int]) -> None:
         self._machine.registers.pack_into(self._registers, 0, *values)
         self._request(_SETREGSET, self.pid, _GENERAL_REGISTERS, ctypes.addressof(self._vector))
+
+    def _enter_program(self) -> None:
+        self._memory = io.FileIO(f"/proc/{self.pid}/mem")  # Each `exec` makes a new one.
+        self._hide_vdso()
 
     def _hide_vdso(self) -> None:
         """A new program's stack has argc, argv, 0, envp, 0, and then pairs of a key and a value from the kernel."""

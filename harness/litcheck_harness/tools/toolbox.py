@@ -13,6 +13,7 @@ from litcheck_harness.system.process_tree import kill_descendants, reap_ended_ch
 from litcheck_harness.system.spawn import fork, spawn
 from litcheck_harness.tools.stand_ins import StandIns
 from litcheck_harness.tools.toolchain import Toolchain
+from litcheck_harness.tools.warm.forecast import Forecast
 from litcheck_harness.tools.warm.manager import ServerManager
 from litcheck_harness.tools.warm.servers import WarmPolicy, WarmServers
 from litcheck_harness.workers.spare_cores import SpareCores
@@ -45,6 +46,7 @@ class Toolbox:
         self.used_servers = False
         self.tests_ahead = math.inf
         """About how many more the run has left, which tells whether a server can still pay."""
+        self.forecast = Forecast(())
 
     def turn_to(self, test: str, suite_folders: Sequence[str], lines: Iterable[str], policy: WarmPolicy) -> None:
         """Says whose commands follow. No server serves two commands of one test, however often the test is run."""
@@ -59,9 +61,11 @@ class Toolbox:
         return self._stand_ins[-1][1]
 
     def start(self, launch: Launch, policy: WarmPolicy) -> Process:
-        if policy.enabled and self._servers and (process := self._servers.start(launch, policy, self.tests_ahead)):
-            self.used_servers = True
-            return process
+        if policy.enabled and self._servers:
+            process = self._servers.start(launch, policy, self.tests_ahead, self.forecast)
+            if process:
+                self.used_servers = True
+                return process
         return spawn(launch)
 
     def start_embedded(self, tool: str, launch: Launch) -> Process:

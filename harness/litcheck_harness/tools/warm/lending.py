@@ -3,15 +3,22 @@
 import gc
 import selectors
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
 from litcheck_harness.system import process_tree
 from litcheck_harness.system.channels import Channel, receive_socket
+from litcheck_harness.system.huge_pages import ask_for_huge_pages
 from litcheck_harness.tools.warm import opening
+from litcheck_harness.tools.warm.forecast import TESTS_FORESEEN
 from litcheck_harness.tools.warm.messages import Demand, Lease, LoadedServer, Spent, Withdrawal
 from litcheck_harness.tools.warm.pools import Server, ServerPool, ServerPools
+
+TESTS_BEFORE_HUGE_PAGES = 5
+MIN_BYTES_FOR_HUGE_PAGES = 8 << 20
+"""How much of a file a server must have touched as it loaded."""
 
 
 @dataclass(eq=False)
@@ -37,6 +44,8 @@ class Lender:
         self._selector = selectors.DefaultSelector()
         self._pools = ServerPools()
         self._plain_files: dict[bytes, int] = {}
+        self._advisers: dict[bytes, int] = {}
+        """For each file, the process that has asked for huge pages."""
 
     def run(self) -> None:
         """Until the main process hangs up."""
@@ -91,6 +100,15 @@ class Lender:
         lease = Lease(server.number, footprint, tuple(ended))
         _answer(client, lease, server.connection)
         self._pools.note_use(server, demand.test)
+        if len(server.tests) == TESTS_BEFORE_HUGE_PAGES and demand.tests_ahead >= TESTS_FORESEEN:
+            self._advise(server)
+
+    def _advise(self, server: Server) -> None:
+        """Each fork maps the tool's code anew, page by page, which is over a fifth of the time of a short command."""
+        large = [path for path, size in server.loaded.memory.files.items() if size >= MIN_BYTES_FOR_HUGE_PAGES]
+        if paths := [path for path in large if path not in self._advisers]:
+            with suppress(OSError):
+                self._advisers.update(dict.fromkeys(paths, self._fork(partial(ask_for_huge_pages, paths))))
 
     def _load(self, client: _Client, demand: Demand, pool: ServerPool) -> bool:
         process_tree.reap_ended_children()
@@ -98,7 +116,7 @@ class Lender:
             connection, servers_end = socket.socketpair()
             result, loaders_end = socket.socketpair()
             with servers_end, loaders_end:
-                loader = process_tree.fork_helper(partial(self._be_loader, demand, pool, servers_end, loaders_end))
+                loader = self._fork(partial(self._be_loader, demand, pool, servers_end, loaders_end))
         except OSError:
             self._pools.end_loading(pool)
             return False
@@ -106,9 +124,15 @@ class Lender:
         self._selector.register(client.load.result, selectors.EVENT_READ, client.load)
         return True
 
+    def _fork(self, work: Callable[[], None]) -> int:
+        def main() -> None:
+            for server in self._pools.servers.values():
+                server.connection.close()  # A server that is retired meanwhile must not wait for this copy.
+            work()
+
+        return process_tree.fork_helper(main)
+
     def _be_loader(self, demand: Demand, pool: ServerPool, servers_end: socket.socket, result: socket.socket) -> None:
-        for server in self._pools.servers.values():
-            server.connection.close()  # A server that is retired meanwhile must not wait for this copy.
         Channel(result).send(opening.open_server(demand, pool.recipe, servers_end.fileno(), self._plain_files))
 
     def _finish(self, load: _Load) -> None:
@@ -133,7 +157,7 @@ class Lender:
         pids = [server.loaded.pid for server in self._pools.servers.values()]
         for server in list(self._pools.servers.values()):
             self._pools.retire(server)
-        for pid in pids:
+        for pid in {*pids, *self._advisers.values()}:
             process_tree.kill_if_child(pid)
         process_tree.reap_ended_children()
 

@@ -47,7 +47,7 @@ _INHERITED_ADVICE = (0, 1, 2, 3, 4, 8, 14, 15, 16, 17)
 _HARMLESS_CONTROLS = (23, 0x53564D41)  # PR_CAPBSET_READ, PR_SET_VMA
 _SIGCHLD, _GRND_NONBLOCK = 17, 1
 _CLOCK_MONOTONIC, _CLOCK_REALTIME_COARSE = 1, 5
-_OWN_CODE = rb"/(libpython3|libc[.-]|ld-)[^/]*$|/lib-dynload/(?!_ctypes)|^\[v"
+_OWN_CODE = rb"/(libpython3|lib[cm][.-]|ld-)[^/]*$|/lib-dynload/(?!_ctypes)|^\[v"
 _PER_PROCESS = rb"/+(dev|proc/+(self|thread-self|\d+|sys/kernel/random))(/.*)?"
 
 

@@ -17,6 +17,8 @@ class Demand(NamedTuple):
     test: str
     suite_folders: Sequence[str]
     tests_ahead: float
+    servers_foreseen: int
+    """How many servers of this tool the tests ahead seem to pay for."""
 
 
 class Lease(NamedTuple):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from litcheck_harness.system.memory import MemoryUse, total_bytes
+from litcheck_harness.tools.warm.forecast import TESTS_FORESEEN
 from litcheck_harness.tools.warm.messages import Demand, LoadedServer
 from litcheck_harness.tools.warm.recipe import Recipe
 
@@ -17,10 +18,8 @@ MAX_SERVERS = 128
 MAX_POOLS = 1024
 TESTS_FOR_A_HASH_SEED, TESTS_FOR_A_LAYOUT = 22, 100
 """How many tests may share what a fresh start draws anew, before their server is replaced."""
-TESTS_BEFORE_THE_FIRST, TESTS_BEFORE_ANOTHER, TESTS_BEFORE_AN_EVICTION = 3, 1, 3
+MISSES_IN_A_SHORT_RUN, MISSES_IN_A_LONG_RUN, MISSES_FOR_AN_EVICTION = 3, 1, 3
 """How many tests must have spawned a tool for want of a server before it gets one, which costs about as many starts."""
-MANY_TESTS_AHEAD = 100
-"""With so many left, a tool that two tests have used is all but sure to be used again."""
 MIN_TESTS_AHEAD = 5
 """With fewer left, a new server would not earn its cost."""
 MAX_LOSSES = 3
@@ -46,7 +45,8 @@ class ServerPool:
     misses: dict[str, int] = field(default_factory=dict)
     """When each of the last few tests found no server."""
     losses: int = 0
-    has_worn_one_out: bool = False
+    vacancies: int = 0
+    """How many of its servers have served their full number of tests, and have not been replaced."""
 
 
 @dataclass(eq=False)
@@ -84,10 +84,11 @@ class ServerPools:
                     return server
             if self._deserves_another(pool, demand) and self._make_room(pool):
                 pool.misses.clear()
+                pool.vacancies = max(pool.vacancies - 1, 0)
                 self._loading.append(pool)
                 return pool
             pool.misses[demand.test] = next(self._clock)
-            if len(pool.misses) > max(TESTS_BEFORE_THE_FIRST, TESTS_BEFORE_AN_EVICTION) + 1:
+            if len(pool.misses) > max(MISSES_IN_A_SHORT_RUN, MISSES_FOR_AN_EVICTION) + 1:
                 del pool.misses[next(iter(pool.misses))]
         return None
 
@@ -112,7 +113,7 @@ class ServerPools:
         server.tests.add(test)
         server.last_used = next(self._clock)
         if len(server.tests) >= server.pool.tests_for_a_server:
-            server.pool.has_worn_one_out = True
+            server.pool.vacancies += 1
             self.retire(server)
 
     def note_spent(self, number: int) -> str | None:
@@ -122,7 +123,7 @@ class ServerPools:
         pool = self.servers[number].pool
         for server in list(pool.servers):
             self.retire(server)
-        pool.has_worn_one_out = False
+        pool.vacancies = 0
         pool.losses += 1
         if pool.losses < MAX_LOSSES:
             return None
@@ -162,19 +163,27 @@ class ServerPools:
             return False
         if pool in self._loading and pool.recipe not in self._memory:
             return False  # The first shows whether the tool can be served, and how large it is.
-        if pool.has_worn_one_out and not pool.servers:
+        if pool.vacancies or self._is_foreseen(pool, demand):
             return True
-        is_sure = pool.servers or demand.tests_ahead >= MANY_TESTS_AHEAD
-        return len(pool.misses.keys() - {demand.test}) >= (TESTS_BEFORE_ANOTHER if is_sure else TESTS_BEFORE_THE_FIRST)
+        needed = MISSES_IN_A_LONG_RUN if demand.tests_ahead >= TESTS_FORESEEN else MISSES_IN_A_SHORT_RUN
+        return len(pool.misses.keys() - {demand.test}) >= needed
+
+    def _is_foreseen(self, pool: ServerPool, demand: Demand) -> bool:
+        """The forecast knows only names. A tool's second pool is for another environment, perhaps of one test alone."""
+        is_first = pool.recipe not in self._memory and all(other.recipe != pool.recipe for other in self._loading)
+        return bool(pool.servers or is_first) and self._size(pool) < demand.servers_foreseen
+
+    def _size(self, pool: ServerPool) -> int:
+        return len(pool.servers) + self._loading.count(pool)
 
     def _make_room(self, pool: ServerPool) -> bool:
         """A server gives way only if it has been idle while several tests in a row wanted this pool's."""
-        count = len(pool.servers) + self._loading.count(pool)
+        count = self._size(pool)
         if count and (count + 1) * self._expected_memory(pool).own > BYTES_FOR_A_TOOL:
             return False
         coming = [self._expected_memory(each) for each in (pool, *self._loading)]
         misses = sorted(pool.misses.values())
-        wanted_since = misses[-TESTS_BEFORE_AN_EVICTION] if len(misses) >= TESTS_BEFORE_AN_EVICTION else 0
+        wanted_since = misses[-MISSES_FOR_AN_EVICTION] if len(misses) >= MISSES_FOR_AN_EVICTION else 0
         kept, evicted = self._least_recently_used(), []
         while not _fit(coming + [server.loaded.memory for server in kept]):
             if not kept or kept[0].last_used > wanted_since:

@@ -82,7 +82,7 @@ def request_for(launch: Launch, policy: WarmPolicy) -> Request | None:
         while flags < len(launch.argv) and re.fullmatch(_PYTHON_FLAG, launch.argv[flags]):
             flags += 1
         return _python(launch.executable, launch.argv[:flags], launch.argv[flags:], launch, policy)
-    start = _read(launch.executable, 1024)
+    start = read_start(launch.executable, 1024)
     if interpreter := _python_in_shebang(start):
         return _python(interpreter[0], interpreter, [launch.executable, *launch.argv[1:]], launch, policy)
     if not start.startswith(b"\x7fELF") or not could_be_served(name, policy):
@@ -120,7 +120,7 @@ def _python(
     if not words or words[0].startswith(("-", "/dev/", "/proc/")) or words[0].endswith(".pyc"):
         return None
     script = os.path.join(launch.cwd, words[0])
-    source = _read(script, _MAX_SCRIPT_BYTES)
+    source = read_start(script, _MAX_SCRIPT_BYTES)
     imports = _leading_imports(source) if 0 < len(source) < _MAX_SCRIPT_BYTES else None
     if imports is None:
         return None
@@ -130,7 +130,7 @@ def _python(
     return _request(os.path.basename(script), recipes, words, launch)
 
 
-def _read(path: str, size: int) -> bytes:
+def read_start(path: str, size: int) -> bytes:
     try:
         if os.path.isfile(path):
             with open(path, "rb") as file:

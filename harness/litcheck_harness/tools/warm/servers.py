@@ -12,6 +12,7 @@ from litcheck_harness.system.launch import Launch, Process
 from litcheck_harness.tools.warm import busy
 from litcheck_harness.tools.warm.command import ForkedCommand, ServerGone, fork_command
 from litcheck_harness.tools.warm.footprint import Footprint
+from litcheck_harness.tools.warm.forecast import Forecast
 from litcheck_harness.tools.warm.manager import ServerManager
 from litcheck_harness.tools.warm.messages import Demand, Lease, Spent, Withdrawal
 from litcheck_harness.tools.warm.policy import WarmPolicy
@@ -39,13 +40,14 @@ class WarmServers:
             ending, _ = self._ask(Withdrawal(self._withdrawn))
             busy.wait_until_ended(ending or ())
 
-    def start(self, launch: Launch, policy: WarmPolicy, tests_ahead: float) -> Process | None:
+    def start(self, launch: Launch, policy: WarmPolicy, tests_ahead: float, forecast: Forecast) -> Process | None:
         """None where the command has to be spawned."""
         request = request_for(launch, policy)
         if request is None or self._is_withdrawn(request.recipes[0].executable):
             return None
-        env = dict(launch.env)
-        demand = Demand(request.name, request.recipes, env, launch.cwd, self._test, self._folders, tests_ahead)
+        name, env = request.name, dict(launch.env)
+        foreseen = forecast.servers_that_pay(name, tests_ahead)
+        demand = Demand(name, request.recipes, env, launch.cwd, self._test, self._folders, tests_ahead, foreseen)
         answer, server = self._ask(demand)
         if server is None:
             return None
