@@ -113,6 +113,25 @@ def test_a_long_run_starts_a_server_sooner(build, verdicts):
     assert verdicts(*["RUN: opt warm"] * 2, warm_up=[]) == ["FAIL", "FAIL"]
 
 
+def test_a_tool_that_many_tests_name_is_warm_from_its_first_call(build, verdicts):
+    build()
+    twice = "RUN: opt warm && opt warm"
+    assert verdicts(f"{twice} && opt cold", *[twice] * 4, warm_up=[]) == ["PASS"] * 5
+
+
+def test_the_forecast_loads_no_server_for_each_tests_own_environment(build, verdicts):
+    build()
+    scripts = [f"RUN: env OWN={number} opt cold" for number in range(8)]
+    assert verdicts(*scripts, warm_up=[])[1:] == ["PASS"] * 7
+
+
+def test_servers_that_are_worn_out_are_replaced_at_once(build, verdicts, tmp_path):
+    build()
+    verdicts(*["RUN: opt parent >> %S/parents && opt parent >> %S/parents"] * 102, warm_up=[])
+    parents = (tmp_path / "suite/parents").read_text().split()
+    assert (len(parents), len(set(parents))) == (2 * 102, 4)
+
+
 @pytest.mark.parametrize(("library", "manner"), [("libgnutls.so.30", "warm"), ("libother.so.1", "cold")])
 def test_only_gnutls_may_try_whether_it_can_draw_random_numbers(build, verdicts, tmp_path, library, manner):
     calls = "char bytes[8]; getrandom(bytes, 8, GRND_NONBLOCK); getrandom(bytes, 1, GRND_NONBLOCK);"
@@ -234,7 +253,7 @@ def test_a_few_tests_start_no_server(build, verdicts):
 
 def test_no_server_is_started_for_the_last_tests(build, suite, run):
     build()
-    assert run("-j1", "--path=bin", suite({f"{number}.test": "RUN: opt cold" for number in range(8)})).returncode == 0
+    assert run("-j1", "--path=bin", suite({f"{number}.test": "RUN: opt cold" for number in range(5)})).returncode == 0
 
 
 def test_a_constructor_finds_the_kind_of_standard_error_that_its_command_has(build, verdicts):

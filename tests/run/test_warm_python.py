@@ -296,6 +296,13 @@ def test_limits_are_honoured(verdicts):
     assert verdicts("RUN: ulimit -n 77\nRUN: tool 'assert os.sysconf(\"SC_OPEN_MAX\") == 77'") == ["PASS"]
 
 
+def test_a_command_inherits_what_the_configuration_did_to_the_process(verdicts):
+    settings = "os.umask(0o57); resource.setrlimit(resource.RLIMIT_NOFILE, (99, 99))"
+    files = {"lit.local.cfg": f"import os, resource; {settings}"}
+    check = 'assert is_warm() and os.umask(0) == 0o57 and os.sysconf("SC_OPEN_MAX") == 99'
+    assert verdicts(f"RUN: tool '{check}'", files=files) == ["PASS"]
+
+
 def test_two_commands_of_a_test_have_different_hash_seeds(verdicts):
     twice = "RUN: tool 'print(hash(\"a\"))' >> %t\n" * 2 + "RUN: sort -u %t | count 2"
     assert verdicts(*[twice] * 5, IS_WARM * 2) == ["PASS"] * 6

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
 from litcheck_harness.execution.executor import Mode, execute
@@ -22,10 +22,10 @@ Result = TypeVar("Result")
 
 
 class Session:
-    def __init__(self, finder: Finder, scratch: str, servers: ServerManager | None) -> None:
+    def __init__(self, finder: Finder, scratch: str, warm: bool) -> None:
         self.finder = finder
+        self.warm = warm
         self._scratch = scratch
-        self._servers = servers
         self._probed: dict[Suite, dict[str, bool]] = {}
         self._prepared: set[Any] = set()
 
@@ -41,10 +41,12 @@ class Session:
                 self._probed[test.suite] = self._probe(test)
             set_features(config, self._probed[test.suite])
 
-    def pool(self, work: Callable[[Any, Toolbox], Result], workers: int) -> Pool[Result]:
+    def pool(
+        self, work: Callable[[Any, Toolbox], Result], workers: int, servers: ServerManager | None = None
+    ) -> Pool[Result]:
         @contextmanager
         def open_worker(spare_cores: SpareCores) -> Iterator[Callable[[Any], Result]]:
-            with closing(Toolbox(self._scratch, spare_cores, self._servers)) as toolbox:
+            with closing(Toolbox(self._scratch, spare_cores, servers)) as toolbox:
                 yield lambda key: work(key, toolbox)
 
         return Pool(open_worker, workers, self.finder.lit_config.parallelism_groups)
@@ -74,10 +76,6 @@ class Session:
 
 @contextmanager
 def open_session(options: SuiteOptions, lit_flags: Mapping[str, Any] | None = None) -> Iterator[Session | Problem]:
-    with (
-        tempfile.TemporaryDirectory(prefix="litcheck-", ignore_cleanup_errors=True) as scratch,
-        # Before the suites are loaded, while this process is small: the manager is forked for each server.
-        closing(ServerManager()) if options.warm else nullcontext() as servers,
-    ):
+    with tempfile.TemporaryDirectory(prefix="litcheck-", ignore_cleanup_errors=True) as scratch:
         finder = Finder.create(options, scratch, lit_flags)
-        yield finder if isinstance(finder, Problem) else Session(finder, scratch, servers)
+        yield finder if isinstance(finder, Problem) else Session(finder, scratch, options.warm)

@@ -8,6 +8,7 @@ from litcheck_harness.execution.session import Session
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.warm.forecast import Forecast
+from litcheck_harness.tools.warm.manager import ServerManager
 from litcheck_harness.workers.pool import Job, Lost
 
 Result = TypeVar("Result")
@@ -35,13 +36,19 @@ class Scheduler(Generic[Result]):
             toolbox.tests_ahead = len(tests) - 1 - batch[-1]
             return [work(tests[at], toolbox) for at in batch]
 
-        self._pool = session.pool(do_batch, workers)
+        # Only now, like the workers: servers must inherit what a configuration has set, such as limits and the umask.
+        self._servers = ServerManager() if session.warm and not only_reads else None
+        self._pool = session.pool(do_batch, workers, self._servers)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pool.__exit__()
+        try:
+            self._pool.__exit__()
+        finally:
+            if self._servers:
+                self._servers.close()
 
     def results(
         self, tests: Sequence[SuiteTest] | None = None, seconds: float | None = None

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from litcheck_harness.system.groups import is_running
+from litcheck_harness.system.process_tree import has_ended
 from litcheck_harness.tools.warm.policy import WarmPolicy
 from litcheck_harness.tools.warm.recipe import could_be_served
 
@@ -37,5 +37,5 @@ def wait_until_ended(servers: Iterable[int]) -> None:
     """One that still has another test's command may take longer, but then the program is busy under lit too."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     for pid in servers:
-        while is_running(pid) and time.monotonic() < deadline:
+        while not has_ended(pid) and time.monotonic() < deadline:
             time.sleep(0.001)

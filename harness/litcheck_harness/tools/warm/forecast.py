@@ -1,4 +1,4 @@
-"""What the list of tests says about the tools that a run will still need. It is a guess, on which only speed depends."""
+"""What the list of tests says about the tools that a run will still need. Only speed depends on this guess."""
 
 import heapq
 import os

@@ -170,6 +170,8 @@ class ServerPools:
 
     def _is_foreseen(self, pool: ServerPool, demand: Demand) -> bool:
         """The forecast knows only names. A tool's second pool is for another environment, perhaps of one test alone."""
+        if not (pool.recipe.is_native or pool.servers or pool.misses):
+            return False  # A fresh start of Python must come first, to write the bytecode that a server may not.
         is_first = pool.recipe not in self._memory and all(other.recipe != pool.recipe for other in self._loading)
         return bool(pool.servers or is_first) and self._size(pool) < demand.servers_foreseen
 

@@ -25,7 +25,6 @@ class WarmServers:
     def __init__(self, manager: ServerManager) -> None:
         self._manager = manager
         self._channel: Channel | None = None
-        self._owner = os.getpid()
         self._footprints: dict[int, Footprint] = {}
         self._commands: list[ForkedCommand] = []
         self._notices: list[str] = []
@@ -96,8 +95,6 @@ class WarmServers:
 
     def _ask(self, message: object) -> tuple[Any, socket.socket | None]:
         """The manager's answer, which is None if the manager has gone."""
-        if self._owner != os.getpid():  # This is a fork of the worker, which needs a channel of its own.
-            self._owner, self._channel = os.getpid(), None
         try:
             self._channel = self._channel or self._manager.connect()
             self._channel.send(message)
