@@ -32,6 +32,7 @@ def test_passes_head_their_groups_and_the_address_stays_short(page_of, changed):
         change["pass"] = {"f": "machine-cse", "g": "isel"}.get(change["function"])
         change["after_pass"] = {"remark": "", "diff": ["-SUB", "+XOR"], "commands": ["llc -print"], "run_line": 1}
     found["unnoticed"] = [{**change, "test": "quiet.ll", "regressions": ["24 to 40 VGPRs"]}]
+    found["warnings"] = [{"test": "b.ll", "line": None, "message": f"look {number}"} for number in range(5)]
     (changed.folder / "passes.json").write_text(json.dumps(found))
     page = page_of("--merge", "passes.json")
     headings = [text.split()[:2] for text in page.texts(".pass h2")]
@@ -54,6 +55,8 @@ def test_passes_head_their_groups_and_the_address_stays_short(page_of, changed):
     group = next(group for group in found["groups"] if group["summary"] == "added: or")
     page.press("/", group["id"])
     assert page.texts(".row .name") == ["b.ll h"]
+    assert page.texts(".body .note") == [f"look {number}" for number in range(5)]
+    assert page.texts("header .note")[2:] == ["b.ll: look 2", "and 2 more warnings, under Warnings"]
 
 
 def test_noise_is_folded_until_all_is_opened(page_of, suite):

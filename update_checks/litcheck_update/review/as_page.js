@@ -18,6 +18,7 @@ for (const group of groups) {
   for (const at of group.changes) changes[at].groups.push(group);
   group.rows = group.changes.map((at) => ({ ...changes[at], change: changes[at], group, key: `${group.id} ${changes[at].key}` }));
 }
+const warnings = Map.groupBy(data.warnings, ([test]) => test);
 const hasPasses = changes.some((change) => change.pass || change.afterPass);
 const grownFirst = [...changes].sort((a, b) => b.growth - a.growth);
 
@@ -131,7 +132,8 @@ function body(item) {
   const facts = `Line ${item.line}; ${number(item.before)} to ${number(item.after)} instructions${targets}`;
   const others = item.groups.filter((group) => group !== item.group);
   const links = others.length ? [element("p", "faint", item.group ? "It is also in:" : "It is in:"), groupLinks("group", others)] : [];
-  return [element("p", "faint", facts), styledLines(item.lines), item.afterPass && afterPass(item), ...links];
+  const notes = (warnings.get(item.test) ?? []).map(([, text]) => element("p", "note", text));
+  return [...notes, element("p", "faint", facts), styledLines(item.lines), item.afterPass && afterPass(item), ...links];
 }
 
 function afterPass({ pass, afterPass: { remark, lines, commands } }) {
@@ -185,6 +187,8 @@ function showPanels() {
     byId("grown").append(button("", () => goToItem({ only: change.key }), ...labels, bar("failed", change.growth / grown[0].growth)));
   }
   byId("cause-panel").hidden = byId("target-panel").hidden = !changes.length;
+  for (const [test, text] of data.warnings) byId("warnings").append(element("pre", "log note", `${test}: ${text}`));
+  byId("warning-panel").hidden = !data.warnings.length;
   byId("grown-panel").hidden = !grown.length;
 }
 

@@ -12,6 +12,8 @@ from litcheck_update.review.diffs import diff_lines
 from litcheck_update.review.overview import commands_for, growth_figures, headline, share, skipped_note, worst_first
 from litcheck_update.review.results import NO_PASS, AfterPass, Change, Group, Review, Tally, UnnoticedGrowth
 
+_WARNINGS = 3
+
 
 def as_page(review: Review, banner: str) -> str:
     """A change is in the page once, and each group lists the positions of its own."""
@@ -41,7 +43,7 @@ def as_page(review: Review, banner: str) -> str:
         headline(review),
         is_good=review.is_clean,
         facts=list(filter(None, [banner, _when(review), skipped_note(review)])),
-        notes=[f"{each.path}: {' '.join(each.message.split())}" for each in review.warnings],
+        notes=_notes(review),
         data={
             "groups": groups,
             "changes": changes,
@@ -49,8 +51,17 @@ def as_page(review: Review, banner: str) -> str:
             "noPass": NO_PASS,
             "unnoticed": [_unnoticed(growth, limit) for growth in worst_first(review.unnoticed)],
             "errors": errors,
+            "warnings": [(one_line(each.path or ""), visible(each.message)) for each in review.warnings],
         },
     )
+
+
+def _notes(review: Review) -> list[str]:
+    """The first line of the first few warnings. A panel has them all, and each change those of its test."""
+    notes = [f"{each.path}: {each.message.splitlines()[0]}" for each in review.warnings[:_WARNINGS]]
+    if rest := review.warnings[_WARNINGS:]:
+        notes.append(f"and {counted(len(rest), 'more warning')}, under Warnings")
+    return notes
 
 
 def _when(review: Review) -> str:
