@@ -9,7 +9,7 @@ from dataclasses import replace
 from litcheck.arguments import parser_of_tests
 from litcheck.baseline import Baseline, add_baseline_flags, open_baseline
 from litcheck.console import BAD_INPUT, FAILED, annotate, command_session, refuse, warn
-from litcheck.explanation import explain
+from litcheck.explanation import FailureExplainer
 from litcheck_harness.execution.session import Session
 from litcheck_harness.lint.fixes import apply_fixes, run_fixed_test
 from litcheck_harness.lint.many_tests import lint_tests, settings_problem, unknown_rule, without_ignored
@@ -109,7 +109,7 @@ class _Linter:
 
     def _run(self, tests: Sequence[SuiteTest]) -> None:
         def work(test: SuiteTest, toolbox: Toolbox) -> list[Diagnostic]:
-            return run_fixed_test(test, toolbox, self.results[test].fixed, explain)
+            return run_fixed_test(test, toolbox, self.results[test].fixed, FailureExplainer(updates_to_try=0))
 
         with Scheduler(self._session, work, tests, self._flags.workers) as scheduler:
             for test, answer in scheduler.results():

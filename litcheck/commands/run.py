@@ -5,13 +5,13 @@ import math
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from litcheck.arguments import existing_path, page_file
 from litcheck.cli import INTERRUPTED
 from litcheck.console import FAILED, annotate, banner, command_session, refuse, warn
-from litcheck.explanation import explain
+from litcheck.explanation import FailureExplainer
 from litcheck_harness.execution.session import Session
 from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.lit_adapter.patches import parse_lit_arguments
@@ -19,9 +19,9 @@ from litcheck_harness.lit_adapter.report_files import RenderedReport
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import commands_suspended, under_github_actions
 from litcheck_harness.reports.by_target import unknown_targets
-from litcheck_harness.reports.explanation import Explanation
+from litcheck_harness.reports.explanation import FAILURES_IN_FULL
 from litcheck_harness.reports.failure import Advisor, deciding_flags
-from litcheck_harness.reports.live import FAILURES_IN_FULL, Finished, LiveReport
+from litcheck_harness.reports.live import Finished, LiveReport
 from litcheck_harness.reports.screen import is_terminal
 from litcheck_harness.runner import lit_output
 from litcheck_harness.runner.arguments import add_run_flags, lit_config_flags
@@ -152,11 +152,18 @@ def _run_and_show(
     return interrupted
 
 
-def _explainer(live: LiveReport, flags: argparse.Namespace) -> Callable[[SuiteTest, Transcript], Explanation] | None:
+def _explainer(live: LiveReport, flags: argparse.Namespace) -> FailureExplainer | None:
     """No more is explained than will be shown."""
+    if not (live.explains or flags.html or under_github_actions(os.environ)):
+        return None
+    explainer = FailureExplainer()
     if live.explains_all or flags.html:
-        return partial(explain, most=None)
-    return explain if live.explains or under_github_actions(os.environ) else None
+        explainer.most = None
+    if flags.targets or flags.update_tests:
+        explainer.updates_to_try = 0  # It would run the other targets, or is about to be done anyway.
+    elif flags.explain is not None:
+        explainer.updates_to_try = flags.explain
+    return explainer
 
 
 def _update_checks(test: SuiteTest, toolbox: Toolbox, ran: Transcript | None) -> str | None:

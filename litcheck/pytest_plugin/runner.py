@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from litcheck.explanation import explain
+from litcheck.explanation import FailureExplainer
 from litcheck_harness.execution.session import Session
 from litcheck_harness.reports.failure import Advisor
 from litcheck_harness.runner.outcome import Outcome, take_outcome
@@ -22,6 +22,7 @@ class Runner:
         self.advisor = Advisor(session.finder, options)
         self._session = session
         self._tests = tests
+        self._plan = Plan(explain=FailureExplainer())
         self._scheduler: Scheduler[Outcome] | None = None
         self._worker = resources.enter_context(ExitStack())
 
@@ -42,4 +43,4 @@ class Runner:
 
     def _judge(self, test: SuiteTest, toolbox: Toolbox) -> Outcome:
         test.lit.result = None  # A plugin may run a test again.
-        return judge(test, toolbox, self._session.finder.lit_config, Plan(explain=explain))
+        return judge(test, toolbox, self._session.finder.lit_config, self._plan)

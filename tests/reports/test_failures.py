@@ -65,7 +65,11 @@ def explanation(shown):
         ),
         ("CHECK: [[B]]", "suite/a.test:2: CHECK: undefined variable: B\n  2 - [[B]]\n"),
         ("\nCHECK: {{open", "suite/a.test:3: found start of regex string with no end '}}'\n"),
-        ("CHEK: first", "suite/a.test:1: no check strings found with prefix 'CHECK:'\n"),
+        (
+            "CHEK: first",
+            "suite/a.test:1: no check strings found with prefix 'CHECK:'\n"
+            "  write them by hand, or generate them: litcheck update suite/a.test\n",
+        ),
     ],
 )
 def test_the_check_is_shown_with_the_nearest_output(litcheck, suite, checks, wanted):
@@ -164,3 +168,19 @@ def test_both_commands_work_under_a_site_configuration(litcheck, suite, fresh_an
     accepted = paste(shown, "accept", tmp_path)
     assert accepted.returncode == 0, accepted.stderr
     assert paste(shown, "reproduce", tmp_path).returncode == 0
+
+
+def test_accept_is_not_offered_where_the_update_would_refuse(litcheck, suite, fresh_and_stale):
+    folder = suite({"a.ll": fresh_and_stale["stale.ll"].replace("  ret i32 %y\n", "; GFX9-NOT: }\n  ret i32 %y\n", 1)})
+    path = Path(folder, "a.ll")
+    shown = litcheck("run", folder).stdout
+    assert "@twice differs" in shown
+    assert "accept:" not in shown
+    assert litcheck("update", path).returncode == 1
+
+
+def test_no_more_updates_are_tried_than_failures_shown_in_full(litcheck, suite, fresh_and_stale, tmp_path):
+    folder = suite({f"{number}.ll": fresh_and_stale["stale.ll"] for number in range(6)})
+    shown = litcheck("run", "-v", "-j1", folder).stdout
+    assert (shown.count("  accept:  "), shown.count("  review:    litcheck review suite/")) == (5, 1)
+    assert (tmp_path / folder / "0.ll").read_text() == fresh_and_stale["stale.ll"]

@@ -11,7 +11,7 @@ from litcheck_harness.suite.script import NotRunnable, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 
-Explainer = Callable[[SuiteTest, Transcript], Explanation]
+Explainer = Callable[[SuiteTest, Transcript, Toolbox], Explanation]
 
 
 def apply_fixes(content: bytes, diagnostics: Sequence[Diagnostic]) -> tuple[bytes, list[Diagnostic]]:
@@ -46,7 +46,7 @@ def run_fixed_test(
         return [Diagnostic(test.path, first_line, "the fixed test fails, as it is expected to", level="note")]
     fixed_lines = {diagnostic.line for diagnostic in fixed}
     errors = []
-    for diagnostic in explain(test, transcript).diagnostics:
+    for diagnostic in explain(test, transcript, toolbox).diagnostics:
         line = failure.line.line
         if diagnostic.line and os.path.samefile(diagnostic.path, test.path):
             line = diagnostic.line

@@ -1,19 +1,41 @@
 """Why a test failed, as values. The terminal, the page, the annotations and pytest all show these."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
+from litcheck_harness.filecheck import Event, Result
 from litcheck_harness.reports.diagnostic import Diagnostic
+from litcheck_harness.shell.records import CheckCall
 
+FAILURES_IN_FULL = 5
+"""The rest of a run's failed tests are explained briefly, unless the user asks for another number."""
 FAILURES_OF_A_CHECK = 10
 """How many failures of one FileCheck command are explained, unless the user asks for all."""
 
 
 class Explanation(NamedTuple):
     diagnostics: tuple[Diagnostic, ...]
-    can_be_accepted: bool = False
-    """Whether regenerating the test's checks would cure it."""
+    next_step: Literal["accept", "review"] | None = None
+    """`accept` if an update would cure the test. `review` if only generated checks failed, and none was tried."""
     is_cut: bool = False
     """Whether a FileCheck failed in more places than it was asked to explain."""
+
+
+class FailedCheck(NamedTuple):
+    """A FileCheck command that failed. Of a long test, the text and the output may be only the start."""
+
+    call: CheckCall
+    text: bytes
+    output: bytes
+    result: Result
+
+
+class FunctionDiffs(NamedTuple):
+    """For one FileCheck command of a generated test."""
+
+    diagnostics: Sequence[Diagnostic]
+    unexplained: Sequence[Event]
+    """The failures that no diff accounts for, such as those of checks that were added by hand."""
 
 
 class FailureReport(NamedTuple):
@@ -21,6 +43,7 @@ class FailureReport(NamedTuple):
     reproduce: str
     accept: str | None
     is_cut: bool = False
+    review: str | None = None
 
     @property
     def commands(self) -> list[tuple[str, str]]:
@@ -28,4 +51,6 @@ class FailureReport(NamedTuple):
         commands = [("reproduce", self.reproduce)]
         if self.accept:
             commands.append(("accept", self.accept))
+        if self.review:
+            commands.append(("review", self.review))
         return commands

@@ -28,12 +28,13 @@ class Advisor(NamedTuple):
         # A build system starts litcheck in a folder of its own, which is not where the reader is.
         path = short_path(address) if address == test.path else address
         arguments = [*_suite_flags(self.options), as_argument(path)]
-        was_updated = any(outcome.result.test_updater_outputs)
+        next_step = None if any(outcome.result.test_updater_outputs) else explanation.next_step
         return FailureReport(
             explanation.diagnostics,
             reproduce=command_line("run", "-v", *self.run_flags, *arguments),
-            accept=command_line("update", *arguments) if explanation.can_be_accepted and not was_updated else None,
+            accept=command_line("update", *arguments) if next_step == "accept" else None,
             is_cut=explanation.is_cut,
+            review=command_line("review", *arguments) if next_step == "review" else None,
         )
 
     def review_command(self, flags: argparse.Namespace) -> str:

@@ -11,7 +11,7 @@ from litcheck_harness.reports.annotations import Annotation
 from litcheck_harness.reports.by_cause import cause_lines, group_failures
 from litcheck_harness.reports.by_target import table_lines
 from litcheck_harness.reports.emitters import as_annotation
-from litcheck_harness.reports.explanation import FAILURES_OF_A_CHECK, FailureReport
+from litcheck_harness.reports.explanation import FAILURES_IN_FULL, FAILURES_OF_A_CHECK, FailureReport
 from litcheck_harness.reports.failure import Advisor
 from litcheck_harness.reports.failure_text import brief_lines, command_lines, failure_lines
 from litcheck_harness.reports.layout import Line, counted
@@ -20,8 +20,6 @@ from litcheck_harness.runner.lit_output import ResultLines
 from litcheck_harness.runner.outcome import Outcome
 from litcheck_harness.suite.test import SuiteTest
 
-FAILURES_IN_FULL = 5
-"""The rest are explained briefly, unless the user asks for another number."""
 _FEW_FAILURES = 5
 """So many are read one by one, and need no table of causes."""
 
@@ -88,7 +86,7 @@ class LiveReport:
             yield [("faint", f"{shown} --explain=N or --explain=all shows more.")]
         if cut := sum(failure.is_cut for failure in failures.values()):
             yield [("faint", f"In {counted(cut, 'test')}, only the first failures have their causes counted.")]
-        if any(failure.accept for failure in failures.values()):
+        if any(failure.accept or failure.review for failure in failures.values()):
             yield [("faint", "to review and accept by cause: "), ("command", self._advisor.review_command(self._flags))]
 
     def updates_note(self) -> str:

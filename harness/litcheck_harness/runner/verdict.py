@@ -25,7 +25,7 @@ class Plan(NamedTuple):
     """How each test of a run is treated. The functions are called in the worker, and only for a test that failed."""
 
     targets: frozenset[str] = frozenset()
-    explain: Callable[[SuiteTest, Transcript], Any] | None = None
+    explain: Callable[[SuiteTest, Transcript, Toolbox], Any] | None = None
     update: Callable[[SuiteTest, Toolbox, Transcript | None], str | None] | None = None
     """Under --update-tests: regenerates the test's checks if it can, and says what it did."""
 
@@ -102,7 +102,8 @@ def _run(test: SuiteTest, script: Script, toolbox: Toolbox, lit_config: Any, pla
         code = _code(transcript)
         logs.append(render_log(transcript, limit))  # Now, since the next attempt overwrites the files that it shows.
         unexpected = code.isFailure and not (expected_to_fail and code is lit.FAIL)
-        explanation = plan.explain(test, transcript) if unexpected and plan.explain else None
+        if unexpected and plan.explain and (code is not lit.FAIL or len(updates) + 1 == allowed):
+            explanation = plan.explain(test, transcript, toolbox)
         wants_update = lit_config.update_tests and unexpected and code is lit.FAIL
         own = wants_update and plan.update and plan.update(test, toolbox, _reusable(test, start, transcript))
         updates.append((own or _update_by_lit(test, transcript, lit_config)) if wants_update else None)

@@ -6,12 +6,10 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from litcheck_harness.reports.diagnostic import Span
+from litcheck_harness.reports.diagnostic import Row, Span
 
 _WILDCARD = r"\{\{.*?\}\}+"
 _WORD = re.compile(rf"{_WILDCARD}|[%@!#]?\[\[.*?\]\]+|[%@!#-]?[\w.$]+|\S")
-_UNNAMED = re.compile(r"([%!#]?)\[\[([$\w']+)\]\]")
-_VALUE = re.compile(r"%[\w.$]+|[!#]\d+")
 _LETTER = re.compile(r"[^\W\d]")
 _WEIGHT_OF_A_NAME = 4
 _ALIKE = 0.5
@@ -68,15 +66,14 @@ def counterparts(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[
             start = found + 1
 
 
-def names_for_variables(before: str, after: str) -> Iterator[tuple[str, str]]:
-    """For each `[[VARIABLE]]` left in a line, the name that stands in its place in what the line became."""
-    old, new = _WORD.findall(before)[:_MAX_WORDS], _WORD.findall(after)[:_MAX_WORDS]
-    old_keys = ["" if _UNNAMED.fullmatch(word) else word for word in old]
-    new_keys = ["" if _VALUE.fullmatch(word) and word not in old else word for word in new]
-    for start, new_start, size in SequenceMatcher(None, old_keys, new_keys, autojunk=False).get_matching_blocks():
-        for word, name in zip(old[start : start + size], new[new_start : new_start + size], strict=True):
-            if variable := _UNNAMED.fullmatch(word):
-                yield variable[2], name.removeprefix(variable[1])
+def marked_rows(expected: Sequence[Row], actual: Sequence[Row]) -> list[Row]:
+    """A hunk of a diff, with the words marked that differ between each line and what it became."""
+    gone, come = list(expected), list(actual)
+    for old, new in counterparts([row.text for row in gone], [row.text for row in come]):
+        old_marks, new_marks = differences(gone[old].text, come[new].text)
+        gone[old] = gone[old]._replace(marks=old_marks)
+        come[new] = come[new]._replace(marks=new_marks)
+    return gone + come
 
 
 def differences(
