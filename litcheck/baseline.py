@@ -13,6 +13,7 @@ from pathlib import Path
 
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.diagnostic import Diagnostic
+from litcheck_harness.reports.layout import counted
 from litcheck_update.testfile.saved import SavedTest, read_test
 
 FORMAT = 1
@@ -52,14 +53,17 @@ class Baseline:
         identities = {path: list(map(self._identity, findings)) for path, findings in found.items()}
         if self.takes_all:
             count = sum(map(len, identities.values()))
-            return self._write(self.saved, identities) or f"Baseline: {count} findings written to {self.saved.path}"
+            return (
+                self._write(self.saved, identities)
+                or f"Baseline: {counted(count, 'finding')} written to {self.saved.path}"
+            )
         listed = gone = 0
         for path, today in identities.items():
             listed += len(self._listed(path))
             gone += (Counter(self._listed(path)) - Counter(today)).total()
         if not listed:
             return None
-        note = f"Baseline: {listed - gone} known findings left out"
+        note = f"Baseline: {counted(listed - gone, 'known finding')} left out"
         if gone:
             note += f"; {gone} more are gone, and --update-baseline drops them"
         return note

@@ -31,7 +31,7 @@ def test_only_new_findings_fail(litcheck, suite, tmp_path, command):
     assert litcheck(command, "--baseline=known.json", "--update-baseline", "tests").returncode == 0
     suite("old.ll", "; Lines may move.\n" + STRAY)
     done = litcheck(command, "--baseline=../known.json", ".", cwd=tmp_path / "tests")
-    assert (done.returncode, "1 known findings left out" in done.stdout) == (0, True)
+    assert (done.returncode, "1 known finding left out" in done.stdout) == (0, True)
     suite("new.ll")
     done = litcheck(command, "--baseline=known.json", "tests")
     assert (done.returncode, "new.ll:" in done.stdout, "old.ll:" in done.stdout) == (1, True, False)
