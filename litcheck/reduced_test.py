@@ -34,8 +34,8 @@ def _add_checks(draft: Path, tool: str, programs: Mapping[str, str]) -> str | No
     with_old = _regenerate(draft, {tool: programs["old"]}, Request())
     if isinstance(with_old, Problem):
         return f"the small test could not be given checks: {with_old.message}"
-    if with_old.edit:
-        draft.write_bytes(with_old.edit.content)
+    if with_old.patch:
+        draft.write_bytes(with_old.patch.patch.content)
     with_new = _regenerate(draft, {tool: programs["new"]}, Request(judge_old_checks=True))
     if isinstance(with_new, Regenerated) and not with_new.old_checks_fail:
         return "generated checks do not notice this difference"

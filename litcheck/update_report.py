@@ -9,7 +9,7 @@ from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import Annotation
 from litcheck_harness.reports.layout import Line, Style
 from litcheck_harness.reports.plain_screen import Screen
-from litcheck_update.edits.edit import Edit
+from litcheck_update.patch import Patch
 from litcheck_update.update import Regenerated, Skipped
 
 _UPDATED, _CURRENT, _REFUSED = "updated", "up to date", "refused"
@@ -60,7 +60,7 @@ class UpdateReport:
     def _add_regenerated(self, path: str, result: Regenerated) -> None:
         for warning in result.warnings:
             self._to_stderr(f"{path}: warning: {warning}")
-        if not result.edit:
+        if not result.patch:
             self._counts[_CURRENT] += 1
             if self._verbose:
                 self._say(f"{path}: {_CURRENT}")
@@ -70,9 +70,9 @@ class UpdateReport:
             self._counts[_FAILING if fails else _STALE] += 1
             verdict = "fails, and `litcheck update` would mend it" if fails else "passes, but would be rewritten"
             self._say(f"{path}: {verdict}")
-            self._screen.print_lines(_diff(result.edit))
+            self._screen.print_lines(_diff(result.patch.patch))
             self.annotations.append(
-                Annotation(path, result.edit.first_line, "litcheck update", f"This test {verdict}.")
+                Annotation(path, result.patch.patch.first_line, "litcheck update", f"This test {verdict}.")
             )
         else:
             self._counts[_UPDATED] += 1
@@ -90,6 +90,6 @@ class UpdateReport:
         print(visible(text), file=sys.stderr)
 
 
-def _diff(edit: Edit) -> Iterator[Line]:
-    for line in list(edit.diff()) or ["(only line ends change)"]:
+def _diff(patch: Patch) -> Iterator[Line]:
+    for line in list(patch.diff()) or ["(only line ends change)"]:
         yield [(_DIFF_STYLES.get(line[:1], "plain"), one_line(line))]

@@ -74,8 +74,8 @@ def _update(session: Session, selection: Selection, flags: argparse.Namespace, r
             path = selection.path(test)
             if isinstance(result, Lost):
                 result = Problem(result.reason, path)
-            elif isinstance(result, Regenerated) and result.edit and not flags.check:
-                result = result.edit.apply() or result
+            elif isinstance(result, Regenerated) and result.patch and not flags.check:
+                result = result.patch.write() or result
             report.add(path, selection.is_named(test), result)
 
 

@@ -134,10 +134,10 @@ def _write(result: Regenerated, path: str, flags: argparse.Namespace) -> Problem
             _warn(f"{path}: {message}")
     if result.warnings and getattr(flags, "warnings_fail", False):
         return Problem("there are warnings, and -Werror is given", path)
-    if result.edit and (problem := result.edit.apply()):
+    if result.patch and (problem := result.patch.write()):
         return problem
     if flags.verbose:
-        print(f"{'Wrote' if result.edit else 'No change to'} {path}", file=sys.stderr)
+        print(f"{'Wrote' if result.patch else 'No change to'} {path}", file=sys.stderr)
     return None
 
 

@@ -42,9 +42,9 @@ def write_first_test(
     result = regenerate(test, test.path, toolbox, Request(kind=kind), named=True)
     if isinstance(result, Problem):
         return Problem(f"no checks could be written for `{command}`: {result.message}")
-    if not isinstance(result, Regenerated) or not result.edit:
+    if not isinstance(result, Regenerated) or not result.patch:
         return Problem(f"no checks could be written for `{command}`")
-    return result.edit.apply() or FirstTest(kind)
+    return result.patch.write() or FirstTest(kind)
 
 
 def _likeliest_first(lines: Sequence[str]) -> list[str]:

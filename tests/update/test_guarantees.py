@@ -40,7 +40,8 @@ def test_a_hand_written_check_that_caught_a_regression_stops_the_update(subject)
 @pytest.mark.parametrize(
     ("checks", "is_stale_block"),
     [
-        ([": # %bb.0:", "-NEXT: li a0, 40"], True),
+        ([":       # %bb.0:", "-NEXT:    li a0, 40"], True),
+        ([": # %bb.0:", "-NEXT: li a0, 40"], False),
         ([": li a0, 41", "-NEXT: nop"], False),
         ([": .size f", "-NEXT: nop"], False),
         ([": # %bb.0:", ": nop"], False),
@@ -50,7 +51,7 @@ def test_without_a_note_only_a_block_like_a_generated_one_may_fail(subject, chec
     block = "".join(f"; CHECK{check}\n" for check in ["-LABEL: f:", *checks])
     test = subject(f"; RUN: llc -mtriple=riscv32 < %s | FileCheck %s\n{block}define i32 @f() {{\n  ret i32 41\n}}\n")
     if is_stale_block:
-        assert "were removed:\n    ; CHECK-NEXT: li a0, 40" in test.becomes_sound(catches=["s/41/40/"]).stderr
+        assert "were removed:\n    ; CHECK-NEXT:    li a0, 40" in test.becomes_sound(catches=["s/41/40/"]).stderr
     else:
         test.is_refused(saying="t.ll:4: error")
 

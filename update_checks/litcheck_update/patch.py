@@ -77,6 +77,10 @@ class Patch:
     def lines(self) -> list[str]:
         return SavedTest(self.saved.path, self.content).lines
 
+    @property
+    def is_empty(self) -> bool:
+        return self.content == self.saved.content
+
     @cached_property
     def hunks(self) -> list[PatchHunk]:
         """In order. A stretch of changed lines that spans two functions is two hunks."""

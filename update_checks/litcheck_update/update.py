@@ -1,4 +1,4 @@
-"""Regenerates one test, up to the point of writing it."""
+"""Updates one test, up to a validated patch. `pipeline/regenerate.py` makes the checks."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,28 +6,34 @@ from functools import partial
 
 from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.problem import Problem
-from litcheck_harness.reading import note
+from litcheck_harness.reading.note import find_note
 from litcheck_harness.suite.script import NotRunnable, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_update.edits.edit import Edit
+from litcheck_update.generators.task import CannotGenerate
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import KINDS, kind_named_in
-from litcheck_update.recordings.bench import Bench, BenchTools, Observation
-from litcheck_update.recordings.state import State
-from litcheck_update.recordings.verification import failures
+from litcheck_update.patch import Patch
+from litcheck_update.pipeline import roles
+from litcheck_update.pipeline.eligibility import Skipped, failure_of_skipped, reason_to_leave
+from litcheck_update.pipeline.job import Revision, UpdateJob
+from litcheck_update.pipeline.patches import narrowed, patch_between
+from litcheck_update.pipeline.regenerate import regenerate_checks
 from litcheck_update.retargeting.guard import Inapplicable
 from litcheck_update.retargeting.merging import merge_prefixes
-from litcheck_update.retargeting.removing import remove_targets
+from litcheck_update.retargeting.removing import removal_permissions, remove_targets
 from litcheck_update.retargeting.steps import Retargeting, Step, refresh_resources, retarget
-from litcheck_update.revisions import roles
-from litcheck_update.revisions.outcome import edit_between, narrowed
-from litcheck_update.revisions.revision import Job, Revision
-from litcheck_update.revisions.rounds import settle
-from litcheck_update.testfile.flags import FUNCTION
+from litcheck_update.running.result import RunResult
+from litcheck_update.running.runner import GeneratorTools, TestRunner
+from litcheck_update.testfile.conflicts import sides_of
+from litcheck_update.testfile.flags import FUNCTION, BadFlags
 from litcheck_update.testfile.options import Settings
-from litcheck_update.testfile.saved import SavedTest, read_test
+from litcheck_update.testfile.saved import read_test
+from litcheck_update.validate.validator import Permissions, ValidPatch, validate
 
+__all__ = ["Regenerated", "Request", "Skipped", "regenerate", "update_failed_test"]
+
+_MOST_TOOL_WARNINGS = 5
 _NOT_FOR_IT = "for other targets"
 
 
@@ -41,8 +47,8 @@ class Request:
     merge_prefixes: bool = False
     retargeting: Retargeting = field(default_factory=Retargeting)
     judge_old_checks: bool = False
-    accepts: Callable[[Edit], Collection[str]] | None = None
-    """Given the whole edit, names the functions whose changes are wanted."""
+    accepts: Callable[[Patch], Collection[str]] | None = None
+    """Given the whole patch, names the functions whose changes are wanted."""
 
     @property
     def only_retargets(self) -> bool:
@@ -53,7 +59,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Regenerated:
-    edit: Edit | None
+    patch: ValidPatch | None
     """None if the test is up to date."""
     notices: Sequence[str] = ()
     warnings: Sequence[str] = ()
@@ -61,177 +67,192 @@ class Regenerated:
     """None unless asked for."""
 
 
-@dataclass(frozen=True)
-class Skipped:
-    group: str
-    """What the summary counts it as."""
-    reason: str = ""
-
-
 def regenerate(
     test: SuiteTest, path: str, toolbox: Toolbox, request: Request, *, named: bool, ran: Transcript | None = None
 ) -> Regenerated | Skipped | Problem:
-    """To be called in a worker. A test that was not `named`, but found in a folder, must be a generated one."""
+    """To be called in a worker. It writes nothing. `ran` is a run of the test, which may spare another."""
     saved = read_test(path)
     if isinstance(saved, Problem):
         return saved
-    bench = Bench(test, saved, toolbox, ran)
-    if skipped := _reason_to_skip(test, saved, request, named):
-        return (request.judge_old_checks and _failure_of_skipped(bench, skipped)) or skipped
+    runner = TestRunner(test, saved, toolbox, ran)
+    lines = sides_of(saved.lines)[0]
+    reason = reason_to_leave(runner, lines, named=named, force=request.take_over)
+    if isinstance(reason, Skipped) and request.judge_old_checks:
+        return failure_of_skipped(runner, reason) or reason
+    if reason:
+        return reason
     if request.only_retargets and request.retargeting.only_removes:
-        return _without_targets(bench, request.retargeting.remove)
-    seen = bench.observe(saved.content)
-    if isinstance(seen, Problem):
-        return seen
-    job, before = _job(bench, seen, request), State(saved.lines, seen)
+        return _without_targets(runner, request.retargeting.remove)
+
+    before = runner.run(lines)
+    if isinstance(before, Problem):
+        return before
+    job = _job(runner, before, request)
     if isinstance(job, Problem):
         return job
-    function = request.given.get("function")
-    if function and function not in job.kind.defined_in(saved.lines):
+    function = request.given.get(FUNCTION.setting)
+    if function and function not in job.kind.defined_in(lines):
         return Problem(f"there is no function {function}", path) if named else Skipped("without that function")
     if function and FUNCTION not in job.kind.flags:
-        # Its writers know only whole tests, so the edit is narrowed afterwards.
-        job = replace(job, given={name: value for name, value in job.given.items() if name != FUNCTION.setting})
+        # Its generator knows only whole tests, so the patch is narrowed afterwards.
         request = replace(request, accepts=partial(_changes_of, function, job.kind))
-    revision = _revise(job, before, request)
-    if isinstance(revision, Inapplicable):
-        return Skipped(_NOT_FOR_IT, revision.message)
-    return revision if isinstance(revision, Problem) else _conclude(job, before, revision, request)
 
-
-def _changes_of(function: str, kind: Kind, edit: Edit) -> list[str]:
-    return [change.function for change in edit.changes if kind.is_about(change.function, function)]
-
-
-def _without_targets(bench: Bench, names: Sequence[str]) -> Regenerated | Skipped | Problem:
-    """The test is not run as it is, since the tools may no longer know those targets."""
-    saved, script = bench.saved, read_script(bench.test, whatever_features=True)
-    if isinstance(script, NotRunnable):
-        return Problem(script.reason.removeprefix(f"{bench.test.path}: "), saved.path)
-    job = Job(bench, kind_named_in(note.find_note(saved.lines)) or KINDS["text"], {})
-    revision = remove_targets(job, saved.lines, script, names)
-    if isinstance(revision, Problem):
-        return Skipped(_NOT_FOR_IT, revision.message) if isinstance(revision, Inapplicable) else revision
-    edit = Edit(saved, saved.render(revision.state.lines), job.kind.name)
-    return Regenerated(edit, revision.notices, [*revision.warnings, *_dropped(revision)])
-
-
-def _dropped(revision: Revision) -> list[str]:
-    listed = "".join(f"\n    {line}" for line in revision.dropped)
-    return [f"hand-written checks were removed:{listed}"] if listed else []
-
-
-def _conclude(job: Job, before: State, revision: Revision, request: Request) -> Regenerated | Problem:
-    edit: Edit | Problem | None = edit_between(job, before, revision.state)
-    if isinstance(edit, Edit) and request.accepts:
-        edit = narrowed(job, edit, revision.state, request.accepts(edit))
-    if isinstance(edit, Problem):
-        return edit
-    test, warnings = job.bench.test, list(revision.warnings)
-    if edit:
-        warnings += _dropped(revision)
-    if edit and not isinstance(read_script(test), NotRunnable) and test.lit.isExpectedToFail():
-        warnings.append("the test now passes, and its XFAIL line expects it to fail")
-    fail = _old_checks_fail(job.bench, before.seen) if edit and request.judge_old_checks else None
-    return Regenerated(edit, list(dict.fromkeys(revision.notices)), list(dict.fromkeys(warnings)), fail)
-
-
-def _reason_to_skip(test: SuiteTest, saved: SavedTest, request: Request, named: bool) -> Skipped | None:
-    old_note = note.find_note(saved.lines)
-    if saved.lines and note.OPT_OUT in saved.lines[0]:
-        return Skipped("not generated", "its first line forbids generated checks")
-    if old_note and not kind_named_in(old_note) and not (named and (request.take_over or request.kind)):
-        return Skipped(
-            "from other generators", f"it was generated by {old_note.generator}; --force-update takes it over"
-        )
-    if named:
-        return None
-    if not old_note:
-        return Skipped("not generated")
-    script = read_script(test)
-    if isinstance(script, NotRunnable) and script.code == "UNSUPPORTED":
-        return Skipped("unsupported here", script.reason)
-    return Skipped("expected to fail") if test.lit.isExpectedToFail() else None
-
-
-def _failure_of_skipped(bench: Bench, skipped: Skipped) -> Problem | None:
-    """A generated test that cannot be regenerated here can still be run, so that it does not fail unnoticed."""
-    test, saved = bench.test, bench.saved
-    if not any(note.MARK in line for line in saved.lines):
-        return None
-    script = read_script(test)
-    if (isinstance(script, NotRunnable) and script.code == "UNSUPPORTED") or test.lit.isExpectedToFail():
-        return None
-    failure = bench.observe(saved.content, judged=True)
-    if not isinstance(failure, Problem):
-        return None
-    reason = skipped.reason or "its NOTE line is not its first"
-    return replace(failure, message=f"fails, and is not updated, since {reason}\n    {failure.message}")
-
-
-def _job(bench: Bench, seen: Observation, request: Request) -> Job | Problem:
-    lines, path = bench.saved.lines, bench.saved.path
-    old_note = note.find_note(lines)
-    if not seen.checked and not kind_named_in(old_note):
-        return Problem("no RUN line gives its output to FileCheck with this file as the checks", path)
-    kind = (
-        KINDS[request.kind]
-        if request.kind
-        else kind_named_in(old_note) or roles.kind_for_new_test(seen.checked, request.given)
-    )
-    if kind is None:
-        message = (
-            "the output is not IR, an analysis, assembly, MIR or MLIR; is -S or 2>&1 missing? --kind=text checks any"
-        )
-        return Problem(message, path, seen.checked[0].run.line)
-    runs = [checked.run for checked in seen.checked]
-    start = (
-        {} if old_note or "version" in request.given else kind.new_test_settings(runs, BenchTools(bench, lines, seen))
-    )
-    start = {name: value for name, value in start.items() if any(flag.setting == name for flag in kind.flags)}
-    return Job(bench, kind, {**start, **request.given}, request.fill_gaps, request.take_over)
-
-
-def _revise(job: Job, before: State, request: Request) -> Revision | Problem:
-    is_first = not job.has_generated(before)
-    if is_first and not roles.checks_under(before.seen.prefixes, before.lines):
-        job = replace(job, fill_gaps=True)
-    revision: Revision | Problem = Revision(before)
-    for step in _steps(request, is_first=is_first):
-        revision = revision if isinstance(revision, Problem) else step(job, revision)
-    if isinstance(revision, Problem) or revision.wrote_checks or not is_first:
-        return revision
-    if not job.fill_gaps:
-        return _revise(replace(job, fill_gaps=True), before, request)
-    return job.refusal(
-        f"no RUN line prints a function to write {job.kind.name} checks for; --kind=text checks any output"
-    )
-
-
-def _steps(request: Request, *, is_first: bool) -> list[Step]:
-    retargeting, is_all = request.retargeting, request.only_retargets and not is_first
-    steps: list[Step] = [] if is_all and not retargeting.resource_checks else [refresh_resources]
-    if retargeting:
-        steps += [] if is_all else [settle]
-        steps.append(partial(retarget, retargeting, is_all=is_all))
-    if request.merge_prefixes:
-        return [*steps, merge_prefixes, settle]
-    return steps if retargeting else [*steps, settle]
-
-
-def _old_checks_fail(bench: Bench, seen: Observation) -> bool:
-    if any(checked.run.has_foreign_checker for checked in seen.checked):
-        return isinstance(bench.observe(bench.saved.content, judged=True), Problem)
-    return bool(failures(bench.saved.content, seen.checked))
+    revision = Revision(before)
+    for step in _steps(request, is_first=not job.was_generated(lines)):
+        following = step(job, revision)
+        if isinstance(following, Inapplicable):
+            return Skipped(_NOT_FOR_IT, following.message)
+        if isinstance(following, Problem):
+            return following
+        revision = following
+    return _conclude(job, before, revision, request)
 
 
 def update_failed_test(test: SuiteTest, toolbox: Toolbox, ran: Transcript | None) -> str | None:
     """For `run --update-tests`: says what was done, or None if the test is not a generated one."""
     result = regenerate(test, test.path, toolbox, Request(), named=False, ran=ran)
-    if isinstance(result, Skipped) or (isinstance(result, Regenerated) and not result.edit):
+    if isinstance(result, Problem):
+        return f"not updated: {result}"
+    if isinstance(result, Skipped) or not result.patch:
         return None
-    problem = result if isinstance(result, Problem) else result.edit and result.edit.apply()
-    if problem:
+    if problem := result.patch.write():
         return f"not updated: {problem}"
-    details = [*result.notices, *result.warnings] if isinstance(result, Regenerated) else []
-    return "\n".join([f"updated {test.path}", *details])
+    return "\n".join([f"updated {test.path}", *result.notices, *result.warnings])
+
+
+def _job(runner: TestRunner, before: RunResult, request: Request) -> UpdateJob | Problem:
+    path, note = runner.saved.path, find_note(before.lines)
+    kind = kind_named_in(note)
+    if not before.commands and not kind:
+        return Problem("no RUN line gives its output to FileCheck with this file as the checks", path)
+    if request.kind:
+        kind = KINDS[request.kind]
+    kind = kind or roles.kind_for_new_test(before.commands, request.given)
+    if kind is None:
+        message = "the output is not IR, an analysis, assembly, MIR or MLIR; is -S or 2>&1 missing?"
+        return Problem(f"{message} --kind=text checks any", path, before.commands[0].run.line)
+
+    given = dict(request.given)
+    if FUNCTION not in kind.flags:
+        given.pop(FUNCTION.setting, None)
+    if not note and "version" not in given:
+        start = kind.new_test_settings([command.run for command in before.commands], GeneratorTools(runner, before))
+        given = {flag.setting: start[flag.setting] for flag in kind.flags if flag.setting in start} | given
+    try:
+        source = kind.read(path, before.lines, given)
+    except BadFlags as error:
+        return Problem(str(error), path, error.line)
+    permissions = Permissions(
+        force=request.take_over,
+        new_flags=bool(request.given or request.kind),
+        rearranges=kind.rearranges(source),
+        adds_run_lines=bool(request.retargeting.add or request.retargeting.resource_checks),
+        removes_run_lines=bool(request.retargeting.remove),
+        only_functions=[source.options.function] if source.options.function else None,
+    )
+    job = UpdateJob(runner, kind, given, permissions, request.fill_gaps)
+    return job if job.was_generated(before.lines) else _for_first_update(job, before)
+
+
+def _for_first_update(job: UpdateJob, before: RunResult) -> UpdateJob | Problem:
+    """It covers every function if the test has no checks, or if LLVM's script would write none."""
+    task = job.task(before)
+    if isinstance(task, Problem):
+        return task
+    generator = job.kind.check_generator(task)
+    has_output = any(generator.printed_by.values()) or any(map(generator.sections, task.runs))
+    if not has_output and not any(map(generator.functions, task.runs)) and task.source.options.enabled:
+        message = f"no RUN line prints a function to write {job.kind.name} checks for; --kind=text checks any output"
+        return job.refusal(message)
+    if not roles.checks_under(before.prefixes, before.lines):
+        return replace(job, fill_gaps=True)
+    try:
+        candidate = job.kind.generate(task, job.kind.presets[0])
+    except CannotGenerate:
+        return job  # The pipeline tries the other presets, and reports it.
+    return job if any(candidate.generator.written.values()) else replace(job, fill_gaps=True)
+
+
+def _steps(request: Request, *, is_first: bool) -> list[Step]:
+    retargeting = request.retargeting
+    keeps_checks = request.only_retargets and not is_first
+    steps: list[Step] = []
+    if not keeps_checks or retargeting.resource_checks:
+        steps.append(refresh_resources)
+    if retargeting:
+        if not keeps_checks:
+            steps.append(regenerate_checks)
+        steps.append(partial(retarget, retargeting, is_all=keeps_checks))
+    if request.merge_prefixes:
+        steps.append(merge_prefixes)
+    if request.merge_prefixes or not retargeting:
+        steps.append(regenerate_checks)
+    return steps
+
+
+def _conclude(job: UpdateJob, before: RunResult, revision: Revision, request: Request) -> Regenerated | Problem:
+    runner, after = job.runner, revision.result
+    patch = patch_between(job, before, after)
+    permissions = replace(job.permissions, removed_prefixes=before.prefixes - after.prefixes)
+    if request.accepts and not patch.is_empty:
+        functions = request.accepts(patch)
+        if not functions:
+            return Regenerated(None)
+        if any(change.function not in functions for change in patch.changes):
+            patch = narrowed(job, patch, after, functions)
+            permissions = replace(permissions, only_functions=functions)
+    valid = validate(runner, patch, permissions, before=before, after=after)
+    if isinstance(valid, Problem) and patch.lines != after.lines:
+        return replace(valid, message=f"these changes cannot be accepted without the others: {valid.message}")
+    if isinstance(valid, Problem):
+        return valid
+
+    notices = list(dict.fromkeys(revision.notices))
+    warnings = [*revision.warnings, *after.warnings, *_tool_warnings(after, patch), *valid.warnings]
+    if patch.is_empty:
+        return Regenerated(None, notices, list(dict.fromkeys(warnings)))
+    if not isinstance(read_script(runner.test), NotRunnable) and runner.test.lit.isExpectedToFail():
+        warnings.append("the test now passes, and its XFAIL line expects it to fail")
+    old_checks_fail = _old_checks_fail(runner, before) if request.judge_old_checks else None
+    return Regenerated(valid, notices, list(dict.fromkeys(warnings)), old_checks_fail)
+
+
+def _without_targets(runner: TestRunner, names: Sequence[str]) -> Regenerated | Skipped | Problem:
+    """The test is not run as it is, since the tools may no longer know those targets."""
+    saved, script = runner.saved, read_script(runner.test, whatever_features=True)
+    if isinstance(script, NotRunnable):
+        return Problem(script.reason.removeprefix(f"{runner.test.path}: "), saved.path)
+    kind = kind_named_in(find_note(saved.lines)) or KINDS["text"]
+    revision = remove_targets(UpdateJob(runner, kind, {}), saved.lines, script, names)
+    if isinstance(revision, Inapplicable):
+        return Skipped(_NOT_FOR_IT, revision.message)
+    if isinstance(revision, Problem):
+        return revision
+    after = revision.result
+    patch = Patch.of(saved, after.lines, kind.name)
+    valid = validate(runner, patch, removal_permissions(script), before=replace(after, lines=saved.lines), after=after)
+    if isinstance(valid, Problem):
+        return replace(valid, message=f"without {', '.join(names)}, {valid.message}")
+    return Regenerated(valid, revision.notices, revision.warnings)
+
+
+def _changes_of(function: str, kind: Kind, patch: Patch) -> list[str]:
+    return [change.function for change in patch.changes if kind.is_about(change.function, function)]
+
+
+def _tool_warnings(result: RunResult, patch: Patch) -> list[str]:
+    """Those about a target or about lost input are always passed on, and the others when checks change."""
+    warnings: dict[str, int] = {}
+    for command in result.commands:
+        own = command.target_warnings
+        if command.discarded_debug_info or not patch.is_empty:
+            own += [line for line in command.tool_warnings if not any(known in line for known in own)]
+        for warning in own:
+            warnings.setdefault(warning.replace(command.run.test_path, patch.saved.path), command.run.line)
+    return [f"RUN at line {line}: {warning}" for warning, line in warnings.items()][:_MOST_TOOL_WARNINGS]
+
+
+def _old_checks_fail(runner: TestRunner, before: RunResult) -> bool:
+    if before.lines != runner.saved.lines or any(command.run.has_foreign_checker for command in before.commands):
+        return runner.failure(runner.saved.lines) is not None
+    return not before.passes

@@ -1,41 +1,29 @@
-"""The way from other RUN lines to a new text: the code is as it was, and the update's own verification holds."""
+"""What the steps that change RUN lines ask before and after."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from litcheck_harness.problem import Problem
-from litcheck_update.edits.code import Text, changed_code
-from litcheck_update.recordings.state import State, observe
-from litcheck_update.revisions.revision import Job
-from litcheck_update.revisions.trial import explain, verify
+from litcheck_update.pipeline.job import UpdateJob
+from litcheck_update.running.result import RunResult
 
 
 class Inapplicable(Problem):
     """The test lacks the targets that the request is about. In a folder that is no fault."""
 
 
-def verified(job: Job, before: State, lines: Sequence[str], known: State | None = None) -> State | Problem:
-    """The test with these lines, if it passes. `known` spares a run if it has them."""
-    state = known if known and known.lines == lines else observe(job.bench, lines)
-    if isinstance(state, Problem):
-        return state
-    return harm(job, before.lines, lines, before.seen.prefixes | state.seen.prefixes) or failure(job, state) or state
+def verified(
+    job: UpdateJob, before: RunResult, lines: Sequence[str], known: RunResult | None = None
+) -> RunResult | Problem:
+    """The test with these lines, if the validator has nothing against them. `known` spares a run if it has them."""
+    after = known if known and known.lines == lines else job.runner.run_after(before, lines)
+    if isinstance(after, Problem):
+        return after
+    return job.problem(before, after) or after
 
 
-def harm(job: Job, old: Sequence[str], new: Sequence[str], prefixes: Collection[str]) -> Problem | None:
-    """None if only RUN lines and the checks of these prefixes differ."""
-    leader = job.kind.comment_leader(job.bench.saved.path, old)
-    texts = (Text([line for line in lines if "RUN:" not in line], prefixes, leader) for lines in (old, new))
-    line = changed_code(*texts)
-    return job.refusal(f"this would change more than RUN lines and checks, near:\n    {line}") if line else None
-
-
-def failure(job: Job, state: State) -> Problem | None:
-    trial = verify(job, state, state.seen.checked, ())
-    if isinstance(trial, Problem):
-        return trial
-    return explain(job, trial.failures[0], state) if trial.failures else None
-
-
-def staleness(job: Job, state: State) -> Problem | None:
+def staleness(job: UpdateJob, result: RunResult) -> Problem | None:
+    problem = job.problem(result, result)
+    if problem is None:
+        return None
     advice = "the test fails as it is; update it first, so that this change stands apart from that one"
-    return (found := failure(job, state)) and job.refusal(advice, found.line)
+    return job.refusal(advice, problem.line)

@@ -12,40 +12,44 @@ from litcheck_harness.targets.declared import Declared
 from litcheck_harness.targets.lines import assign_targets
 from litcheck_harness.targets.selection import lines_for, offer
 from litcheck_update.kinds.llvm.names import SECTIONS
-from litcheck_update.recordings.state import observe
-from litcheck_update.recordings.verification import failures
+from litcheck_update.pipeline.job import Revision, UpdateJob
 from litcheck_update.retargeting import blocks
-from litcheck_update.retargeting.guard import Inapplicable, failure, harm
+from litcheck_update.retargeting.guard import Inapplicable
 from litcheck_update.retargeting.resources import measures
-from litcheck_update.revisions.revision import Job, Revision
 from litcheck_update.testfile.flags import BadFlags
 from litcheck_update.testfile.trailer import listed_prefix
+from litcheck_update.validate.proposal import Permissions
 
 
-def remove_targets(job: Job, lines: Sequence[str], script: Script, names: Sequence[str]) -> Revision | Problem:
+def remove_targets(job: UpdateJob, lines: Sequence[str], script: Script, names: Sequence[str]) -> Revision | Problem:
     """The lines that go are not run, since the tools may no longer know their target."""
     found, gone = _lines_of(script, job.declared, names)
     if not gone:
         has = ", ".join(sorted(offer(script, job.declared, ()).targets)) or "none"
-        return Inapplicable(f"no RUN line is for {' or '.join(names)}; its targets are: {has}", job.bench.saved.path)
+        return Inapplicable(f"no RUN line is for {' or '.join(names)}; its targets are: {has}", job.path)
     named, kept = ", ".join(found), [line for line in script.lines if line not in gone]
     if not any(line.prefixes for line in kept):
         return job.refusal(f"without {named}, no RUN line would check anything; delete the test instead")
     dead, every_prefix = _prefixes(gone) - _prefixes(kept), _prefixes(script.lines)
     dropped = blocks.lines_of(dead, lines, CheckReader(every_prefix, job.kind.comment_leader(script.source, lines)))
     rest = blocks.without(lines, {*dropped, *(at for line in gone for at in range(line.line - 1, line.last_line))})
-    state = harm(job, lines, rest, every_prefix) or observe(job.bench, rest)
-    if isinstance(state, Problem):
-        return job.refusal(f"without {named}, {state.message}")
+    after = job.runner.run(rest)
+    if isinstance(after, Problem):
+        return job.refusal(f"without {named}, {after.message}")
     warnings = []
-    if problem := failure(job, state):
-        # An update cannot come first if the tools reject the target, so what failed before may go on failing.
-        was, now = (failures(job.bench.saved.render(text), state.seen.checked) for text in (lines, rest))
-        if not now or [(f.checked, f.reason) for f in was] != [(f.checked, f.reason) for f in now]:
-            return job.refusal(f"without {named}, {problem.message}", problem.line)
+    if not after.passes:
         warnings.append("the checks of its other targets fail, as they did before; update it")
-    notice = f"removed {named}" + (f", and the checks of {', '.join(sorted(dead))}" if dead else "")
-    return Revision(state, (notice,), tuple(warnings), tuple(_hand_written(job, lines, dead)))
+    if listed := "".join(f"\n    {line}" for line in _hand_written(job, lines, dead)):
+        warnings.append(f"hand-written checks were removed:{listed}")
+    notice = f"removed {named}"
+    if dead:
+        notice += f", and the checks of {', '.join(sorted(dead))}"
+    return Revision(after, (notice,), tuple(warnings))
+
+
+def removal_permissions(script: Script) -> Permissions:
+    """An update cannot come first if the tools reject the target, so what failed before may go on failing."""
+    return Permissions(removes_run_lines=True, removed_prefixes=_prefixes(script.lines), only_functions=())
 
 
 def _lines_of(script: Script, declared: Declared, names: Sequence[str]) -> tuple[list[str], list[RunLine]]:
@@ -70,15 +74,15 @@ def _lines_of(script: Script, declared: Declared, names: Sequence[str]) -> tuple
     return [name for name in names if chosen[name]], gone
 
 
-def _hand_written(job: Job, lines: Sequence[str], prefixes: Collection[str]) -> Iterator[str]:
+def _hand_written(job: UpdateJob, lines: Sequence[str], prefixes: Collection[str]) -> Iterator[str]:
     """They are named, since someone may want them for another target."""
     note, reader, previous = find_note(lines), CheckReader(prefixes), dict[str, CheckLine]()
     try:
-        options = job.kind.read(job.bench.saved.path, lines, {}).options if note else None
+        options = job.kind.read(job.path, lines, {}).options if note else None
     except BadFlags:
         options = None
-    for at, check, subject in job.kind.checks_by_function(lines, reader, job.kind.defined_in(lines)):
-        is_ours = options and (subject in SECTIONS or job.kind.could_write(check, previous.get(check.prefix), options))
+    for at, check, function in job.kind.checks_by_function(lines, reader, job.kind.defined_in(lines)):
+        is_ours = options and (function in SECTIONS or job.kind.could_write(check, previous.get(check.prefix), options))
         if not (is_ours or is_generated(check) or listed_prefix(lines[at])):
             yield lines[at].strip()
         previous[check.prefix] = check

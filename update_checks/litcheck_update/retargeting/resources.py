@@ -23,8 +23,8 @@ from litcheck_harness.targets.lines import assign_targets
 from litcheck_update.generators.literals import escape_openers
 from litcheck_update.generators.text import as_text
 from litcheck_update.kinds.llvm.names import DEFINE, unquote
-from litcheck_update.recordings.bench import Checked
-from litcheck_update.recordings.state import State
+from litcheck_update.running.commands import CheckCommand
+from litcheck_update.running.result import RunResult
 from litcheck_update.testfile.run_lines import as_prefix, free_prefix
 
 _BREAK = r"\s*(?:\\\n.*?RUN:\s*)?"
@@ -44,40 +44,40 @@ def _compilers(line: RunLine) -> tuple[tuple[str, ...], ...]:
     return tuple(command.words for command in line.commands[:-1])
 
 
-def measurable(state: State) -> list[Checked]:
+def measurable(current: RunResult) -> list[CheckCommand]:
     """The commands that could have resource checks, and have none. Of two with the same tools, the first."""
-    measured = {_compilers(checked.run_line) for checked in state.seen.checked if checked.is_of_resources}
+    measured = {_compilers(checked.run_line) for checked in current.commands if checked.is_of_resources}
     found = []
-    for checked in state.seen.checked:
+    for checked in current.commands:
         is_new = _compilers(checked.run_line) not in measured
-        if is_new and _TO_CHECKER.search(_text_of(checked, state)) and usage_in(checked.run.output):
+        if is_new and _TO_CHECKER.search(_text_of(checked, current)) and usage_in(checked.run.output):
             measured.add(_compilers(checked.run_line))
             found.append(checked)
     return found
 
 
-def with_resource_checks(state: State, commands: Collection[Checked], declared: Declared) -> list[str]:
+def with_resource_checks(current: RunResult, commands: Collection[CheckCommand], declared: Declared) -> list[str]:
     """For those of `measurable`."""
-    script, usages, added = state.seen.script, _usages(state), []
+    script, usages, added = current.script, _usages(current), []
     names = {line.line: own.names for line, own in zip(script.lines, assign_targets(script, declared), strict=True)}
-    whole = "\n".join(state.lines)
+    whole = "\n".join(current.lines)
     for checked in commands:
-        wishes = [f"{name}-RES" for name in _stems(checked, state, names[checked.run.line])]
-        prefix = free_prefix(wishes, whole, {*state.seen.prefixes, *usages})
+        wishes = [f"{name}-RES" for name in _stems(checked, current, names[checked.run.line])]
+        prefix = free_prefix(wishes, whole, {*current.prefixes, *usages})
         usages[prefix] = usage_in(checked.run.output)
-        compiler = _TO_CHECKER.sub("", _text_of(checked, state)).replace(" 2>&1", "")
+        compiler = _TO_CHECKER.sub("", _text_of(checked, current)).replace(" 2>&1", "")
         checker = f"FileCheck %s --check-prefix={prefix} --input-file=%t{RESOURCES_ENDING}"
         added += f"{compiler} > %t{RESOURCES_ENDING} && {checker}".split("\n")
     end = max(line.last_line for line in script.lines)
-    return _rewritten([*state.lines[:end], *added, *state.lines[end:]], usages, None)
+    return _rewritten([*current.lines[:end], *added, *current.lines[end:]], usages, None)
 
 
-def refreshed(state: State, function: str | None) -> tuple[Sequence[str], list[str]]:
+def refreshed(current: RunResult, function: str | None) -> tuple[Sequence[str], list[str]]:
     """The test with its resource checks up to date, all or one function's, and a sentence on each setback."""
-    if not (usages := _usages(state)):
-        return state.lines, []
-    lines = _rewritten(state.lines, usages, function)
-    old, new = (_taken_apart(text, usages)[1] for text in (state.lines, lines))
+    if not (usages := _usages(current)):
+        return current.lines, []
+    lines = _rewritten(current.lines, usages, function)
+    old, new = (_taken_apart(text, usages)[1] for text in (current.lines, lines))
     return lines, [
         f"{as_text(label.removeprefix(LABEL_START))} {setback} ({prefix})"
         for (prefix, label), checks in new.items()
@@ -85,18 +85,18 @@ def refreshed(state: State, function: str | None) -> tuple[Sequence[str], list[s
     ]
 
 
-def _usages(state: State) -> dict[str, Usage]:
+def _usages(current: RunResult) -> dict[str, Usage]:
     """Without one that has no figures, so that its old checks stay and fail."""
-    usages = {c.run.prefixes[0]: usage_in(c.run.output) for c in state.seen.checked if c.is_of_resources}
+    usages = {c.run.prefixes[0]: usage_in(c.run.output) for c in current.commands if c.is_of_resources}
     return {prefix: usage for prefix, usage in usages.items() if usage}
 
 
-def _text_of(checked: Checked, state: State) -> str:
-    return "\n".join(state.lines[checked.run_line.line - 1 : checked.run_line.last_line])
+def _text_of(checked: CheckCommand, current: RunResult) -> str:
+    return "\n".join(current.lines[checked.run_line.line - 1 : checked.run_line.last_line])
 
 
-def _stems(checked: Checked, state: State, targets: Sequence[str]) -> Iterator[str]:
-    others = {prefix for other in state.seen.checked if other is not checked for prefix in other.run.prefixes}
+def _stems(checked: CheckCommand, current: RunResult, targets: Sequence[str]) -> Iterator[str]:
+    others = {prefix for other in current.commands if other is not checked for prefix in other.run.prefixes}
     yield from (name for name in reversed(checked.run.prefixes) if name not in {*others, *_SAYS_NO_TARGET})
     yield from (as_prefix(target.replace("global-isel", "gisel")) for target in targets)
 

@@ -1,20 +1,19 @@
 """The steps of an update that change a test's targets or its resource checks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from litcheck_harness.problem import Problem
-from litcheck_update.recordings.bench import Checked
+from litcheck_update.pipeline.job import Revision, UpdateJob
 from litcheck_update.retargeting import resources
 from litcheck_update.retargeting.adding import add_target
 from litcheck_update.retargeting.guard import Inapplicable, staleness, verified
 from litcheck_update.retargeting.removing import remove_targets
 from litcheck_update.retargeting.wanted import read_wanted
-from litcheck_update.revisions.revision import Job, Revision
-from litcheck_update.revisions.trial import observed
+from litcheck_update.running.commands import CheckCommand
 
-Step = Callable[[Job, Revision], Revision | Problem]
+Step = Callable[[UpdateJob, Revision], Revision | Problem]
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Retargeting:
         return bool(self.remove) and not (self.add or self.resource_checks)
 
 
-def retarget(request: Retargeting, job: Job, revision: Revision, *, is_all: bool) -> Revision | Problem:
+def retarget(request: Retargeting, job: UpdateJob, revision: Revision, *, is_all: bool) -> Revision | Problem:
     """Inapplicable, if this `is_all` that is asked and none of it applies. A target may be a model before it goes."""
     steps: list[Step] = [partial(_add, name) for name in request.add]
     steps += [partial(_remove, request.remove)] if request.remove else []
@@ -47,50 +46,49 @@ def retarget(request: Retargeting, job: Job, revision: Revision, *, is_all: bool
             revision = result
     if is_all and len(misfits) == len(steps):
         return misfits[0]
-    return revision.saying(warnings=[misfit.message for misfit in misfits])
+    return revision.then(revision.result, warnings=[misfit.message for misfit in misfits])
 
 
-def refresh_resources(job: Job, revision: Revision) -> Revision | Problem:
+def refresh_resources(job: UpdateJob, revision: Revision) -> Revision | Problem:
     """The step that follows verifies them."""
-    old = revision.state
+    old = revision.result
     lines, setbacks = resources.refreshed(old, job.given.get("function"))
-    state = old if lines == old.lines else observed(job, old, lines)
-    return state if isinstance(state, Problem) else replace(revision, state=state).saying(warnings=setbacks)
+    current = job.runner.run_after(old, lines)
+    return current if isinstance(current, Problem) else revision.then(current, warnings=setbacks)
 
 
-def _remove(names: Sequence[str], job: Job, revision: Revision) -> Revision | Problem:
-    removed = remove_targets(job, revision.state.lines, revision.state.seen.script, names)
+def _remove(names: Sequence[str], job: UpdateJob, revision: Revision) -> Revision | Problem:
+    removed = remove_targets(job, revision.result.lines, revision.result.script, names)
     if isinstance(removed, Problem):
         return removed
-    revision = replace(revision, state=removed.state, dropped=(*revision.dropped, *removed.dropped))
-    return revision.saying(removed.notices, removed.warnings)
+    return revision.then(removed.result, removed.notices, removed.warnings)
 
 
-def _add(name: str, job: Job, revision: Revision) -> Revision | Problem:
+def _add(name: str, job: UpdateJob, revision: Revision) -> Revision | Problem:
     """A new target gets resource checks if the test has them."""
-    wanted, old = read_wanted(name, job.declared), revision.state.seen
+    wanted, old = read_wanted(name, job.declared), revision.result
     if isinstance(wanted, str):
-        return Inapplicable(wanted, job.bench.saved.path)
+        return Inapplicable(wanted, job.path)
     added = add_target(job, revision, wanted)
-    if isinstance(added, Problem) or not any(checked.is_of_resources for checked in old.checked):
+    if isinstance(added, Problem) or not any(checked.is_of_resources for checked in old.commands):
         return added
     known = {line.written for line in old.script.lines}
-    return _measure(job, added, [c for c in resources.measurable(added.state) if c.run_line.written not in known])
+    return _measure(job, added, [c for c in resources.measurable(added.result) if c.run_line.written not in known])
 
 
-def _measure_all(job: Job, revision: Revision) -> Revision | Problem:
-    state = revision.state
-    commands = resources.measurable(state)
-    if not commands and not any(checked.is_of_resources for checked in state.seen.checked):
+def _measure_all(job: UpdateJob, revision: Revision) -> Revision | Problem:
+    current = revision.result
+    commands = resources.measurable(current)
+    if not commands and not any(checked.is_of_resources for checked in current.commands):
         message = "no RUN line pipes AMDGPU assembly with its comments to FileCheck, so no resources are printed"
-        return Inapplicable(message, job.bench.saved.path)
-    return _measure(job, revision, commands) if commands else staleness(job, state) or revision
+        return Inapplicable(message, job.path)
+    return _measure(job, revision, commands) if commands else staleness(job, current) or revision
 
 
-def _measure(job: Job, revision: Revision, commands: Sequence[Checked]) -> Revision | Problem:
+def _measure(job: UpdateJob, revision: Revision, commands: Sequence[CheckCommand]) -> Revision | Problem:
     if not commands:
         return revision
-    old = revision.state
+    old = revision.result
     lines = resources.with_resource_checks(old, commands, job.declared)
-    state = staleness(job, old) or verified(job, old, lines)
-    return state if isinstance(state, Problem) else replace(revision, state=state)
+    current = staleness(job, old) or verified(job, old, lines)
+    return current if isinstance(current, Problem) else revision.then(current)

@@ -1,4 +1,4 @@
-"""Gives each function of an edit its differences, its counts of instructions and its diff."""
+"""Gives each function of a patch its differences, its counts of instructions and its diff."""
 
 import hashlib
 import re
@@ -11,9 +11,8 @@ from litcheck_harness.causes.listing import CodeLine, read_listings
 from litcheck_harness.noise.prover import Prover
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import Language
-from litcheck_update.edits.edit import Change as EditedFunction
-from litcheck_update.edits.edit import Edit
 from litcheck_update.kinds.registry import KINDS
+from litcheck_update.patch import FunctionChange, Patch
 from litcheck_update.review.check_diff import CheckedText, checked_texts, diff_of_checks
 from litcheck_update.review.results import Change
 
@@ -29,18 +28,18 @@ _NO_INSTRUCTION = re.compile(r"bb\.|\S*:(?:\s|$)")
 _Checks = tuple[CheckLine, ...]
 
 
-def changes_in(edit: Edit) -> list[Change]:
-    path, language = edit.saved.path, KINDS[edit.kind]
-    prover = Prover(edit.kind, edit.lines)
-    found = [change for function in edit.changes for change in _changes(path, function, language, prover)]
+def changes_in(patch: Patch) -> list[Change]:
+    path, language = patch.saved.path, KINDS[patch.kind]
+    prover = Prover(patch.kind, patch.lines)
+    found = [change for function in patch.changes for change in _changes(path, function, language, prover)]
     if found:
         return found
-    old, new = ([CheckedText("", line, line) for line in lines] for lines in (edit.saved.lines, edit.lines))
+    old, new = ([CheckedText("", line, line) for line in lines] for lines in (patch.saved.lines, patch.lines))
     diff = diff_of_checks(old, new) or ("@only line ends change",)
     return [Change(path, WHOLE_FILE, WHOLE_FILE, 1, (), 0, 0, (_NO_CHECK_CHANGES,), diff, _digest(diff))]
 
 
-def _changes(path: str, function: EditedFunction, language: Language, prover: Prover) -> Iterator[Change]:
+def _changes(path: str, function: FunctionChange, language: Language, prover: Prover) -> Iterator[Change]:
     name = function.function
     title = name if " " in name else language.sigil + name
     blank = Change(path, name, title, function.line, (), 0, 0, (SAME_CHECKS,), ("@the same checks, other prefixes",))

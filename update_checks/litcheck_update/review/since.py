@@ -15,8 +15,8 @@ from litcheck_harness.suite.conditions import CONDITIONS
 from litcheck_harness.suite.script import NotRunnable, RunLine, read_stand_in
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.targets.lines import assign_targets
-from litcheck_update.edits.edit import Command, Edit
 from litcheck_update.kinds.registry import KINDS, kind_named_in
+from litcheck_update.patch import CommandPrefixes, Patch
 from litcheck_update.review.changes import changes_in
 from litcheck_update.review.git import Revised
 from litcheck_update.review.results import Change
@@ -74,8 +74,8 @@ def review_since(test: SuiteTest, file: Revised) -> Reviewed | Skipped | Problem
     ]
     if is_generated or find_note(new.lines):
         kind = kind_named_in(find_note(new.lines)) or kind_named_in(find_note(old.lines)) or KINDS["text"]
-        edit = Edit(old, new.content, kind.name, commands)
-        changes += changes_in(edit) if edit.changes else ()
+        patch = Patch(old, new.content, kind.name, commands)
+        changes += changes_in(patch) if patch.changes else ()
     return Reviewed(changes)
 
 
@@ -98,13 +98,13 @@ def _read(test: SuiteTest, saved: SavedTest, stand_in: Path) -> _Version | Probl
     return _Version(saved, runs, targets, conditions)
 
 
-def _commands(pairs: Sequence[LinePair], before: _Version, after: _Version) -> list[Command]:
+def _commands(pairs: Sequence[LinePair], before: _Version, after: _Version) -> list[CommandPrefixes]:
     commands = []
     for old, new in pairs:
         old_prefixes, new_prefixes = (line.prefixes if line else () for line in (old, new))
         targets = after.targets[new.line] if new else before.targets[old.line] if old else ()
         if old_prefixes or new_prefixes:
-            commands.append(Command(targets, old_prefixes, new_prefixes))
+            commands.append(CommandPrefixes(targets, old_prefixes, new_prefixes))
 
     # A substitution of the suite's, or a branch of %if, may name prefixes too. So may another test, for this file.
     runs = (*before.runs, *after.runs)
@@ -113,11 +113,13 @@ def _commands(pairs: Sequence[LinePair], before: _Version, after: _Version) -> l
         for version in (before, after):
             written.update(b"".join(found).decode() for found in _WRITTEN_PREFIX.findall(version.saved.content))
         for prefix in sorted(written.difference(*(line.prefixes for line in runs))):
-            commands.append(Command((prefix,), (prefix,), (prefix,)))
+            commands.append(CommandPrefixes((prefix,), (prefix,), (prefix,)))
     return commands
 
 
-def _in_all_checks(commands: Sequence[Command], old: SavedTest, new: SavedTest, is_generated: bool) -> list[Weakening]:
+def _in_all_checks(
+    commands: Sequence[CommandPrefixes], old: SavedTest, new: SavedTest, is_generated: bool
+) -> list[Weakening]:
     found = list(in_checks(expected_diagnostics(old.lines), expected_diagnostics(new.lines), is_generated=False))
     for old_prefixes, new_prefixes in dict.fromkeys((each.old_prefixes, each.new_prefixes) for each in commands):
         # The loss of a whole FileCheck command is told once, with its RUN line.

@@ -1,8 +1,10 @@
 """Finds in a transcript the FileCheck commands that read the test, and what printed their input."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from litcheck_harness.execution.transcript import Transcript
@@ -16,6 +18,9 @@ from litcheck_update.generators.task import Run
 from litcheck_update.running.branches import written_ordinal
 from litcheck_update.testfile.parts import parts_of
 from litcheck_update.testfile.saved import decode
+
+_WARNING = re.compile(rb"(?im)^(?:\S+ )?warning: .*")
+_DISCARDED = re.compile(rb"ignoring (?:invalid debug info|debug info with an invalid version)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +56,19 @@ class CheckCommand:
         for log in (self.call.input, *self.logs):
             warnings += unknown_target_warnings(log)
         return list(dict.fromkeys(warnings))
+
+    @cached_property
+    def tool_warnings(self) -> list[str]:
+        """Those on standard error, which FileCheck does not see."""
+        return [decode(line).strip() for log in self.logs for line in _WARNING.findall(log)]
+
+    @cached_property
+    def discarded_debug_info(self) -> str | None:
+        """The tool's warning, if it threw the debug info of its input away."""
+        for log in (*self.logs, self.call.input):
+            if found := _DISCARDED.search(log):
+                return decode(found[0])
+        return None
 
     @property
     def unknown_processor(self) -> str | None:

@@ -69,7 +69,8 @@ class CheckTrace:
         self.failures.append(_failure_in(event))
         if event.outcome is Outcome.WRONG_LINE:
             self.by_line.pop(matched.pop().line - 1, None)
-        if directive.kind in BOUND and matched and matched[-1].kind is not DirectiveKind.LABEL:
+        was_tried = not event.faults
+        if was_tried and directive.kind in BOUND and matched and matched[-1].kind is not DirectiveKind.LABEL:
             # That match may be an accident, as when the check of a deleted block finds some other line with a colon.
             self.by_line.pop(matched[-1].line - 1, None)
         line = directive.line or (matched[-1].line if matched else 0)
@@ -83,6 +84,14 @@ class CheckTrace:
     def is_intact(self, at: int) -> bool:
         """Whether all checks hold between the labels around this line. Only then are its matches FileCheck's own."""
         return self._block_of(at) not in self._broken
+
+    def has_failed(self, at: int) -> bool:
+        """Not if it only lacks a variable, which a stale check above may have failed to define."""
+        return at in self._reasons and "undefined variable" not in self._reasons[at]
+
+    @cached_property
+    def _reasons(self) -> dict[int | None, str]:
+        return dict(self.failures)
 
     @cached_property
     def lines_read(self) -> set[int]:

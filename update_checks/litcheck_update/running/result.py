@@ -1,13 +1,16 @@
 """A text of a test, together with what its tools print for that text."""
 
+import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 
 from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.shell.checkers import PREFIX_FLAG
 from litcheck_harness.suite.script import Script
+from litcheck_update.generators.text import HEXADECIMAL
 from litcheck_update.running.commands import CheckCommand
 from litcheck_update.running.matching import CheckFailure, CheckMatcher, CheckTrace
 
@@ -57,3 +60,21 @@ class RunResult:
     @property
     def passes(self) -> bool:
         return not any(map(self.failures, self.commands))
+
+
+def changed_outputs(old: RunResult, new: RunResult) -> Iterator[tuple[CheckCommand, str]]:
+    """The commands of `new` that are given something else, each with the first line that differs."""
+    for key, command in new.by_key.items():
+        earlier = old.by_key.get(key, command)
+        if earlier.run.output != command.run.output:
+            for was, now in zip_longest(_checkable_lines(earlier), _checkable_lines(command)):
+                if was != now:
+                    yield command, was or now or ""
+                    break
+
+
+def _checkable_lines(command: CheckCommand) -> list[str]:
+    """Without the test's folder and addresses, which no check spells out."""
+    run = command.run
+    output = run.output.replace(os.path.dirname(run.test_path), "")
+    return HEXADECIMAL.sub(lambda number: "" if number[0] in run.addresses else number[0], output).splitlines()

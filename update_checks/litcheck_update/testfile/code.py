@@ -12,6 +12,8 @@ from litcheck_harness.reading.note import MARK
 from litcheck_update.testfile.saved import lines_of_ir
 from litcheck_update.testfile.trailer import TRAILER, listed_prefix
 
+LINE_START, LINE_END = "{{^}}", "{{$}}"
+_FENCE = re.compile(r"\s*(?:[;#]|//)\.\s*")
 _BARE_COMMENT = re.compile(r"\s*(?:(?:[;#]+|//+)\.?\s*)?")
 _LEADER_AFTER_CODE = re.compile(r"(?:[;#]+|//+)\Z")
 _VARIABLE = re.compile(VARIABLE)
@@ -59,6 +61,20 @@ class ParsedTest:
         if at in self.code:
             return self.lines[at][len(self.code[at]) :].lstrip()
         return self.lines[at]
+
+    @cached_property
+    def fenced(self) -> set[int]:
+        """The checks between two `;.` lines, where generators put those of globals."""
+        found: set[int] = set()
+        start = None
+        for at, line in enumerate(self.lines):
+            if at in self.checks:
+                continue
+            is_fence = _FENCE.fullmatch(line)
+            if is_fence and start is not None:
+                found.update(range(start, at))
+            start = at + 1 if is_fence else None
+        return found
 
     @cached_property
     def bare_code(self) -> list[str]:

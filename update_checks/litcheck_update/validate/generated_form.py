@@ -5,12 +5,13 @@ The evidence is the kind's own grammar, and the checks that the new text has for
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_update.kinds.kind import Kind
-from litcheck_update.testfile.code import wording
+from litcheck_update.kinds.llvm.names import SECTIONS
+from litcheck_update.testfile.code import LINE_END, ParsedTest, wording
 from litcheck_update.testfile.options import Options
 from litcheck_update.validate.proposal import ChecksByLine, Proposal
 
@@ -33,19 +34,22 @@ def generated_lines(proposal: Proposal, kind: Kind, options: Options, *, has_not
         new_by_function[function] += block
     defined = kind.defined_in(proposal.before.lines)
     known_regexes = set(_ALTERNATIVES.findall("\n".join(proposal.after.lines)))
+    old = ParsedTest(proposal.before.lines, proposal.prefixes, proposal.leader)
     found: set[int] = set()
     for (function, _), block in _blocks(proposal.before.lines, old_checks).items():
         new = new_by_function[function]
-        if function in proposal.permissions.sections:
-            lines = [line for line in block if has_note and not line.check.suffix]
+        if function in SECTIONS:
+            lines = [line for line in block if line.at in old.fenced and not line.check.suffix]
         else:
-            lines = list(_in_grammar(kind, options, function in defined and function, block, new))
+            lines = _in_grammar(kind, options, function if function in defined else None, block, new)
             if not kind.could_be_block([line.check for line in lines], options):
                 continue
             if not _has_its_layout(lines, new, has_note=has_note) or not (has_note or lines == block):
                 continue
             if not proposal.permissions.new_flags:
                 lines = [line for line in lines if not _was_tightened(line, block, new, options)]
+            if not any(line.check.text.endswith("$}}") for line in new) and new:
+                lines = [line for line in lines if not line.check.text.endswith(LINE_END)]
         found.update(line.at for line in lines if known_regexes.issuperset(_ALTERNATIVES.findall(line.check.text)))
     return found
 
@@ -59,10 +63,11 @@ def _blocks(lines: Sequence[str], checks: ChecksByLine) -> dict[tuple[str | None
 
 
 def _in_grammar(
-    kind: Kind, options: Options, name: str | bool | None, block: Sequence[_Line], new: Sequence[_Line]
-) -> Iterator[_Line]:
+    kind: Kind, options: Options, name: str | None, block: Sequence[_Line], new: Sequence[_Line]
+) -> list[_Line]:
     """A `-NEXT` counts only if the check on which it hangs does. `name` is the function's, if the test defines it."""
     new_wordings: Collection[str] = {wording(line.check.text) for line in new}
+    found: list[_Line] = []
     previous, head_is_generated = None, True
     for line in block:
         check = line.check
@@ -70,15 +75,18 @@ def _in_grammar(
         if check.suffix in _BOUND:
             is_generated = is_generated and head_is_generated
         elif check.suffix == "LABEL":
-            names_it = previous is None and isinstance(name, str) and name in check.text and "{{^" not in check.text
+            names_it = previous is None and name is not None and name in check.text and "{{^" not in check.text
             is_known = wording(check.text) in new_wordings or kind.could_label_a_function(check.text)
             is_generated = head_is_generated = is_generated and (is_known or names_it)
         elif check.suffix != "NOT":
             # A generated line whose `-NEXT` was taken off still carries the lines below it.
             head_is_generated = is_generated or (previous is not None and wording(check.text) in new_wordings)
+            if head_is_generated and not is_generated and found and not found[-1].check.suffix:
+                found.pop()  # The block starts here, so someone put that check above it.
         if is_generated:
             previous = check
-            yield line
+            found.append(line)
+    return found
 
 
 def _has_its_layout(old: Sequence[_Line], new: Sequence[_Line], *, has_note: bool) -> bool:

@@ -32,10 +32,8 @@ class Permissions:
     removes_run_lines: bool = False
     removed_prefixes: Collection[str] = ()
     """Those that only the removed RUN lines read."""
-    may_still_fail: Collection[str | None] = ()
-    """The functions that the edit is not about. A check of theirs that failed before may go on failing."""
-    sections: Collection[str] = ()
-    """What else than functions the test's flags have checks generated for, such as `the metadata`."""
+    only_functions: Collection[str] | None = None
+    """Set if the edit is only about these. A check of another function that failed before may go on failing."""
 
 
 class Violation(NamedTuple):

@@ -9,10 +9,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
+from pathlib import Path
 
 from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.filecheck import Directive, DirectiveKind
 from litcheck_harness.filecheck.source import as_text
+from litcheck_harness.reading import resources
 from litcheck_harness.reading.note import find_note
 from litcheck_harness.suite.conditions import directives_in
 from litcheck_update.kinds.kind import Kind
@@ -28,6 +30,7 @@ from litcheck_update.validate.subsumption import PLACEHOLDER, Subsumption
 
 _EXPECTATIONS = re.compile(r"(?<![\w-])[A-Za-z][\w-]*-(?:error|warning|note|remark)\b[^{]*\{\{(?:(?!\*/).)*\}\}")
 _EMPTY_COMMENT = re.compile(r"\s*/\*\s*\*/|\s*//[\s/]*?(?=\s*\\?$)")
+_DEBUG_INFO = re.compile(rb"dbg|DBG|!DI[A-Z]|\.(?:loc|cv_\w+|debug_\w+)\b|debug-location")
 _ADVICE = "mend or remove this check, or let --force-update drop it"
 
 
@@ -52,27 +55,18 @@ def code_is_unchanged(proposal: Proposal) -> Iterator[Violation]:
 
 def run_lines_pass(proposal: Proposal) -> Iterator[Violation]:
     """Rule 2. Every FileCheck command accepts its input. The other commands passed when the new text was run."""
-    before, after = proposal.before, proposal.after
+    after = proposal.after
     for old, new in proposal.commands():
         failures = after.failures(new)
-        if not failures:
-            continue
-        may_still_fail = proposal.permissions.may_still_fail
-        if may_still_fail and not new.call.negated:
+        if failures and proposal.permissions.only_functions is not None and not new.call.negated:
             # FileCheck stops at a label that it does not find, and the checks below it must be tried too.
             failures = after.trace(new).failures or failures
         for at, reason in failures:
             if at is None:
                 yield Violation(reason, command=new)
-                continue
-            check, is_allowed = after.lines[at].strip(), False
-            if may_still_fail and old:
-                _, function = proposal.checks(proposal.kind_for(new))[1].get(at, (None, None))
-                trace = before.trace(old)
-                held = {line for line in trace.by_line if trace.is_intact(line)}
-                failed = {before.lines[line].strip() for line in trace.lines_read - held}
-                is_allowed = function in may_still_fail and check in failed
-            yield Violation(reason, check, new_line=at, command=new, is_allowed=is_allowed)
+            else:
+                is_allowed = old is not None and _may_go_on_failing(proposal, at, old, new)
+                yield Violation(reason, after.lines[at].strip(), new_line=at, command=new, is_allowed=is_allowed)
 
 
 def functions_stay_checked(proposal: Proposal) -> Iterator[Violation]:
@@ -101,13 +95,25 @@ def lost_checks_are_accounted_for(proposal: Proposal) -> Iterator[Violation]:
             yield from old_checks.unaccounted(old, new)
 
 
-def second_update_changes_nothing(proposal: Proposal, updated_again: Sequence[str]) -> Iterator[Violation]:
-    """Rule 5. `updated_again` is what an update makes of the new text."""
-    for now, again in zip_longest(proposal.after.lines, updated_again):
+def second_update_changes_nothing(lines: Sequence[str], updated_again: Sequence[str]) -> Violation | None:
+    """Rule 5, for an edit that claims to bring a test up to date. `updated_again` is what an update makes of it."""
+    for now, again in zip_longest(lines, updated_again):
         if now != again:
             message = "the checks change with every update; the output may differ from run to run, or quote the test"
-            yield Violation(message, (again or now or "").strip())
-            return
+            return Violation(message, (again or now or "").strip())
+    return None
+
+
+def _may_go_on_failing(proposal: Proposal, at: int, old: CheckCommand, new: CheckCommand) -> bool:
+    """Whether that new line is a check of a function that the edit is not about, and did not hold before either."""
+    edited, kind = proposal.permissions.only_functions, proposal.kind_for(new)
+    if edited is None:
+        return False
+    _, function = proposal.checks(kind)[1].get(at, (None, None))
+    if any(kind.is_about(function, name) for name in edited):
+        return False
+    trace, check = proposal.before.trace(old), proposal.after.lines[at].strip()
+    return any(proposal.before.lines[line].strip() == check for line in trace.lines_read - trace.by_line.keys())
 
 
 class _OldChecks:
@@ -141,7 +147,7 @@ class _OldChecks:
             if self._permissions.is_mend:
                 has_fired = directive.kind is DirectiveKind.NOT and "forbids" in reasons.get(at, "")
                 is_accounted_for = not is_certain if at in self._untouched else not has_fired
-            elif at in reasons and "undefined variable" not in reasons[at]:
+            elif trace.has_failed(at):
                 # It may only have failed for its neighbours' sake, but a generated twin is no excuse.
                 is_accounted_for = self._keeps_failed_checks and before.lines[at].strip() in self._new_lines
                 is_accounted_for = is_accounted_for and _stays(directive, old_checks, staying)
@@ -150,10 +156,15 @@ class _OldChecks:
             if is_accounted_for:
                 continue
             is_generated = at in self._generated_lines(kind)
-            may_go = is_generated and (not has_passed or directive.kind is DirectiveKind.LABEL or self._has_new_flags)
-            if may_go and self._old_note:
-                continue
+            if new.is_of_resources:
+                is_generated = at in old_checks and resources.is_generated(old_checks[at][0])
+            is_replaced = not has_passed or all(map(subsumption.is_scrubbed, trace.by_line[at]))
+            may_go = is_generated and (is_replaced or directive.kind is DirectiveKind.LABEL or self._has_new_flags)
             reason = reasons.get(at, "it fails, or follows a check that fails")
+            if new.discarded_debug_info and _DEBUG_INFO.search(directive.text):
+                may_go, reason = False, f"the tool says `{new.discarded_debug_info}`, so this check would be lost"
+            if may_go and (self._old_note or new.is_of_resources):
+                continue
             if has_passed:
                 reason = "it asks more than the new checks do, and cannot stand beside them"
             is_allowed = may_go or self._permissions.force
@@ -161,7 +172,7 @@ class _OldChecks:
 
     @property
     def _keeps_failed_checks(self) -> bool:
-        return bool(self._old_note or self._permissions.may_still_fail)
+        return bool(self._old_note or self._permissions.only_functions is not None)
 
     @cached_property
     def _new_lines(self) -> set[str]:
@@ -207,10 +218,10 @@ def _stays(directive: Directive, checks: ChecksByLine, staying: Counter[_Identit
 
 
 def _read_by_lit(lines: Sequence[str]) -> list[str]:
-    with tempfile.NamedTemporaryFile() as file:
-        file.write(encode("\n".join(lines) + "\n"))
-        file.flush()
-        return [f"{keyword} {without_prefixes(text)}" for _, keyword, text in directives_in(file.name)]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "test")
+        path.write_bytes(encode("\n".join(lines) + "\n"))
+        return [f"{keyword} {without_prefixes(text)}" for _, keyword, text in directives_in(str(path))]
 
 
 def _code(proposal: Proposal, lines: Sequence[str]) -> list[str]:

@@ -22,6 +22,8 @@ PLACEHOLDER = b"{{.*}}"
 _WORD = re.compile(rb"\w+")
 _BRACKETS_OR_ESCAPE = re.compile(rb"\[.*?\]|\\.|\{[\d,]+\}")
 _NAME = re.compile(rb'\S*(?:[%@#!^$]|0x)\S*|\S+:.?|\S*"[^"]*"\S*')
+_SCRUB = re.compile(rb"\{\{(?!\.[*+]\}\}|[$^]\}\})|\{\{\.\*\}\}(?:\{$|\(%rip\))")
+"""Any regex but a bare wildcard or an anchor, and the two places where LLVM's scripts write a bare one."""
 _FREE = (DirectiveKind.PLAIN, DirectiveKind.LABEL)
 
 
@@ -54,6 +56,16 @@ class Subsumption:
         if self._spell_out(event):
             return True
         return any(map(self._spell_out, self._recurrences(event)))
+
+    def is_scrubbed(self, event: Event) -> bool:
+        """Whether a new check matches all that the old one did, with a pattern such as generators put for what varies.
+
+        So it is when a newer script writes `vpternlogq {{.*#+}} zmm0 = ~zmm0`, where the old one gave the operands.
+        """
+        for match in self.new_matches_on(self.old.output.line(event.start)):
+            if match.start <= self._moved(event.start) and self._moved(event.end) <= match.end:
+                return bool(_SCRUB.search(match.directive.text)) and not self.unbound_check(event)
+        return False
 
     def unbound_check(self, event: Event) -> Event | None:
         """The new check of the line on which an old `-NEXT` matched, if it would also match further down."""
@@ -205,6 +217,11 @@ def spelt_out(event: Event, output: bytes, *, with_names: bool) -> set[int]:
             # The sigil or the colon that makes it a name may lie just outside the variable.
             if with_names and _NAME.fullmatch(matched[max(start - 1, 0) : end + 1].strip()):
                 spans.append((start, end))
+            # The regex may spell some of it out, as in `[[EXIT:label %.*]]`.
+            for word in _WORD.findall(_BRACKETS_OR_ESCAPE.sub(b" ", piece[2:-2].partition(b":")[2])):
+                found = matched.find(word.lower(), start, end)
+                if found >= 0 and b"|" not in piece:
+                    spans.append((found, found + len(word)))
             at = max(at, end)
             continue
         if block and block.uses:

@@ -11,12 +11,12 @@ from litcheck_update.patch import Patch
 from litcheck_update.running.commands import CheckCommand
 from litcheck_update.running.result import RunResult
 from litcheck_update.running.runner import TestRunner
-from litcheck_update.testfile.conflicts import without_markers
+from litcheck_update.testfile.conflicts import sides_of
 from litcheck_update.testfile.saved import SavedTest
 from litcheck_update.validate import rules
 from litcheck_update.validate.proposal import Permissions, Proposal, Violation
 
-__all__ = ["Permissions", "ValidPatch", "explain", "validate", "validate_repairs", "violations"]
+__all__ = ["Permissions", "ValidPatch", "first_problem", "saved_line_of", "validate", "validate_repairs"]
 
 _DIRECTIVE_OR_COMMENT = re.compile(r"//|/\*|[;#]|[^\s:]+ ?:|^\W*[A-Z]")
 
@@ -43,6 +43,14 @@ def violations(proposal: Proposal) -> Iterator[Violation]:
     yield from rules.lost_checks_are_accounted_for(proposal)
 
 
+def first_problem(proposal: Proposal, saved: SavedTest) -> Problem | None:
+    """For a step on the way to a patch. Only `validate` lets a text be written."""
+    for violation in violations(proposal):
+        if not violation.is_allowed:
+            return explain(violation, proposal, saved)
+    return None
+
+
 def validate(
     runner: TestRunner,
     patch: Patch,
@@ -50,28 +58,26 @@ def validate(
     *,
     before: RunResult | None = None,
     after: RunResult | None = None,
-    updated_again: Sequence[str] | None = None,
 ) -> ValidPatch | Problem:
     """`before` and `after` spare a run of the saved text and of the new one, if they are of those texts.
 
-    `updated_again` is what an update makes of the new text, for a patch that claims to bring a test up to date.
+    A patch that settles a merge conflict must be valid for each of its sides.
     """
     saved = patch.saved
-    results = _run_both(runner, patch, before, after)
-    if isinstance(results, Problem):
-        return results
-    proposal = Proposal(saved.path, KINDS[patch.kind], *results, permissions)
+    sides = sides_of(saved.lines) if len(sides_of(patch.lines)) == 1 else [saved.lines]
     failing, dropped = [], []
-    for violation in violations(proposal):
-        if not violation.is_allowed:
-            return explain(violation, proposal, saved)
-        if violation.new_line is None:
-            dropped.append((violation.old_line, violation.check))
-        else:
-            failing.append(f"this check of another function fails: {violation.check}")
-    if updated_again is not None:
-        for violation in rules.second_update_changes_nothing(proposal, updated_again):
-            return explain(violation, proposal, saved)
+    for old_lines in sides:
+        results = _run_both(runner, old_lines, patch.lines, before, after)
+        if isinstance(results, Problem):
+            return results
+        proposal = Proposal(saved.path, KINDS[patch.kind], *results, permissions)
+        for violation in violations(proposal):
+            if not violation.is_allowed:
+                return explain(violation, proposal, saved)
+            if violation.new_line is None:
+                dropped.append((violation.old_line, violation.check))
+            else:
+                failing.append(f"this check of another function fails: {violation.check}")
     # PyPI's filecheck has verdicts of its own, so it is asked too.
     if not failing and any(command.run.has_foreign_checker for command in proposal.after.commands):
         problem = runner.failure(patch.lines)
@@ -99,18 +105,19 @@ def validate_repairs(saved: SavedTest, content: bytes, repaired: Collection[int]
 
 
 def _run_both(
-    runner: TestRunner, patch: Patch, before: RunResult | None, after: RunResult | None
+    runner: TestRunner,
+    old_lines: Sequence[str],
+    new_lines: Sequence[str],
+    before: RunResult | None,
+    after: RunResult | None,
 ) -> tuple[RunResult, RunResult] | Problem:
-    old_lines = patch.saved.lines
-    if without_markers(patch.lines) == patch.lines:
-        old_lines = without_markers(old_lines)
     old = before if before and before.lines == old_lines else runner.run(old_lines)
-    if after and after.lines == patch.lines:
+    if after and after.lines == new_lines:
         new: RunResult | Problem = after
     elif isinstance(old, Problem):
-        new = runner.run(patch.lines)
+        new = runner.run(new_lines)
     else:
-        new = runner.run_after(old, patch.lines)
+        new = runner.run_after(old, new_lines)
     if isinstance(new, Problem):
         return replace(new, line=None)
     if isinstance(old, Problem):

@@ -1,1 +1,0 @@
-"""Keeps the checks that someone wrote by hand, whatever a generator does with them."""

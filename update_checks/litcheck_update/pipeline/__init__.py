@@ -1,0 +1,1 @@
+"""Generate, merge, validate: `regenerate.py` has the pipeline, and the other modules answer its questions."""

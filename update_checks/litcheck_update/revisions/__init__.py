@@ -1,1 +1,0 @@
-"""Decides a test's new text: candidates it, verifies it, and repairs or refuses."""
