@@ -21,7 +21,7 @@ from litcheck_update.merge.anchors import Anchor
 from litcheck_update.running.commands import CheckCommand
 from litcheck_update.running.result import RunResult
 from litcheck_update.testfile.saved import encode
-from litcheck_update.validate.subsumption import OutputGap, Subsumption
+from litcheck_update.validate.subsumption import OutputGap, Subsumption, spelt_out
 
 _WORD = re.compile(rb"\w+")
 _REGEX_OR_VARIABLE = re.compile(rb"\{\{.*?\}\}+|\[\[.*?\]\]")
@@ -78,6 +78,27 @@ class Conversion:
         """The lines of the base that need a `{{$}}` to subsume it."""
         found = [side.unanchored_check(event) for side, event in self._matches(at)]
         return {event.directive.line - 1 for event in found if event}
+
+    def text_around(self, at: int) -> Iterator[tuple[int, str, str]]:
+        """Where it spelt out more of a line than the one new check there: that line of the base, and the rest.
+
+        For `Alias sets for function 'f':` and a new label `'f'`, that is `Alias sets for function ` and `:`.
+        """
+        for side, event in self._matches(at):
+            output = side.old.output
+            matches = side.new_matches_on(output.line(event.start))
+            if (
+                len(matches) != 1
+                or len(output.lines(event.start, event.end)) > 1
+                or output.text != side.new.output.text
+            ):
+                continue
+            spans = (event.start, matches[0].start), (matches[0].end, event.end)
+            words = [word for span in spans for word in _WORD.finditer(output.text, *span)]
+            # What a regex matched may be a path or an address.
+            if spelt_out(event, output.text, with_names=False).issuperset(word.start() for word in words):
+                before, after = (as_text(output.text[start:end]) for start, end in spans)
+                yield matches[0].directive.line - 1, before, after
 
     def anchors_of_match(self, at: int, home: Anchor) -> list[Anchor]:
         """Where it can match what it did. None if new checks have taken that text."""

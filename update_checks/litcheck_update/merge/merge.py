@@ -170,18 +170,26 @@ class _Merge:
 
     def _convert(self, at: int, home: Anchor) -> None:
         """For a check that passed."""
-        conversion, new_checks = self._conversion, self._alignment.base_checks
+        conversion = self._conversion
         if conversion.is_subsumed(at):
             return
         if not conversion.is_spelt_out(at):
-            self._keep(at, conversion.anchors_of_match(at, home))
-            return
-        for position in conversion.checks_to_bind(at).intersection(new_checks):
-            self._stricter[position] = self._stricter.get(position, new_checks[position])._replace(suffix="NEXT")
-        for position in conversion.checks_to_anchor(at).intersection(new_checks):
-            check = self._stricter.get(position, new_checks[position])
-            if not check.text.endswith(LINE_END):
-                self._stricter[position] = check._replace(text=check.text + LINE_END)
+            if anchors := conversion.anchors_of_match(at, home):
+                self._keep(at, anchors)
+                return
+            for position, before, after in conversion.text_around(at):
+                self._tighten(position, before=before, after=after)
+        for position in conversion.checks_to_bind(at):
+            self._tighten(position, suffix="NEXT")
+        for position in conversion.checks_to_anchor(at):
+            self._tighten(position, after=LINE_END)
+
+    def _tighten(self, position: int, *, suffix: str = "", before: str = "", after: str = "") -> None:
+        check = self._stricter.get(position) or self._alignment.base_checks.get(position)
+        if check and check.text:
+            text = check.text if check.text.startswith(before) else before + check.text
+            text = text if text.endswith(after) else text + after
+            self._stricter[position] = check._replace(suffix=suffix or check.suffix, text=text)
 
     def _keep(self, at: int, anchors: Sequence[Anchor], *, must_stay: bool = False) -> None:
         for anchor in anchors:

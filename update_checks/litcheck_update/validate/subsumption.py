@@ -205,8 +205,8 @@ def spelt_out(event: Event, output: bytes, *, with_names: bool) -> set[int]:
 
     `with_names` adds what the check captures, if that is the name of a value or a block, since names are free.
     """
-    values = dict(event.values)
     captures = {name: (start, end) for name, start, end in event.captures}
+    values = {name: output[start:end] for name, (start, end) in captures.items()} | dict(event.values)
     matched = output[event.start : event.end].lower()
     spans, at = [], 0
     for index, piece in enumerate(event.pattern.pieces):
