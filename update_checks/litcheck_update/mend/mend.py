@@ -145,7 +145,7 @@ class _Job:
             others = {change.function for change in patch.changes}.difference(wanted)
             if others:
                 patch = _patch(saved, result, patch.only(wanted))
-                permissions = replace(permissions, may_still_fail={*others, None})
+                permissions = replace(permissions, only_functions=wanted)
         before = replace(result, lines=saved.lines)
         after = self.runner.run_after(result, patch.lines)
         if isinstance(after, Problem):
@@ -155,7 +155,7 @@ class _Job:
             return valid
         if (
             _has_other_checkers(after)
-            and not permissions.may_still_fail
+            and permissions.only_functions is None
             and (problem := self.runner.failure(patch.lines))
         ):
             return problem

@@ -40,6 +40,8 @@ class UpdateJob:
     fill_gaps: bool = False
     secondary: frozenset[CommandKey] | None = None
     """Set if the job is only for these commands, whose output is of another kind than the NOTE line names."""
+    first_kind: Kind | None = None
+    """That of the NOTE line, in such a job."""
 
     @property
     def path(self) -> str:
@@ -77,7 +79,8 @@ class UpdateJob:
         self, before: RunResult, after: RunResult, only: Collection[CommandKey] | None = None
     ) -> Problem | None:
         """The validator's first objection to going from one text to the other."""
-        return first_problem(Proposal(self.path, self.kind, before, after, self.permissions, only), self.runner.saved)
+        proposal = Proposal(self.path, self.first_kind or self.kind, before, after, self.permissions, only)
+        return first_problem(proposal, self.runner.saved)
 
     def unheeded_flags(self, lines: Sequence[str], source: Source) -> Iterator[str]:
         names = {flag.setting: flag.name for flag in reversed(ALL_FLAGS)}

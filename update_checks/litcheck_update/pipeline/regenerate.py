@@ -51,6 +51,8 @@ def _update_once(job: UpdateJob, revision: Revision, original: RunResult) -> Rev
     task = job.task(revision.result)
     if isinstance(task, Problem):
         return task
+    fills_all = job.fill_gaps and job.was_generated(job.runner.saved.lines)
+    task = roles.without_idle_runs(job.kind, task, fills_all=fills_all)
     updated = _first_valid(job, revision, task)
     if isinstance(updated, Problem) or updated.result.lines != revision.result.lines:
         return updated
@@ -86,10 +88,9 @@ def _first_valid(job: UpdateJob, revision: Revision, task: Task) -> Revision | P
 
 def _generate_merge_validate(job: UpdateJob, revision: Revision, task: Task, preset: Preset) -> Revision | Problem:
     before = revision.result
+    if preset is not Preset.UPSTREAM and job.secondary is None:
+        task = roles.with_sharing_runs(job.kind, task)
     try:
-        if job.secondary is None:
-            fills_all = job.fill_gaps and job.was_generated(job.runner.saved.lines)
-            task = roles.task_for(job.kind, task, before.commands, preset, fills_all=fills_all)
         candidate = job.kind.generate(task, preset)
     except CannotGenerate as error:
         return job.refusal(str(error))

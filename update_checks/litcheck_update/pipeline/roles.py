@@ -7,7 +7,6 @@ from dataclasses import replace
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_update.generators.generator import CheckGenerator
 from litcheck_update.generators.layout import HAND_WRITTEN
-from litcheck_update.generators.preset import Preset
 from litcheck_update.generators.task import Run, Task
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import KINDS, kind_of
@@ -35,27 +34,31 @@ def commands_to_generate(kind: Kind, options: Options, commands: Sequence[CheckC
     return taken or [command for command in commands if _fits(kind, command.run)]
 
 
-def task_for(kind: Kind, task: Task, commands: Sequence[CheckCommand], preset: Preset, *, fills_all: bool) -> Task:
-    """With the runs that get checks under this preset. `fills_all` is for a later update with --fill-gaps."""
-    runs = set(task.runs)
-    if preset is not Preset.UPSTREAM:
-        # A run that shares a prefix with those must pass with their checks, so its output counts too.
-        runs.update(run for run in task.others if task.prefixes.intersection(run.prefixes) and _fits(kind, run))
-    forbidding = {run for run in runs if _only_forbids(run, task.source.lines)}
-    if forbidding != runs and not fills_all:
-        runs -= forbidding
-    task = _with_runs(task, runs, commands)
-    return _with_runs(task, runs.difference(_idle_runs(kind, task, preset)), commands)
+def without_idle_runs(kind: Kind, task: Task, *, fills_all: bool) -> Task:
+    """`fills_all` is for a later update with --fill-gaps."""
+    forbidding = [run for run in task.runs if _only_forbids(run, task.source.lines)]
+    if len(forbidding) < len(task.runs) and not fills_all:
+        task = _with_runs(task, set(task.runs).difference(forbidding))
+    return _with_runs(task, set(task.runs).difference(_idle_runs(kind, task)))
 
 
-def _with_runs(task: Task, runs: Collection[Run], commands: Sequence[CheckCommand]) -> Task:
-    every = [command.run for command in commands]
+def with_sharing_runs(kind: Kind, task: Task) -> Task:
+    """A run that LLVM's script passes over must still pass with the checks of a prefix that it shares."""
+    options = task.source.options
+    if not any(kind.takes(run, options) for run in task.runs):
+        return task
+    passed_over = [run for run in task.others if _fits(kind, run) and not kind.takes(run, options)]
+    return _with_runs(task, [*task.runs, *(run for run in passed_over if task.prefixes.intersection(run.prefixes))])
+
+
+def _with_runs(task: Task, runs: Collection[Run]) -> Task:
+    every = sorted([*task.runs, *task.others], key=lambda run: run.line)
     return replace(task, runs=[run for run in every if run in runs], others=[run for run in every if run not in runs])
 
 
-def _idle_runs(kind: Kind, task: Task, preset: Preset) -> list[Run]:
+def _idle_runs(kind: Kind, task: Task) -> list[Run]:
     """Those that generating would only cost their checks, or give checks of nothing."""
-    generator, lines = kind.check_generator(task, preset), task.source.lines
+    generator, lines = kind.check_generator(task, kind.presets[0]), task.source.lines
     idle = []
     busy = {prefix for run, names in generator.printed_by.items() if names for prefix in run.prefixes}
     for run, names in generator.printed_by.items():

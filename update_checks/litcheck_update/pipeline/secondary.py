@@ -40,7 +40,7 @@ def secondary_jobs(job: UpdateJob, task: Task, result: RunResult, original: RunR
             given: dict[str, object] = {"version": options.version} if kind.script else {}
             if options.function:
                 given[FUNCTION.setting] = options.function
-            yield replace(job, kind=kind, given=given, secondary=result.keys_of(commands))
+            yield replace(job, kind=kind, given=given, secondary=result.keys_of(commands), first_kind=job.kind)
 
 
 def secondary_gap_warnings(task: Task, result: RunResult) -> Iterator[str]:

@@ -186,6 +186,8 @@ class TestRunner:
 
     def _tools_ignore_change(self, before: RunResult, lines: Sequence[str]) -> bool:
         """True if the RUN lines stay, and call only tools that skip comments and have quoted no place in the test."""
+        if [line for line in lines if "RUN:" in line] != [line for line in before.lines if "RUN:" in line]:
+            return False
         programs = set()
         for line in before.script.lines:
             span = slice(line.line - 1, line.last_line)

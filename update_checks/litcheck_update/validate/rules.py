@@ -15,6 +15,7 @@ from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.filecheck import Directive, DirectiveKind
 from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.reading import resources
+from litcheck_harness.reading.language import WHOLE_OUTPUT
 from litcheck_harness.reading.note import find_note
 from litcheck_harness.suite.conditions import directives_in
 from litcheck_update.kinds.kind import Kind
@@ -110,7 +111,7 @@ def _may_go_on_failing(proposal: Proposal, at: int, old: CheckCommand, new: Chec
     if edited is None:
         return False
     _, function = proposal.checks(kind)[1].get(at, (None, None))
-    if any(kind.is_about(function, name) for name in edited):
+    if any(kind.is_about(function or WHOLE_OUTPUT, name) for name in edited):
         return False
     trace, check = proposal.before.trace(old), proposal.after.lines[at].strip()
     return any(proposal.before.lines[line].strip() == check for line in trace.lines_read - trace.by_line.keys())
