@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import shlex
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -22,6 +23,19 @@ class Probe(NamedTuple):
 
     run: str
     hint: str = ""
+
+
+class TextFormat(NamedTuple):
+    """How the output of a compiler, and its tests, divide into functions."""
+
+    function: re.Pattern[str]
+    """Matches the line that starts one in the output. Its first group is the name."""
+    test_function: re.Pattern[str]
+    """The same in a test."""
+    comment: str | None = None
+    """The comment leader of the tests. By default, that of their RUN lines."""
+    variables: re.Pattern[str] | None = None
+    """Matches the names in the output that may change without a change of meaning."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +61,9 @@ class Settings:
     warm: tuple[str, ...] = ()
     warm_imports: bool = False
     lint_ignore: tuple[str, ...] = ()
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    """From the suffix of a test to the name of a built-in kind of checks, or of a format."""
+    formats: Mapping[str, TextFormat] = field(default_factory=dict)
     lines: Mapping[str, int] = field(default_factory=dict)
     """The line of each key, for errors that only show later."""
 
@@ -108,6 +125,8 @@ def _settings(path: str, root: "Node") -> Settings:
         "warm": _texts,
         "warm-imports": _switch,
         "lint-ignore": _texts,
+        "kinds": _text_entries,
+        "formats": _formats,
     }
     values = {key.replace("-", "_"): readers[key](node) for key, node in _entries(root, readers).items()}
     return Settings(path, lines={key.value: key.start_mark.line + 1 for key, _ in root.value}, **values)
@@ -209,3 +228,47 @@ def _probe(node: "Node") -> Probe:
     if "run" not in entries:
         raise _Invalid(node, "a probe needs a command under 'run'")
     return Probe(**{key: _text(value) for key, value in entries.items()})
+
+
+def _formats(node: "Node") -> dict[str, TextFormat]:
+    formats = {}
+    for name, value in _entries(node).items():
+        if not re.fullmatch(r"[\w-]+", name, re.ASCII):
+            raise _Invalid(value, f"the name of a format has only letters, digits, _ and -, unlike '{name}'")
+        formats[name] = _format(value)
+    return formats
+
+
+def _format(node: "Node") -> TextFormat:
+    entries = _entries(node, ("function", "test-function", "comment", "variables"))
+    if "function" not in entries:
+        raise _Invalid(node, "a format needs, under 'function', the regex that starts a function in the output")
+    return TextFormat(
+        function=_function_regex(entries["function"]),
+        test_function=_function_regex(entries.get("test-function", entries["function"])),
+        comment=_leader(entries["comment"]) if "comment" in entries else None,
+        variables=_regex(entries["variables"]) if "variables" in entries else None,
+    )
+
+
+def _leader(node: "Node") -> str:
+    if not re.fullmatch(r"[^\s:]+", _text(node)):
+        raise _Invalid(node, "expected what starts a comment, in quotes, such as '#'")
+    return _text(node)
+
+
+def _regex(node: "Node") -> re.Pattern[str]:
+    try:
+        pattern = re.compile(_text(node))
+    except (re.error, OverflowError) as error:
+        raise _Invalid(node, f"not a regular expression: {error}") from None
+    if pattern.match(""):
+        raise _Invalid(node, "this regex matches empty text, and so matches everywhere")
+    return pattern
+
+
+def _function_regex(node: "Node") -> re.Pattern[str]:
+    pattern = _regex(node)
+    if not pattern.groups:
+        raise _Invalid(node, r"the regex needs a group for the function's name, as in 'func (\w+)'")
+    return pattern

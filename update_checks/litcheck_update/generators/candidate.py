@@ -38,7 +38,7 @@ class Candidate:
 
     def again(self, task: Task) -> "Candidate":
         """For another text or output of the same test, with the same preset and style. Raises CannotGenerate."""
-        return Candidate(type(self.generator)(replace(task, style=self.task.style), self.preset))
+        return Candidate(self.generator.for_task(replace(task, style=self.task.style)))
 
     def with_trailer(self, lines: Sequence[str]) -> list[str]:
         """Raises CannotGenerate."""
@@ -143,7 +143,7 @@ class Candidate:
         modules = []
         done = 0
         for span, task in module_tasks(self.task):
-            module = Candidate(type(generator)(task, self.preset))
+            module = Candidate(generator.for_task(task))
             modules.append(module)
             layout.lines += lines[done : span.start]
             for at, checks in module.generator.insertions.items():
@@ -162,7 +162,7 @@ class Candidate:
         return modules
 
 
-def candidate_in_own_style(generator: type[CheckGenerator], task: Task, preset: Preset) -> Candidate:
+def candidate_in_own_style(generator: Callable[[Task, Preset], CheckGenerator], task: Task, preset: Preset) -> Candidate:
     """The usual style, changed on each point where that keeps more of the old checks. Raises CannotGenerate."""
     best = Candidate(generator(replace(task, style=Style()), preset))
     tried = set()

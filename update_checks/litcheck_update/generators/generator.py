@@ -52,6 +52,10 @@ class CheckGenerator(ABC):
         """The functions and sections that got new checks, by prefix."""
         self.warnings: list[str] = []
 
+    def for_task(self, task: Task) -> "CheckGenerator":
+        """A fresh one with the same options."""
+        return type(self)(task, self.preset)
+
     # The three operations.
 
     @abstractmethod

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from litcheck_harness.causes.diff import longest_rising
 
+_NAME_VARIABLE = re.compile(r"\[\[(\w+)(?::(?:\.\*|\[[^]]+\]\+))?\]\]")
 HOLE = "\0"
 _LINES_COMPARED = 200_000
 """A long, repetitive function with many changes takes quadratic time. Past this much, lines are paired in one pass."""
@@ -160,3 +161,22 @@ def _gaps_between(pairs: Sequence[_Pair], old_range: range, new_range: range) ->
         for start, end in zip(starts, ends, strict=True)
         if end[0] - start[0] > 1 and end[1] - start[1] > 1
     ]
+
+
+def pattern_for_name(name: str) -> str:
+    """One for names like this, which cannot reach into what stands beside it."""
+    return "[0-9a-z_]+" if re.fullmatch("[0-9a-z_]+", name) else "[0-9a-zA-Z_$.-]+"
+
+
+def with_old_names(checks: Sequence[str], old: Sequence[str], is_forbidden: Callable[[str], bool]) -> list[str]:
+    """For checks whose variables have such patterns."""
+    new_shapes = [shape_of(check.strip(), _NAME_VARIABLE) for check in checks]
+    old_shapes = [shape_of(check, _NAME_VARIABLE) for check in old]
+    names = same_but_for_names(old_shapes, new_shapes, is_forbidden)
+    if not names:
+        names = final_names(old_shapes, new_shapes, is_forbidden)
+
+    def renamed(variable: re.Match[str]) -> str:
+        return variable[0].replace(variable[1], names[variable[1]], 1)
+
+    return [_NAME_VARIABLE.sub(renamed, check) for check in checks]

@@ -72,7 +72,7 @@ class Kind(Language, ABC):
 
     def generate(self, task: Task, preset: Preset) -> Candidate:
         """The test with new checks, in the style of its old ones. Raises CannotGenerate."""
-        return candidate_in_own_style(self.generator_type, task, preset)
+        return candidate_in_own_style(self.check_generator, task, preset)
 
     def check_generator(self, task: Task, preset: Preset = Preset.SAFE) -> CheckGenerator:
         return self.generator_type(task, preset)
@@ -107,7 +107,7 @@ class Kind(Language, ABC):
         return replace(source, heading=heading, keeps_note=keeps_note, is_other_language=True)
 
     def wrote(self, note: Note) -> bool:
-        return super().wrote(note) or note.generator == self._own_command
+        return note.generator == self._own_command or (self.script is not None and super().wrote(note))
 
     def noted(self, note: Note | None) -> Settings:
         """Another generator's flags may mean nothing here. Raises BadFlags."""

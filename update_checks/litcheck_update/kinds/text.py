@@ -1,5 +1,6 @@
 """Checks of any command's output, line by line."""
 
+from litcheck_update.generators.literals import Literals
 import re
 from collections.abc import Collection, Iterator, Sequence
 
@@ -14,10 +15,17 @@ from litcheck_update.kinds.kind import Kind
 from litcheck_update.testfile.options import Options
 from litcheck_update.testfile.parts import parts_of
 
-_ANY_TEXT = "{{[!-~]}}"
+ANY_TEXT = "{{[!-~]}}"
+BLANK_LINE = "{{^[[:blank:]]+$}}"
 _CRASH_REPORT = re.compile(r"^(?:PLEASE submit a bug report|Stack dump)", re.MULTILINE)
 _TEMPORARY_FILE = re.compile(r"/[\w./-]*/litcheck-\w+/tmp\b(?!/stand-in-)[\w./-]*")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f]")
+
+
+def literal_pattern(text: str, literals: Literals) -> str:
+    """The pattern that matches this output of any tool, on any machine."""
+    text = _TEMPORARY_FILE.sub("{{.*}}", literals.escape(text))
+    return _UNPRINTABLE.sub("{{.}}", text)
 
 
 class TextGenerator(CheckGenerator):
@@ -33,7 +41,7 @@ class TextGenerator(CheckGenerator):
         body = "\n".join(self._pattern(line, run, exact) for line in lines).strip("\n")
         # PyPI's `filecheck` lets a leading -NOT look at the first match.
         is_whole = output == run.output and not self.options.filters and not run.has_foreign_checker
-        return [Function(WHOLE_OUTPUT, tuple(split_lines(body)), ("" if exact else " ", _ANY_TEXT if is_whole else ""))]
+        return [Function(WHOLE_OUTPUT, tuple(split_lines(body)), ("" if exact else " ", ANY_TEXT if is_whole else ""))]
 
     def place(self) -> Layout:
         """Where the old checks start, or else at the end, but above the parts that `split-file` cuts off."""
@@ -66,13 +74,11 @@ class TextGenerator(CheckGenerator):
         return [*guard, *lines, *guard] if lines else guard
 
     def _pattern(self, line: str, run: Run, exact: bool) -> str:
-        text = self.literals.escape(line if exact or run.flags.strict_whitespace else collapse_gaps(line))
-        text = _TEMPORARY_FILE.sub("{{.*}}", text)
-        text = _UNPRINTABLE.sub("{{.}}", text)
+        text = literal_pattern(line if run.flags.strict_whitespace else collapse_gaps(line), self.literals)
         if exact or not line:
             return text
         if not line.strip(" \t"):
-            return "{{^[[:blank:]]+$}}"
+            return BLANK_LINE
         if not run.flags.match_full_lines:
             # FileCheck would find `41` in `-410`, and `ok` in `not ok`.
             text = "{{^}}" + text + "{{$}}"
@@ -91,7 +97,7 @@ class TextKind(Kind):
 
     def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
         if check.suffix:
-            return check.suffix in ("NEXT", "EMPTY") or (check.suffix, check.text) == ("NOT", _ANY_TEXT)
+            return check.suffix in ("NEXT", "EMPTY") or (check.suffix, check.text) == ("NOT", ANY_TEXT)
         return previous is None or previous.suffix == "NOT" or options.filtered
 
     def checks_by_function(

@@ -1,5 +1,6 @@
 """Generates the checks of MLIR: above each function, and beside the rest of each section."""
 
+from litcheck_update.generators.renaming import with_old_names
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ from litcheck_update.generators.task import Function, Run
 from litcheck_update.generators.text import collapse_gaps, filter_lines, split_lines
 from litcheck_update.kinds.llvm.other_languages import above_expectations
 from litcheck_update.kinds.mlir.units import SPLIT_MARK, function_in, read_checks, unit_name, units
-from litcheck_update.kinds.mlir.variables import with_old_names, with_variables
+from litcheck_update.kinds.mlir.variables import with_variables
 from litcheck_update.testfile.flags import RESET_NAMES
 
 _PREDECESSORS = re.compile(r"\s+// (?:\d+ preds|pred|no predecessors).*")

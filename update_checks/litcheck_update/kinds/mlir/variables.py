@@ -4,10 +4,9 @@ import re
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from litcheck_update.generators.renaming import final_names, same_but_for_names, shape_of
+from litcheck_update.generators.renaming import pattern_for_name
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|(?P<sigil>[%^])(?P<name>\d+|[A-Za-z_$.][\w$.-]*)', re.ASCII)
-_VARIABLE = re.compile(r"\[\[(\w+)(?::(?:\.\*|\[[^]]+\]\+))?\]\]")
 _RESULTS = re.compile(r"\s*(?:%[\w$.-]+(?::\d+)?(?:, )?)+ = ")
 
 
@@ -28,7 +27,7 @@ def with_variables(lines: Sequence[str], safe_name: Callable[[str], str]) -> Ite
             name = f"{stem}_{clashes[stem]}"
         taken.add(name)
         visible.maps[opens and token.start() < results_end][token[0]] = name
-        return f"{token['sigil']}[[{name}:{_one_name(token['name'])}]]"
+        return f"{token['sigil']}[[{name}:{pattern_for_name(token['name'])}]]"
 
     for line in lines:
         if line.lstrip().startswith("}") and len(visible.maps) > 1:
@@ -37,20 +36,6 @@ def with_variables(lines: Sequence[str], safe_name: Callable[[str], str]) -> Ite
         visible = visible.new_child() if opens else visible
         results_end = results.end() if (results := _RESULTS.match(line)) else 0
         yield _TOKEN.sub(variable, line)
-
-
-def _one_name(name: str) -> str:
-    """A pattern for names like this one, which cannot reach into what stands beside it."""
-    return "[0-9a-z_]+" if re.fullmatch("[0-9a-z_]+", name) else "[0-9a-zA-Z_$.-]+"
-
-
-def with_old_names(checks: Sequence[str], old: Sequence[str], is_forbidden: Callable[[str], bool]) -> list[str]:
-    new_shapes = [shape_of(check.strip(), _VARIABLE) for check in checks]
-    old_shapes = [shape_of(check, _VARIABLE) for check in old]
-    names = same_but_for_names(old_shapes, new_shapes, is_forbidden) or final_names(
-        old_shapes, new_shapes, is_forbidden
-    )
-    return [_VARIABLE.sub(lambda found: f"[[{names[found[1]]}{found[0][2 + len(found[1]) :]}", c) for c in checks]
 
 
 def _default_name(sigil: str, name: str) -> str:

@@ -1,0 +1,1 @@
+"""Checks by function for a format of text that `litcheck.yaml` declares."""
