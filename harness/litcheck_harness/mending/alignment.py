@@ -21,7 +21,7 @@ from litcheck_harness.mending.fitting import OTHER_WORD, Freedom, least_cost
 from litcheck_harness.mending.guide import Guide
 from litcheck_harness.mending.output import Found, ToolOutput
 from litcheck_harness.mending.placement import Cursor, Placement, Stretch, Walk
-from litcheck_harness.mending.rewording import Rewording, reword, slots_of
+from litcheck_harness.mending.rewording import Rewording, reword, slots_of, with_rest_of_value
 from litcheck_harness.mending.words import BARE_WORD
 
 _REWORD, _MOST_FOR_REWORDING = 5, 30
@@ -89,6 +89,11 @@ class _Aligner:
         self._walk, self._output, self._stretch, self._guide = walk, walk.output, stretch, guide
         self._lines = range(self._output.line_of(stretch.start), self._output.line_of(stretch.end) + 1)
         self._rewordings: dict[object, Rewording | None] = {}
+        self._rest_of_run: dict[HandCheck, int] = {}
+        followers = 0
+        for check in reversed(stretch.checks):
+            self._rest_of_run[check] = followers
+            followers = followers + 1 if check.is_follower else 0
 
     def run(self, cursor: Cursor) -> tuple[Aligned, Values]:
         states = [_State(0, cursor)]
@@ -108,7 +113,8 @@ class _Aligner:
 
     def _taken(self, check: HandCheck, state: _State, choice: _Choice) -> _State:
         cursor, found, edits = state.cursor, choice.found, state.edits
-        placement = Placement(check, found, cursor.at, cursor.values, choice.rewording, choice.has_moved)
+        has_vanished = not found and self._guide is not None and self._guide.target(check) is None
+        placement = Placement(check, found, cursor.at, cursor.values, choice.rewording, choice.has_moved, has_vanished)
         if choice.rewording or not found:
             edits = hash((edits, check.line, choice.rewording and tuple(choice.rewording.pattern.pieces)))
         is_adrift = state.is_adrift or not check.is_follower
@@ -131,6 +137,7 @@ class _Aligner:
         if exact:
             cost = self._cost_of_straying(check, cursor, exact)
             yield _Choice(cost, exact)
+            yield from self._with_shorter_value(check, cursor, exact, cost)
             if cost == 0 and (is_tied or self._guide):
                 if not is_tied and check.kind is not DirectiveKind.DAG:
                     yield _Choice(_MOVE, exact, None, True)
@@ -144,6 +151,15 @@ class _Aligner:
         elif not exact or check.is_follower:
             yield _Choice(self._cost_of_losing(check), None)
 
+    def _with_shorter_value(self, check: HandCheck, cursor: Cursor, exact: Found, cost: int) -> Iterator[_Choice]:
+        """A `[[NAME:.*]]` at the end of a check takes in whatever is new there, and then its uses fail."""
+        if not check.defines or not self._walk.is_used_after(check, check.defines[-1]):
+            return
+        rewording = with_rest_of_value(check, cursor.values, exact, self._output)
+        found = rewording and self._output.find(check, rewording.pattern, cursor.values, exact.start, exact.end)
+        if found:
+            yield _Choice(cost + _REWORD + OTHER_WORD, found, rewording)
+
     def _near_choices(self, check: HandCheck, cursor: Cursor) -> Iterator[_Choice]:
         """For a check that follows the match before it."""
         output = self._output
@@ -155,7 +171,7 @@ class _Aligner:
         farthest = max(here + 1 + _MOST_NEW_LINES, min(target or 0, here + 3 * _MOST_NEW_LINES))
         for line in range(here + 1, min(farthest + 1, self._lines.stop)):
             new_lines = line - here - 1
-            cost = _FIRST_NEW_LINE + _NEW_LINE * (new_lines - 1) if new_lines else 0
+            cost = _cost_of_new_lines(new_lines)
             if self._guide and line == target:
                 cost //= 3
             found = output.find_on_line(check, check.pattern, cursor.values, line)
@@ -224,7 +240,8 @@ class _Aligner:
             most_cost = 25 + OTHER_WORD * size // (1 if is_pinned else 2) if is_needed else 15
             if self._guide and is_pinned:
                 most_cost += 40
-            freedom = Freedom(most_cost, check.pattern.edges is not None, self._guide is not None, output.ignores_case)
+            is_whole = check.pattern.edges is not None
+            freedom = Freedom(most_cost, is_whole, self._guide is not None, output.ignores_case)
             if self._guide:
                 slots = self._guide.with_old_matches(check, slots)
             rewording = reword(check, slots, cursor.values, text, freedom) if text.strip() else None
@@ -250,7 +267,16 @@ class _Aligner:
         found = self._nearest_free_match(check, cursor.values, cursor.at, taken)
         if not found:
             return None
+        if check.is_follower:
+            cost = self._cost_of_moving_in_run(check, state, found)
         return _Choice(cost + self._cost_of_straying(check, cursor, found), found, None, True)
+
+    def _cost_of_moving_in_run(self, check: HandCheck, state: _State, found: Found) -> int:
+        """A move ahead is cheap only if the rest of the run has checks for the lines that it passes."""
+        passed = self._output.line_of(found.start) - self._output.line_of(state.cursor.at) - 1
+        if passed <= self._rest_of_run[check]:
+            return _MOVE_IN_RUN
+        return _MOVE_IN_RUN + _cost_of_new_lines(passed - self._rest_of_run[check])
 
     def _nearest_free_match(self, check: HandCheck, values: Values, near: int, taken: Sequence[Found]) -> Found | None:
         output, reach = self._output, _FARTHEST_MOVE_IN_RUN if check.is_follower else _FARTHEST_MOVE
@@ -297,6 +323,10 @@ class _Aligner:
         if check.kind not in (DirectiveKind.NEXT, DirectiveKind.EMPTY):
             return _LOSE // 2 if self._guide and self._guide.target(check) is None else _LOSE
         return _DELETE // 3 if self._guide and self._guide.target(check) is None else _DELETE
+
+
+def _cost_of_new_lines(count: int) -> int:
+    return _FIRST_NEW_LINE + _NEW_LINE * (count - 1) if count else 0
 
 
 def _cheapest(states: list[_State]) -> list[_State]:

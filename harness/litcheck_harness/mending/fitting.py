@@ -22,7 +22,7 @@ from litcheck_harness.mending.words import TOKEN, WORD, are_variants, is_number,
 VARIANT, OTHER_WORD, OTHER_SORT = 5, 10, 14
 """The costs of replacing a word: by another spelling of it, by another word, and a number by a name."""
 _ADD_WORD, _DROP_WORD, _MARK, _BLANK = 9, 12, 3, 1
-_REPLACE_USE, _DROP_BLOCK, _STRETCH = 11, 14, 20
+_REPLACE_USE, _DROP_BLOCK, _REPLACE_REGEX, _STRETCH = 11, 14, 40, 20
 _MOST_STEPS = 20_000
 _LONGEST_LINE = 4000
 _PARTS = re.compile(rb"\d+|[A-Za-z]+|.", re.DOTALL)
@@ -60,7 +60,7 @@ class Freedom(NamedTuple):
     most_cost: int
     whole_line: bool = False
     may_change_blocks: bool = False
-    """Whether a variable's use or a regex may go. A definition never does."""
+    """Whether a regex may go, or a variable whose value is gone."""
     ignores_case: bool = False
 
 
@@ -155,7 +155,9 @@ class _Search:
             return
         if index < len(slots):
             yield from self._replacements(index, column)
-            if price := self._price_to_drop(slots[index]):
+            # To drop the first words of a check, where the line has others, would leave those unchecked.
+            is_first = not (trail and _has_text(trail)) and WORD.search(self._line, 0, column)
+            if not is_first and (price := self._price_to_drop(slots[index], column)):
                 yield price, Piece(index, b"", False)
         if column < len(self._line) and (index > 0 or self._freedom.whole_line):
             word = WORD.match(self._printed, column)
@@ -176,7 +178,7 @@ class _Search:
     def _replacements(self, index: int, column: int) -> Iterator[tuple[int, Piece]]:
         slot, word = self._slots[index], WORD.match(self._printed, column)
         block = slot.atom.block
-        is_use = block is not None and not block.defines and self._freedom.may_change_blocks
+        is_use = block is not None and not block.defines and self._may_go(slot, column)
         if not word or not (slot.atom.is_word or is_use):
             return
         ends = [word.end()]
@@ -185,16 +187,38 @@ class _Search:
         for end in ends:
             text = self._printed[column:end]
             if block:
-                yield _REPLACE_USE if block.uses else _DROP_BLOCK + _ADD_WORD, Piece(index, text, False)
+                yield _REPLACE_USE if block.uses else _REPLACE_REGEX, Piece(index, text, False)
             elif WORD.fullmatch(text):
                 yield _price_to_replace(slot.atom.text, text), Piece(index, text, False)
 
-    def _price_to_drop(self, slot: Slot) -> int | None:
+    def _price_to_drop(self, slot: Slot, column: int) -> int | None:
         atom = slot.atom
-        if atom.block:
-            is_anchor = slot.regex.startswith(b"^") or slot.regex.endswith(b"$")
-            return _DROP_BLOCK if self._freedom.may_change_blocks and not atom.block.defines and not is_anchor else None
-        return _DROP_WORD if atom.is_word else _BLANK if atom.text == b" " else _MARK
+        if not atom.block:
+            return _DROP_WORD if atom.is_word else _BLANK if atom.text == b" " else _MARK
+        if slot.regex.startswith(b"^") or slot.regex.endswith(b"$") or not self._may_go(slot, column):
+            return None
+        return _DROP_BLOCK if atom.block.uses or atom.block.defines else _REPLACE_REGEX - _ADD_WORD
+
+    def _may_go(self, slot: Slot, column: int) -> bool:
+        """A variable stays as long as the rest of the line has its value."""
+        block = slot.atom.block
+        if not block or not self._freedom.may_change_blocks:
+            return False
+        if not block.uses and not block.defines:
+            return True
+        value = slot.text or slot.was
+        if value is None:
+            return False
+        is_plain_number = value.isdigit() and not self._line.count(b"%" + value, column)
+        return is_plain_number or not re.compile(rb"(?<!\w)%s(?![\w.])" % re.escape(value)).search(
+            self._printed, column
+        )
+
+
+def _has_text(trail: _Trail) -> bool:
+    while trail and not trail[0].text.strip():
+        trail = trail[1]
+    return trail is not None
 
 
 def _price_to_replace(word: bytes, other: bytes) -> int:
@@ -207,7 +231,7 @@ def _stretch(was: bytes | None, text: bytes) -> int:
     """With the old output in hand, a wildcard should not swallow the words that are new."""
     if was is None or without_serial_numbers(was) == without_serial_numbers(text):
         return 0
-    return _BLANK + _STRETCH * abs(text.count(b" ") - was.count(b" "))
+    return _BLANK + _STRETCH * abs(len(text.split()) - len(was.split()))
 
 
 def _pieces(trail: _Trail) -> tuple[Piece, ...]:

@@ -20,6 +20,8 @@ class Placement(NamedTuple):
     rewording: Rewording | None = None
     has_moved: bool = False
     """Whether it is out of the order of the checks."""
+    has_vanished: bool = False
+    """Whether the old output shows that its line is gone."""
 
 
 class Cursor(NamedTuple):
@@ -48,8 +50,8 @@ class Walk:
 
     def __init__(self, checks: HandChecks, output: ToolOutput) -> None:
         self.checks, self.output = checks, output
-        self._last_use = {name: check.line for check in checks.matching for name in check.uses()}
         in_order = sorted([*checks.matching, *checks.forbidding], key=lambda check: check.line)
+        self._last_use = {name: check.line for check in in_order for name in check.uses()}
         self._in_a_group = set()
         for before, check in pairwise(in_order):
             if before.kind is check.kind is DirectiveKind.DAG:
@@ -85,6 +87,9 @@ class Walk:
         if check.kind is DirectiveKind.DAG:
             return Cursor(cursor.at, values, (*cursor.group, found))
         return Cursor(found.end, values)
+
+    def is_used_after(self, check: HandCheck, name: bytes) -> bool:
+        return self._last_use.get(name, 0) > check.line
 
     def still_used(self, check: HandCheck, values: Values) -> Values:
         """Values are copied at each step, so a long test must not carry all that it has ever defined."""

@@ -38,14 +38,17 @@ def obstacles_to(
 
 
 def _checks_that_cannot_go(run: Sequence[Placement], is_sure: bool) -> Iterator[Obstacle]:
-    """A check may go only if its neighbours then say that its line is not there."""
+    """A `-NEXT` may go if its neighbours then say that its line is not there, or the old output shows that it went."""
     placed = [index for index, placement in enumerate(run) if placement.found]
     for index, placement in enumerate(run):
         check = placement.check
         is_inside = bool(placed) and placed[0] < index < placed[-1]
-        if (not placement.found and not (is_inside and check.kind in (DirectiveKind.NEXT, DirectiveKind.EMPTY))) or (
-            placement.rewording and not placement.rewording.is_alike and not (is_inside or is_sure)
-        ):
+        if placement.found:
+            is_placed = not placement.rewording or placement.rewording.is_alike or is_inside or is_sure
+        else:
+            ends_the_run = bool(placed) and placed[0] < index and placement.has_vanished
+            is_placed = check.kind in (DirectiveKind.NEXT, DirectiveKind.EMPTY) and (is_inside or ends_the_run)
+        if not is_placed:
             yield Obstacle(check.line, "the output has no line like this")
 
 

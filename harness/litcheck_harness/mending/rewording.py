@@ -11,12 +11,16 @@ from litcheck_harness.filecheck.pattern import Pattern
 from litcheck_harness.filecheck.searcher import Searcher
 from litcheck_harness.mending.checks import HandCheck, Values
 from litcheck_harness.mending.fitting import Fit, Freedom, Piece, Slot, fit
-from litcheck_harness.mending.output import ToolOutput
-from litcheck_harness.mending.words import BARE_WORD, WORD, are_variants, is_number, is_word
+from litcheck_harness.mending.output import Found, ToolOutput
+from litcheck_harness.mending.words import WORD, are_of_one_sort, are_variants, is_number, is_word
 
 LINE_END = b"{{$}}"
+_REST_OF_A_NAME = re.compile(rb"\.\w|(?<=\de)[+-]\d")
+_MANY_WORDS = 10
+_VALUE = re.compile(rb"%.*|[a-z]\d+")
 _NO_VALUE = b"\n"
-_NEXT_TOKEN = re.compile(rb"(?:\.\w+)+| ?(?:%s|.)" % WORD.pattern)
+_NEXT_TOKEN = re.compile(rb"(?:\.\w+)+|(?<=\de)[+-]\d+| ?(?:%s|.)" % WORD.pattern)
+_AFTER_A_NAME = re.compile(rb"[^ ,\n]+([ ,].*)$")
 _VERDICT = re.compile(rb"(?i:true|false|no|not|cannot|never)|No[A-Z]\w+")
 
 
@@ -28,6 +32,8 @@ class Rewording:
     """Text, or LINE_END, without which the new check would accept the old output too."""
     doubt: str | None = None
     """Why it must not be written."""
+    unbound: frozenset[int] = frozenset()
+    """The atoms that use a variable whose value the line no longer has there."""
 
     @cached_property
     def pattern(self) -> Pattern:
@@ -48,8 +54,8 @@ class Rewording:
 
     @cached_property
     def is_alike(self) -> bool:
-        """Whether more of the check's words stay than go. Another number or spelling counts for neither."""
-        kept = changed = added = respelt = 0
+        """Whether more of the check's words stay than go, or many stay. Another number or register is neither."""
+        kept = changed = added = 0
         for piece in self.fit.pieces:
             if piece.atom is None:
                 added += is_word(piece.text)
@@ -57,19 +63,15 @@ class Rewording:
             atom = self.check.atoms[piece.atom]
             if not (atom.is_word or (atom.block and (atom.block.uses or not piece.is_kept))):
                 continue
-            if piece.is_kept:
+            if piece.is_kept or (atom.is_word and not is_number(atom.text) and are_variants(atom.text, piece.text)):
                 kept += 1
-            elif not atom.is_word or not piece.text:
+            elif not (atom.is_word and are_of_one_sort(atom.text, piece.text)):
                 changed += 1
-            elif not (is_number(atom.text) and is_number(piece.text)):
-                is_respelt = are_variants(atom.text, piece.text)
-                respelt += is_respelt
-                changed += not is_respelt
-        return kept + respelt > changed and added <= 2 * (kept + respelt) + 1
+        return (kept > changed or kept >= _MANY_WORDS) and added <= 2 * kept + 1
 
     @cached_property
     def changes_its_point(self) -> bool:
-        """Whether it is about another operation now, or a constant has become a value that is computed."""
+        """Whether it is about another operation now, or another value, or a constant is no longer one."""
         atoms = self.check.atoms
         operation = next((index for index, atom in enumerate(atoms) if atom.is_word and atom.text[:1].isalpha()), None)
         for piece in self._changes:
@@ -78,7 +80,9 @@ class Rewording:
             was = atoms[piece.atom].text
             if piece.atom == operation and not are_variants(was, piece.text):
                 return True
-            if is_number(was) and piece.text.startswith(b"%"):
+            if is_number(was) and _VALUE.fullmatch(piece.text):
+                return True
+            if piece.atom in self.unbound:
                 return True
         return not self.is_alike
 
@@ -95,9 +99,9 @@ class Rewording:
     def words_come(self) -> list[bytes]:
         return [piece.text for piece in self._changes if is_word(piece.text)]
 
-    @property
-    def drops_something(self) -> bool:
-        return any(piece.atom is not None and not piece.text for piece in self._changes)
+
+def _drops_something(best: Fit) -> bool:
+    return any(piece.atom is not None and not piece.text and not piece.is_kept for piece in best.pieces)
 
 
 def slots_of(check: HandCheck, values: Values, output: ToolOutput) -> tuple[Slot, ...]:
@@ -130,16 +134,37 @@ def reword(
 ) -> Rewording | None:
     """The cheapest change that fits the check to the line, with its doubts. `settles_ties` takes any of them."""
     best = fit([slot._replace(was=None) for slot in slots], line, freedom)
+    # A wildcard may have swallowed what was added in the place of what went, and a definition another's value.
+    # The old output tells these apart.
+    if any(slot.was is not None for slot in slots) and (not best or best.is_one_of_two or _drops_something(best)):
+        best = fit(slots, line, freedom) or best
     if not best:
         return None
     rewording = Rewording(check, best._replace(is_one_of_two=False) if settles_ties else best)
-    # A wildcard may have swallowed what was added in the place of what went. The old output tells the two apart.
-    if any(slot.was is not None for slot in slots) and (rewording.drops_something or best.is_one_of_two):
-        rewording = Rewording(check, fit(slots, line, freedom) or best)
-    if _accepts_old_line(rewording, slots, values, line, freedom) or _ends_inside_a_name(rewording, line):
+    changed = [piece.atom for piece in rewording.fit.pieces if not piece.is_kept and piece.atom is not None]
+    unbound = [at for at in changed if slots[at].atom.block and slots[at].text not in (None, _NO_VALUE)]
+    rewording = replace(rewording, unbound=frozenset(unbound))
+    is_cut_short = not rewording.fit.pieces[-1].text and not rewording.fit.pieces[-1].is_kept
+    if (
+        is_cut_short
+        or _accepts_old_line(rewording, slots, values, line, freedom)
+        or _ends_inside_a_name(rewording, line)
+    ):
         following = _NEXT_TOKEN.match(line, rewording.fit.end)
         rewording = replace(rewording, tail=following[0] if following and following[0].strip() else LINE_END)
     return replace(rewording, doubt=_doubt(rewording, slots, values, line, freedom))
+
+
+def with_rest_of_value(check: HandCheck, values: Values, found: Found, output: ToolOutput) -> Rewording | None:
+    """`label %[[EXIT:.*]]` becomes `label %[[EXIT:.*]], !prof !0`, if its value was `exit, !prof !0`."""
+    block = check.atoms[-1].block
+    value = found.values.strings.get(block.defines or b"", b"") if block else b""
+    rest = _AFTER_A_NAME.match(value)
+    if not rest:
+        return None
+    line = output.text[found.start : found.end - len(rest[1])]
+    best = fit(slots_of(check, values, output), line, Freedom(0, whole_line=True, ignores_case=output.ignores_case))
+    return best and Rewording(check, best._replace(is_one_of_two=False), rest[1])
 
 
 def _doubt(rewording: Rewording, slots: Sequence[Slot], values: Values, line: bytes, freedom: Freedom) -> str | None:
@@ -184,6 +209,4 @@ def _swallows_a_dropped_word(rewording: Rewording, slots: Sequence[Slot]) -> boo
 def _ends_inside_a_name(rewording: Rewording, line: bytes) -> bool:
     """As `%a` would, if it became `%b` for `%b.lcssa`."""
     last, end = rewording.fit.pieces[-1], rewording.fit.end
-    return (
-        not last.is_kept and is_word(last.text) and line[end : end + 1] == b"." and bool(BARE_WORD.match(line, end + 1))
-    )
+    return not last.is_kept and is_word(last.text) and bool(_REST_OF_A_NAME.match(line, end))

@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-WORD = re.compile(rb"(?:[%@!$#]|-(?=\d))?[\w\x80-\xff]+")
+WORD = re.compile(rb"(?:[$#]?-(?=\d)|[%@!$#])?[\w\x80-\xff]+")
 """With its sigil or its sign: `%x`, `-1`."""
 TOKEN = re.compile(WORD.pattern + rb"|.", re.DOTALL)
 BARE_WORD = re.compile(rb"[\w\x80-\xff]+")
 _NUMBER = re.compile(rb"[#$]?-?\d\w*")
-_SERIAL_NUMBER = re.compile(rb"(?<=[A-Za-z_%!$.])\d+")
+_SERIAL_NUMBER = re.compile(rb"(?<=[A-Za-z_%!$.])\d+|(?<=[a-z]\[)\d+:\d+")
 _SHORTEST_STEM = 4
 
 
@@ -18,6 +18,11 @@ def is_word(token: bytes) -> bool:
 
 def is_number(word: bytes) -> bool:
     return _NUMBER.fullmatch(word) is not None
+
+
+def are_of_one_sort(word: bytes, other: bytes) -> bool:
+    """Two numbers, or two registers or values."""
+    return (is_number(word) and is_number(other)) or (word[:1] in (b"%", b"$") and word[:1] == other[:1])
 
 
 def without_serial_numbers(text: bytes) -> bytes:
