@@ -37,7 +37,10 @@ def _results(outcome: Outcome, rows: Mapping[str, str]) -> dict[str, str]:
     failed = "failed" if outcome.is_failure else "xfail"
     results = {}
     for name, result in sorted(outcome.targets.items(), key=lambda pair: _WORST_LAST.index(pair[1])):
-        if row := rows.get(outcome.processors.get(name, "")) if rows else name:
+        row: str | None = name
+        if rows:
+            row = rows.get(outcome.processors.get(name, ""))
+        if row:
             results[row] = failed if result == "failed" else result
     # A failure must show in the table even if it is that of no target, as an unexpected pass is.
     if (outcome.is_failure or outcome.code == "XFAIL") and failed not in results.values():
@@ -55,21 +58,29 @@ def count_by_target(outcomes: Sequence[Outcome]) -> dict[str, Counter[str]]:
     return dict(counts)
 
 
-def table_lines(outcomes: Sequence[Outcome]) -> Iterator[Line]:
-    """Nothing if no test has a target. Those that fail most come first, and of the rest the least used are folded."""
-    counts = count_by_target(outcomes)
-    heading = "Target" if any(outcome.processors for outcome in outcomes) else "Prefix"
+def _table_rows(counts: Mapping[str, Counter[str]]) -> dict[str, Counter[str]]:
+    """Those that fail most come first. Of the rest, the least used are folded into one row."""
     named = sorted(set(counts) - {NO_TARGET}, key=lambda name: (-counts[name].total(), _natural(name)))
-    if not named:
-        return
-    failing = sorted((name for name in named if counts[name]["failed"]), key=lambda name: -counts[name]["failed"])
-    passing = [name for name in named if not counts[name]["failed"]][: max(MAX_ROWS - len(failing), 0)]
-    shown = [*failing[:MAX_FAILING_ROWS], *sorted(passing, key=_natural)]
+    failing = [name for name in named if counts[name]["failed"]]
+    failing.sort(key=lambda name: -counts[name]["failed"])
+    passing = [name for name in named if not counts[name]["failed"]]
+    room = max(MAX_ROWS - len(failing), 0)
+    shown = [*failing[:MAX_FAILING_ROWS], *sorted(passing[:room], key=_natural)]
     rows = {one_line(name): counts[name] for name in shown}
     if others := set(named).difference(shown):
         rows[f"({len(others)} more)"] = sum((counts[name] for name in others), Counter())
     if NO_TARGET in counts:
         rows[NO_TARGET] = counts[NO_TARGET]
+    return rows
+
+
+def table_lines(outcomes: Sequence[Outcome]) -> Iterator[Line]:
+    """Nothing if no test has a target."""
+    counts = count_by_target(outcomes)
+    if counts.keys() <= {NO_TARGET}:
+        return
+    heading = "Target" if any(outcome.processors for outcome in outcomes) else "Prefix"
+    rows = _table_rows(counts)
     columns = [name for name in _COLUMNS if name in ("passed", "failed") or any(row[name] for row in rows.values())]
     width = max(map(len, [heading, *rows]))
     yield []

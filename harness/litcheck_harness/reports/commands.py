@@ -18,5 +18,8 @@ def _quote(word: str) -> str:
     if one_line(word) == word:
         return shlex.quote(word)
     # The shell's $'...' is the only way to write a control character without showing one.
-    spelt = (chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\x{byte:02x}" for byte in os.fsencode(word))
-    return f"$'{''.join(spelt)}'"
+    spelt = ""
+    for byte in os.fsencode(word):
+        is_plain = 32 <= byte < 127 and byte not in b"'\\"
+        spelt += chr(byte) if is_plain else f"\\x{byte:02x}"
+    return f"$'{spelt}'"

@@ -38,18 +38,26 @@ class Advisor(NamedTuple):
         )
 
     def review_command(self, flags: argparse.Namespace) -> str:
-        is_recorded = not flags.skip_test_time_recording and not flags.targets
-        chosen = [*(["--filter-failed"] if is_recorded else []), *map(as_argument, flags.test_paths)]
-        return command_line("review", *_suite_flags(self.options), *chosen)
+        words = list(_suite_flags(self.options))
+        if not flags.skip_test_time_recording and not flags.targets:
+            words.append("--filter-failed")  # This run has recorded its failures.
+        return command_line("review", *words, *map(as_argument, flags.test_paths))
 
 
 def deciding_flags(flags: argparse.Namespace) -> tuple[str, ...]:
-    words = [f"--config-prefix={flags.configPrefix}"] if flags.configPrefix else []
-    words += ["--vg-leak"] if flags.valgrindLeakCheck else []
-    words += ["--vg", *(f"--vg-arg={argument}" for argument in flags.valgrindArgs)] if flags.useValgrind else []
-    named = {"xfail": ";".join(flags.xfail), "xfail-not": ";".join(flags.xfail_not)}
-    words += [f"--{flag}={tests}" for flag, tests in named.items() if tests]
-    return (*words, *(f"--target={name}" for name in flags.targets))
+    words = []
+    if flags.configPrefix:
+        words.append(f"--config-prefix={flags.configPrefix}")
+    if flags.valgrindLeakCheck:
+        words.append("--vg-leak")
+    if flags.useValgrind:
+        words += ["--vg", *(f"--vg-arg={argument}" for argument in flags.valgrindArgs)]
+    if flags.xfail:
+        words.append(f"--xfail={';'.join(flags.xfail)}")
+    if flags.xfail_not:
+        words.append(f"--xfail-not={';'.join(flags.xfail_not)}")
+    words += [f"--target={name}" for name in flags.targets]
+    return tuple(words)
 
 
 def _from_result(test: SuiteTest, outcome: Outcome) -> Diagnostic:
@@ -69,7 +77,10 @@ def _suite_flags(options: SuiteOptions) -> Iterator[str]:
         "path": options.path,
         "timeout": [options.timeout],
     }
-    yield from (f"--{flag}={value}" for flag, listed in values.items() for value in listed if value is not None)
+    for flag, listed in values.items():
+        for value in listed:
+            if value is not None:
+                yield f"--{flag}={value}"
     if not options.warm:
         yield "--no-warm"
     if options.warm_imports:

@@ -48,5 +48,12 @@ def gist(diagnostics: Sequence[Diagnostic]) -> str:
     """One line for a failed test."""
     first = diagnostics[0]
     said = "; ".join(difference.name for difference in first.differences)
-    text = said if first.message in said else ": ".join(filter(None, [headline(first), said]))
-    return cut(text, _LONGEST_GIST) + (f" (and {len(diagnostics) - 1:,} more)" if diagnostics[1:] else "")
+    text = headline(first)
+    if first.message in said:
+        text = said
+    elif said:
+        text += f": {said}"
+    text = cut(text, _LONGEST_GIST)
+    if len(diagnostics) > 1:
+        text += f" (and {len(diagnostics) - 1:,} more)"
+    return text

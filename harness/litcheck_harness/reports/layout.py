@@ -10,14 +10,20 @@ from litcheck_harness.reports.diagnostic import MAX_COLUMNS, Row
 Style = Literal["plain", "headline", "faint", "expected", "actual", "expected-mark", "actual-mark", "command", "passed"]
 Line = list[tuple[Style, str]]
 
-_SIGNS = {"expected": "-", "actual": "+"}
+_LOOKS: dict[str, tuple[str, Style, Style]] = {
+    "expected": ("-", "expected", "expected-mark"),
+    "actual": ("+", "actual", "actual-mark"),
+}
+"""For a kind of row: its sign, its style, and that of the words that differ."""
 
 
 def row_lines(rows: Sequence[Row]) -> Iterator[Line]:
     width = max((len(str(row.number)) for row in rows if row.number), default=0)
     for row in rows:
-        if row.kind in ("note", "gap"):
-            yield [("faint", f"  {one_line(row.text)}" if row.text else f"  {'':{width}}   ...")]
+        if row.kind == "gap" or (row.kind == "note" and not row.text):
+            yield [("faint", f"  {'':{width}}   ...")]
+        elif row.kind == "note":
+            yield [("faint", f"  {one_line(row.text)}")]
         else:
             yield [("faint", f"  {row.number or '':>{width}} "), *_marked(row)]
 
@@ -41,15 +47,17 @@ def short_path(path: str) -> str:
 
 
 def _marked(row: Row) -> Line:
-    base: Style = "expected" if row.kind == "expected" else "actual" if row.kind == "actual" else "plain"
-    mark: Style = "expected-mark" if row.kind == "expected" else "actual-mark"
+    sign, style, mark_style = _LOOKS.get(row.kind, (" ", "plain", "actual-mark"))
     # A line too long to show whole is shown from shortly before its first difference.
-    first = row.marks[0][0] if row.marks else 0
-    done = first - MAX_COLUMNS // 10 if len(row.text) > MAX_COLUMNS and first > MAX_COLUMNS // 2 else 0
+    done = 0
+    if len(row.text) > MAX_COLUMNS and row.marks and row.marks[0][0] > MAX_COLUMNS // 2:
+        done = row.marks[0][0] - MAX_COLUMNS // 10
     text = row.text[: done + MAX_COLUMNS]
-    parts: Line = [(base, f"{_SIGNS.get(row.kind, ' ')} {'... ' if done else ''}")]
+    parts: Line = [(style, f"{sign} ... " if done else f"{sign} ")]
     for start, end in row.marks:
-        parts += [(base, text[done:start]), (mark, text[start:end])]
+        parts += [(style, text[done:start]), (mark_style, text[start:end])]
         done = end
-    parts += [(base, text[done:]), ("faint", " ..." if text != row.text else "")]
-    return [(style, one_line(part)) for style, part in parts if part]
+    parts.append((style, text[done:]))
+    if text != row.text:
+        parts.append(("faint", " ..."))
+    return [(its_style, one_line(part)) for its_style, part in parts if part]

@@ -3,6 +3,7 @@
 import argparse
 import math
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
@@ -91,25 +92,30 @@ class LiveReport:
 
     def updates_note(self) -> str:
         """What --update-tests did."""
-        mended = sum(item.outcome.was_updated for item in self.finished)
+        updated = sum(item.outcome.was_updated for item in self.finished)
         left = sum(item.outcome.is_failure and not item.outcome.was_updated for item in self.finished)
-        return f"--update-tests mended {counted(mended, 'test')}" + (
-            f", and left {counted(left, 'failure')}" if left else ""
-        )
+        note = f"--update-tests mended {counted(updated, 'test')}"
+        if left:
+            note += f", and left {counted(left, 'failure')}"
+        return note
 
     def results_of(self, lit_tests: Sequence[Any]) -> list[Finished]:
         """lit's list has more than was shown here: the tests never started, and each case of a GoogleTest shard."""
         known = {item.test.lit: item for item in self.finished}
-        listed = (known.get(test) or Finished(SuiteTest(test), Outcome(test.result), None) for test in lit_tests)
-        return [item for item in listed if item.outcome.code != "EXCLUDED"]
+        results = []
+        for test in lit_tests:
+            item = known.get(test) or Finished(SuiteTest(test), Outcome(test.result), None)
+            if item.outcome.code != "EXCLUDED":
+                results.append(item)
+        return results
 
     def annotations(self) -> Iterator[Annotation]:
         """GitHub shows only a step's first few, so each failed test gets one before any gets a second."""
-        ranked = [
-            (rank, diagnostic, item.test.name, item.outcome.code, item.failure)
-            for item in self.finished
-            if item.failure
-            for rank, diagnostic in enumerate(item.failure.diagnostics)
-        ]
-        for _, diagnostic, name, code, failure in sorted(ranked, key=lambda entry: (entry[0], entry[2])):
-            yield as_annotation(diagnostic, f"{code}: {name}", command_lines(failure))
+        by_rank: defaultdict[int, list[Annotation]] = defaultdict(list)
+        for test, outcome, failure in sorted(self.finished, key=lambda item: item.test.name):
+            if failure is None:
+                continue
+            for rank, diagnostic in enumerate(failure.diagnostics):
+                by_rank[rank].append(as_annotation(diagnostic, f"{outcome.code}: {test.name}", command_lines(failure)))
+        for annotations in by_rank.values():
+            yield from annotations
