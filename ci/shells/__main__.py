@@ -28,14 +28,14 @@ def main() -> int:
     differences = [comparison for comparison in comparisons if comparison.differs]
     for case, lits, ours, _ in differences:
         print(f"seed {case.seed}: {ours.verdict}, lit {lits.verdict}", *case.lines, sep="\n  RUN: ")
-        outputs = ("\n".join(ending.output).split("\n") for ending in (lits, ours))
-        for line in unified_diff(*outputs, "lit's output", "litcheck's", n=1, lineterm=""):
+        theirs, mine = ("\n".join(ending.output).split("\n") for ending in (lits, ours))
+        for line in unified_diff(theirs, mine, "lit's output", "litcheck's", n=1, lineterm=""):
             print(f"  {line}")
         for name in sorted({name for name, _ in lits.files.items() ^ ours.files.items()}):
             print(f"  {name}: {ours.files.get(name)!r:.300}\n  under lit: {lits.files.get(name)!r:.300}")
     verdicts = dict(Counter(comparison.lits.verdict for comparison in comparisons))
-    racing = sum(comparison.may_race for comparison in comparisons)
-    print(f"{len(differences)} of {len(cases)} tests ({lines} lines) differ; {racing} race in lit; lit: {verdicts}")
+    listed = sum(comparison.is_listed for comparison in comparisons)
+    print(f"{len(differences)} of {len(cases)} tests ({lines} lines) differ; {listed} not portable; lit: {verdicts}")
     return int(bool(differences))
 
 

@@ -41,12 +41,12 @@ class Comparison(NamedTuple):
     case: Case
     lits: Ending
     ours: Ending
-    may_race: bool
-    """Whether lint says that lit may take a command's input away."""
+    is_listed: bool
+    """Whether lint names one of its lines as not portable."""
 
     @property
     def differs(self) -> bool:
-        if self.may_race:
+        if self.is_listed:
             return False
         if self.lits.verdict != self.ours.verdict:
             return True
@@ -68,7 +68,7 @@ def compare(cases: Sequence[Case], in_bash: bool, llvm: Path, scratch: Path) -> 
         (scratch / "report.json").unlink()
         endings.append([_ending(suite, case, results, in_bash) for case in cases])
     findings = subprocess.run([*_LITCHECK, "lint", suite], capture_output=True, text=True).stdout
-    listed = {int(seed) for seed in re.findall(r"(\d+)/case/t\.test:.*input away.*\[not-portable\]", findings)}
+    listed = {int(seed) for seed in re.findall(r"(\d+)/case/t\.test:.*\[not-portable\]", findings)}
     return [Comparison(case, lits, ours, case.seed in listed) for case, lits, ours in zip(cases, *endings, strict=True)]
 
 

@@ -73,13 +73,13 @@ AS_LIT = {
     "diff-differs": ("FAIL", "RUN: echo a > %t\nRUN: echo b | diff %t /dev/stdin"),
     "large-output": ("PASS", f"RUN: {BIG} | cat | sort | cat | wc -l | grep 400000"),
     "reader-stops-early": ("PASS", f"RUN: {BIG} | head -1 | grep -x line"),
-    "env-redirected": ("PASS", "RUN: env A=1 > %t\nRUN: not test -e %t"),
-    "env-piped": ("PASS", "RUN: env | false"),
-    "echo-of-a-glob": ("UNRESOLVED", "RUN: echo %S/echo-of-*.test > %t"),
     "empty-input": ("PASS", "RUN: wc -c | grep -x ' *0'"),
 }
 
 OURS = {
+    "env-redirected": ("PASS", "RUN: env A=1 > %t\nRUN: grep -x A=1 %t"),
+    "env-piped": ("FAIL", "RUN: env | false"),
+    "echo-of-a-glob": ("PASS", "RUN: echo %S/echo-of-*.test > %t\nRUN: grep -Fx %s %t"),
     "bytes": ("PASS", "RUN: printf 'a\\r\\n\\377\\0' | cat | od -An -tx1 | grep '61 0d 0a ff 00'"),
     "not-crash": ("PASS", f"RUN: not --crash {CRASH}"),
     "not-crash-of-a-failure": ("FAIL", "RUN: not --crash false"),
@@ -136,7 +136,7 @@ def test_log_shows_the_command_its_output_and_its_status(suite, run):
 
 @pytest.mark.parametrize("in_bash", [False, True], ids=["lit", "bash"])
 def test_generated_lines_end_as_under_stock_lit(llvm_bin, tmp_path, in_bash):
-    comparisons = compare([generate(seed, in_bash) for seed in range(40)], in_bash, llvm_bin, tmp_path)
+    comparisons = compare([generate(seed, in_bash) for seed in range(130)], in_bash, llvm_bin, tmp_path)
     assert [comparison.case for comparison in comparisons if comparison.differs] == []
     assert {"PASS", "FAIL"} <= {comparison.lits.verdict for comparison in comparisons}
 

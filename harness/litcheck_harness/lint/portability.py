@@ -1,4 +1,4 @@
-"""RUN lines that do not do what they say, since lit's shell has a fault there."""
+"""RUN lines that do what they say under litcheck, and not under lit, whose shell has a fault there."""
 
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise

@@ -13,6 +13,7 @@ from copy import copy
 from types import MappingProxyType
 from typing import Any
 
+from litcheck_harness.builtin_programs.call import Call, Reply
 from litcheck_harness.lit_adapter import shell_internals as lit
 from litcheck_harness.lit_adapter.programs import LIMITER, LIT_FOLDER, command_for, run_cat_or_diff
 from litcheck_harness.lit_adapter.shell_internals import ShellEnvironment
@@ -57,9 +58,9 @@ class LitDialect:
             words = lit.read_files_into_words(None, list(map(as_token, command.words)), self._shell.cwd)
             state, negations, words = _take_prefixes(words, self._shell)
             if not words:
-                # lit prints to the log whatever the redirections, and leaves the rest of the pipeline unstarted.
-                listing = "\n".join(f"{name}={value}" for name, value in sorted(state.env.items()))
-                return CommandRecord(command.words, ("env",), 0, _encoded(listing))
+                # lit would print to the log whatever the redirections, and pass without the rest of the pipeline.
+                streams = _redirect(command, state, opened)
+                return Invocation(("env",), state.cwd, state.env, streams, builtin=_print_environment)
             words[0] = lit.expand_glob(words[0], state.cwd)[0]
             # In a pipeline, lit runs the system's echo, whose flags differ from the builtin's.
             if words[0] in _SHELL_BUILTINS and (alone or words[0] != "echo"):
@@ -93,6 +94,8 @@ class LitDialect:
             raise ShellError(f"'not --crash' cannot call '{name}'")
         if not alone:
             raise ShellError(f"'{name}' cannot be part of a pipeline")
+        if name == "echo":
+            words = lit.expand_glob_expressions(words, state.cwd)  # lit forgets to, and gives up on a glob.
         result = _SHELL_BUILTINS[name](_lit_command(command, words), state)
         status = int(not result.exitCode) if len(negations) % 2 else result.exitCode
         output = (_encoded(result.stdout), _encoded(result.stderr))
@@ -155,6 +158,8 @@ def _lit_errors(command: Command) -> Iterator[None]:
         yield
     except lit.InternalShellError as error:
         raise ShellError(error.message) from None
+    except ShellError:
+        raise
     except OSError as error:
         raise ShellError(f"{error.filename}: {error.strerror}", unresolved=True) from None
     except Exception as error:
@@ -178,6 +183,10 @@ def _redirect(command: Command, state: ShellEnvironment, opened: ExitStack) -> S
     stdin, stdout, stderr = (None if isinstance(stream, int) else stream.buffer.raw for stream in chosen)
     names = tuple((name if isinstance(name, str) else Glob(name.pattern), mode, path) for name, mode, _, path in files)
     return Streams(stdin, stdout, stderr, chosen[2] == subprocess.STDOUT, names)
+
+
+def _print_environment(call: Call) -> Reply:
+    return Reply(0, _encoded("".join(f"{name}={value}\n" for name, value in sorted(call.env.items()))))
 
 
 def _encoded(text: str) -> bytes:
