@@ -14,7 +14,7 @@ COMMANDS = {
     "run": "run tests, as lit does",
     "update": "regenerate the CHECK lines of tests",
     "mend": "make the smallest edit that lets failing hand-written tests pass",
-    "review": "tell what a change of the compiler did to the generated tests, by cause",
+    "review": "tell what a change of the compiler did to the tests, by cause",
     "reduce": "write a small test that shows the same crash or change",
     "snapshot": "keep the tools of the present build, for --against",
     "lint": "find directives that check nothing",

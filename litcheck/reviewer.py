@@ -63,7 +63,8 @@ class Reviewer:
         wanted = ready(review, {change.test for group in groups for change in group.changes} & self._tests.keys())
 
         def work(test: SuiteTest, path: str, toolbox: Toolbox) -> Acceptance:
-            return accept_in_test(test, path, toolbox, wanted[path])
+            old = self._old_tools[test.suite]
+            return accept_in_test(test, path, toolbox, wanted[path], old if isinstance(old, OldTools) else None)
 
         # Nothing is written while tests run, since one test may read another.
         answers = dict(self._each(wanted, work))

@@ -1,10 +1,12 @@
-"""The time of `litcheck review` over that of `litcheck run`, and of `--since` over itself on a tenth of the functions.
+"""The CPU time of `litcheck review` over that of `run`, that of `--show`, and how `--since` grows with the functions.
 
 python -m ci.benchmarks.review [--rounds N] [--llvm DIR] SUITE
 
 SUITE is copied first, and its generated tests are made stale in alignments and returns. Exits 1 if a goal is missed.
 """
 
+import json
+import os
 import re
 import shutil
 import statistics
@@ -15,9 +17,9 @@ from pathlib import Path
 
 from ci.benchmarks.big_test import write_fresh, write_stale
 from ci.benchmarks.generated_tests import generated_in_a_copy, read_flags
-from ci.benchmarks.suite_runs import seconds
+from ci.benchmarks.suite_runs import measured, seconds
 
-MOST_OVER_RUN, MOST_OVER_A_TENTH = 1.3, 11
+MOST_OVER_RUN, MOST_SECONDS_TO_SHOW, MOST_OVER_A_TENTH = 1.3, 1, 11
 FUNCTIONS_OF_A_TEST, TESTS = 500, 20
 
 
@@ -40,16 +42,31 @@ def changed_repository(folder: Path, fresh: Path, tests: int) -> Path:
     return folder
 
 
+def cpu_seconds(command: str, *arguments: str | Path) -> float:
+    return measured(command, *arguments, status=1).cpu_seconds
+
+
+def first_group(*arguments: str | Path) -> str:
+    """Of a review of these tests, which is then kept."""
+    done = subprocess.run([sys.executable, "-m", "litcheck", "review", "--json", *arguments], capture_output=True)
+    groups = json.loads(done.stdout)["groups"]
+    return str(next(group["id"] for group in groups if not group["noise"]))
+
+
 def main() -> int:
     flags = read_flags(__doc__)
     llvm, rounds = f"--llvm={flags.llvm}", range(flags.rounds)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
         tests = stale_copy(flags.suite, scratch)
+        group = first_group(llvm, *tests)
+        showing = statistics.median(cpu_seconds("review", f"--show={group}", llvm, *tests) for _ in rounds)
+        print(f"--show of the first group takes {showing:.2f} CPU seconds (at most {MOST_SECONDS_TO_SHOW})")
         over_run = statistics.median(
-            seconds("review", llvm, *tests, status=1) / seconds("run", llvm, *tests, status=1) for _ in rounds
+            cpu_seconds("review", llvm, *tests) / cpu_seconds("run", llvm, *tests) for _ in rounds
         )
-        print(f"review takes {over_run:.2f} times as long as run (at most {MOST_OVER_RUN})")
+        print(f"review takes {over_run:.2f} times the CPU time of run (at most {MOST_OVER_RUN})")
         fresh = write_fresh(scratch / "fresh.ll", FUNCTIONS_OF_A_TEST, llvm, run_lines=2)
         few, many = (changed_repository(scratch / str(count), fresh, count) for count in (TESTS // 10, TESTS))
         growth = statistics.median(
@@ -58,7 +75,7 @@ def main() -> int:
         )
         size = f"{TESTS * FUNCTIONS_OF_A_TEST:,} changed functions"
         print(f"--since over {size} takes {growth:.1f} times as long as over a tenth (at most {MOST_OVER_A_TENTH})")
-    return over_run > MOST_OVER_RUN or growth > MOST_OVER_A_TENTH
+    return over_run > MOST_OVER_RUN or showing > MOST_SECONDS_TO_SHOW or growth > MOST_OVER_A_TENTH
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`litcheck review`: what a change of the compiler did to the generated tests, by cause."""
+"""`litcheck review`: what a change of the compiler did to the tests, by cause."""
 
 import argparse
 import os
@@ -34,7 +34,7 @@ from litcheck_update.review.results import ERRORS, NO_PASS, NOISE, UNNOTICED, Re
 def main(arguments: Sequence[str]) -> int:
     parser = parser_of_tests(
         "review",
-        "Tell what a change of the compiler did to the generated tests, by cause. Nothing is written unless a group "
+        "Tell what a change of the compiler did to the tests, by cause. Nothing is written unless a group "
         "is accepted. The exit status is 0 if nothing changed.",
     )
     parser.allow_abbrev = False

@@ -10,14 +10,14 @@ from tests.review.conftest import EDITS, NAMES
 
 def test_nothing_changed(suite):
     done = suite.review()
-    assert (done.returncode, done.stdout.splitlines()[1:]) == (0, ["0 of 1 generated test changed"])
+    assert (done.returncode, done.stdout.splitlines()[1:]) == (0, ["0 of 1 test changed"])
 
 
 def test_the_summary_tells_causes_noise_and_errors_apart(changed):
     before, done = changed.texts(), changed.review()
     lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
     assert done.returncode == 1 and changed.texts() == before
-    assert lines[1] == "2 of 4 generated tests changed: 6 functions, 4 causes, +1 instruction, 1 error"
+    assert lines[1] == "2 of 5 tests changed: 6 functions, 4 causes, +1 instruction, 2 errors"
     assert lines[3].startswith("grew most +1 b.ll h (3 to 4 instructions")
     assert [line.split(" ", 1)[1] for line in lines[6:10]] == [
         "2 4 0 50% sub -> xor",
@@ -26,7 +26,7 @@ def test_the_summary_tells_causes_noise_and_errors_apart(changed):
         "1 1 0 100% operands of or swapped",
     ]
     assert lines[11].startswith("errors: broken.ll: ") and "-no-such-flag" in lines[11]
-    assert lines[12] == "not reviewed: 1 not generated"
+    assert lines[12].startswith("errors: by-hand.ll: ")
 
 
 def test_json_has_the_keys_of_the_contract(changed):
@@ -35,7 +35,7 @@ def test_json_has_the_keys_of_the_contract(changed):
     kept = {key: growth["changes"][0][key] for key in ("test", "function", "targets", "before", "after")}
     assert kept == {"test": "b.ll", "function": "h", "targets": ["riscv32", "riscv64"], "before": 3, "after": 4}
     assert [group["noise"] for group in found["groups"]] == [False] * 4
-    assert [error["test"] for error in found["errors"]] == ["broken.ll"]
+    assert sorted(error["test"] for error in found["errors"]) == ["broken.ll", "by-hand.ll"]
 
 
 def test_show_marks_the_changed_words(changed):
@@ -80,7 +80,7 @@ def test_a_hand_written_check_that_fails_is_an_error_and_no_change(suite):
 def test_only_the_last_failures_are_taken(changed, litcheck):
     litcheck("run", ".")
     changed.write("fresh.ll", f="constant")
-    assert changed.json("--filter-failed")["tests"] == 3
+    assert changed.json("--filter-failed")["tests"] == 4
     litcheck("update", "--filter-failed", ".")
     assert [name for name, text in sorted(changed.texts().items()) if text == changed.fresh] == ["a.ll", "b.ll"]
 
@@ -107,7 +107,7 @@ def test_the_summary_fits_a_screen_however_many_causes_there_are(suite):
 def test_users_text_stays_text_in_markdown(suite):
     suite.write("a|b`<i>.ll", f="growth")
     shown = suite.review("--markdown").stdout
-    assert shown.startswith("### 1 of 2 generated tests changed")
+    assert shown.startswith("### 1 of 2 tests changed")
     assert "| +1 | `` a\\|b`<i>.ll `` | `f` |" in shown
 
 

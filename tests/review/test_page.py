@@ -17,7 +17,7 @@ def page_of(litcheck, open_page, tmp_path):
 
 def test_it_shows_groups_their_commands_and_a_chart(page_of, changed):
     ids, page = changed.ids(), page_of(".")
-    assert page.texts("h1")[0].startswith("2 of 4 generated tests changed")
+    assert page.texts("h1")[0].startswith("2 of 5 tests changed")
     assert f"litcheck review --accept {ids['sub -> xor']} ." in page.texts(".command")
     assert page.texts(".actual-mark")[0] == "xor"
     assert [bar.split() for bar in page.texts("#targets button")] == [["riscv32", "+1"], ["riscv64", "+1"]]

@@ -1,1 +1,1 @@
-"""What a change of the compiler did to the generated tests, by cause. It is a view of the updater's edits."""
+"""What a change of the compiler did to the tests, by cause. It is a view of the updater's edits."""

@@ -31,13 +31,13 @@ def review_against(
     """To be called in a worker."""
     script = read_script(test)
     if isinstance(script, NotRunnable):
-        return review_test(test, path, toolbox)
+        return review_test(test, path, toolbox, old)
     old_build, new_build = BuildRunner(test, script, toolbox, old), BuildRunner(test, script, toolbox)
     builds = BuildPair(new_build, old_build, list(KINDS.values()), versions)
 
     old_run = old_build.run(script.lines)
     new_run = new_build.run(script.lines)
-    answer = review_test(test, path, toolbox, new_run)
+    answer = review_test(test, path, toolbox, old, new_run)
     if isinstance(answer, Problem):
         return answer
     differences = compare_outputs(builds, old_run, new_run)

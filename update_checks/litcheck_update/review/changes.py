@@ -29,17 +29,25 @@ _Checks = tuple[CheckLine, ...]
 
 
 def changes_in(patch: Patch) -> list[Change]:
-    path, language = patch.saved.path, KINDS[patch.kind]
-    prover = Prover(patch.kind, patch.lines)
-    found = [change for function in patch.changes for change in _changes(path, function, language, prover)]
-    if found:
-        return found
+    """Of a generated test. There is at least one."""
+    return function_changes(patch, Prover(patch.kind, patch.lines)) or [whole_file_change(patch)]
+
+
+def function_changes(patch: Patch, prover: Prover | None) -> list[Change]:
+    found: list[Change] = []
+    for function in patch.changes:
+        found += _changes(patch.saved.path, function, KINDS[patch.kind], prover)
+    return found
+
+
+def whole_file_change(patch: Patch, differences: Sequence[Difference] = ()) -> Change:
     old, new = ([CheckedText("", line, line) for line in lines] for lines in (patch.saved.lines, patch.lines))
     diff = diff_of_checks(old, new) or ("@only line ends change",)
-    return [Change(path, WHOLE_FILE, WHOLE_FILE, 1, (), 0, 0, (_NO_CHECK_CHANGES,), diff, _digest(diff))]
+    named = tuple(differences) or (_NO_CHECK_CHANGES,)
+    return Change(patch.saved.path, WHOLE_FILE, WHOLE_FILE, patch.first_line, (), 0, 0, named, diff, _digest(diff))
 
 
-def _changes(path: str, function: FunctionChange, language: Language, prover: Prover) -> Iterator[Change]:
+def _changes(path: str, function: FunctionChange, language: Language, prover: Prover | None) -> Iterator[Change]:
     name = function.function
     title = name if " " in name else language.sigil + name
     blank = Change(path, name, title, function.line, (), 0, 0, (SAME_CHECKS,), ("@the same checks, other prefixes",))

@@ -11,7 +11,7 @@ from litcheck_update.review.results import Group, Review, Tally, UnnoticedGrowth
 
 def headline(review: Review, spelt: Callable[[str], str] = one_line) -> str:
     tally = Tally.of(review.changes)
-    tests = f"{tally.tests:,} of {counted(review.tests, 'generated test')} changed"
+    tests = f"{tally.tests:,} of {counted(review.tests, 'test')} changed"
     if review.since:
         tests = f"{counted(tally.tests, 'generated test')} changed since {spelt(review.since)}"
     errors = [counted(len(review.errors), "error")] if review.errors else []
