@@ -140,3 +140,15 @@ def test_accepting_every_group_in_any_order_gives_the_bytes_of_update(suite, lit
         done = suite.review("--accept", name)
         assert done.returncode == 0, done.stdout + done.stderr
     assert len(ids) > 4 and suite.texts() == updated
+
+
+def test_a_function_whose_output_changed_since_the_review_is_not_written(suite):
+    test = suite.write("a.ll", f="opcode", g="opcode")
+    (name,) = suite.ids().values()
+    test.write_text(test.read_text().replace("and i32 %c, 41", "and i32 %c, 43", 1))
+    shown = suite.review("--show", name).stdout
+    assert "1 test changed since" in shown and "a0, 43" not in shown
+    done = suite.review("--accept", name)
+    assert done.returncode == 1 and "f: the output or the checks have changed since the review" in done.stdout
+    written = test.read_text()
+    assert written == suite.write("a.ll", f="opcode").read_text().replace("%c, 41", "%c, 43", 1)
