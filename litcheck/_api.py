@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from litcheck_harness.filecheck import Complaint, Event, Options, Outcome, Refusal, Result, match, parse_checks
+from litcheck_harness.filecheck import Complaint, Event, MatchType, Options, Refusal, Result, match, parse_checks
 from litcheck_harness.filecheck.render.messages import headline, render_event
 from litcheck_harness.filecheck.render.snippet import render_complaints
 from litcheck_harness.filecheck.source import as_bytes, as_text
 
 _Reason = Literal["not found", "wrong line", "excluded", "invalid"]
-_REASONS: Mapping[Outcome, _Reason] = {
-    Outcome.NOT_FOUND: "not found",
-    Outcome.WRONG_LINE: "wrong line",
-    Outcome.EXCLUDED: "excluded",
-    Outcome.INVALID: "invalid",
+_REASONS: Mapping[MatchType, _Reason] = {
+    MatchType.NOT_FOUND: "not found",
+    MatchType.WRONG_LINE: "wrong line",
+    MatchType.EXCLUDED: "excluded",
+    MatchType.INVALID: "invalid",
 }
 
 

@@ -45,7 +45,7 @@ class FailureExplainer:
         from litcheck_harness.reports.explain.transcript import explain_transcript
         from litcheck_update.diffs.functions import function_diffs
         from litcheck_update.diffs.preview import Previewer
-        from litcheck_update.kinds.registry import KINDS
+        from litcheck_update.kinds.registry import languages_of
 
         previewer = Previewer(test, transcript, toolbox)
 
@@ -55,7 +55,7 @@ class FailureExplainer:
                     return function_diffs(preview, failed, most)
             return None
 
-        checks = CheckExplainer(test.path, list(KINDS.values()), diffs, self.most)
+        checks = CheckExplainer(test.path, languages_of(test.path, test.suite.settings), diffs, self.most)
         explanation = explain_transcript(test, transcript, checks)
         if explanation.next_step and self.updates_to_try > 0 and os.path.getsize(test.path) <= _LARGEST_TO_UPDATE:
             self.updates_to_try -= 1
@@ -70,4 +70,4 @@ def _update_succeeds(test: SuiteTest, transcript: Transcript, toolbox: Toolbox) 
     from litcheck_update.update import Regenerated, Request, regenerate
 
     result = regenerate(test, test.path, toolbox, Request(), named=True, ran=transcript)
-    return isinstance(result, Regenerated) and result.edit is not None
+    return isinstance(result, Regenerated) and result.patch is not None

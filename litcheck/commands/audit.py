@@ -29,8 +29,9 @@ from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.runner.selection import select
 from litcheck_harness.suite.options import suite_options
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
-from litcheck_update.kinds.registry import KINDS
+from litcheck_update.kinds.registry import languages_of
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -79,16 +80,18 @@ def _percent(text: str) -> float:
 
 def _audit(session: Session, tests: Sequence[SuiteTest], flags: argparse.Namespace) -> Iterator[tuple[str, Audit]]:
     with_notes = flags.all or flags.verbose
-    options = AuditOptions(
-        flags.mutations, flags.seed, flags.generated_only, bool(flags.html), with_notes, list(KINDS.values())
-    )
+    options = AuditOptions(flags.mutations, flags.seed, flags.generated_only, bool(flags.html), with_notes)
     screen = open_screen(len(tests), with_progress=False if flags.json else None)
-    with screen, Scheduler(session, partial(audit_test, options=options), tests, flags.workers) as scheduler:
+    with screen, Scheduler(session, partial(_audit_test, options), tests, flags.workers) as scheduler:
         for test, result in scheduler.results_in_order():
             path = short_path(test.path)
             audit = Audit(skipped=result.reason, is_broken=True) if isinstance(result, Lost) else result
             screen.advance(path, failed=audit.is_broken)
             yield path, audit
+
+
+def _audit_test(options: AuditOptions, test: SuiteTest, toolbox: Toolbox) -> Audit:
+    return audit_test(test, toolbox, options._replace(languages=languages_of(test.path, test.suite.settings)))
 
 
 def _show(lines: Sequence[str], flags: argparse.Namespace) -> None:

@@ -26,7 +26,7 @@ from litcheck_harness.suite.script import NotRunnable, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Job, Lost, Pool
-from litcheck_update.kinds.registry import KINDS
+from litcheck_update.kinds.registry import languages_of
 from litcheck_update.review.kept import files_of_this_folder, load
 from litcheck_update.review.results import Group, Review
 
@@ -113,7 +113,8 @@ def _open_worker(session: Session, test: SuiteTest, old: OldTools | None) -> Poo
         if isinstance(script, NotRunnable):
             return Problem(script.reason.removeprefix(f"{test.path}: "), test.path)
         old_build = BuildRunner(test, script, toolbox, old) if old else None
-        return job(BuildPair(BuildRunner(test, script, toolbox), old_build, list(KINDS.values()), versions))
+        languages = languages_of(test.path, test.suite.settings)
+        return job(BuildPair(BuildRunner(test, script, toolbox), old_build, languages, versions))
 
     session.prepare([test])
     return session.pool(work, 1)

@@ -115,7 +115,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("--check", action="store_true", help="write nothing; print the diffs, and exit 1 if there are any")
-    add("--kind", choices=sorted(KINDS), help="of checks (default: from the NOTE line, else from the output)")
+    add(
+        "--kind",
+        help=f"of checks: {', '.join(sorted(KINDS))}, or a format of litcheck.yaml "
+        "(default: from the NOTE line, the suffix, or the output)",
+    )
     add("--merge-prefixes", action="store_true", help="give RUN lines with the same output a prefix to share")
     add(
         "--add-target",

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from litcheck_harness.causes.diff import Hunk, file_hunks
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import WHOLE_OUTPUT
+from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import KINDS
 from litcheck_update.testfile.code import is_filler
 from litcheck_update.testfile.saved import SavedTest
@@ -64,13 +65,13 @@ class FunctionChange:
 class Patch:
     saved: SavedTest
     content: bytes
-    kind: str = "text"
+    kind: Kind = KINDS["text"]
     commands: Sequence[CommandPrefixes] = ()
     printed: frozenset[str] = frozenset()
     """The functions of the output, if that is known. They help to read labels."""
 
     @staticmethod
-    def of(saved: SavedTest, lines: Sequence[str], kind: str = "text") -> "Patch":
+    def of(saved: SavedTest, lines: Sequence[str], kind: Kind = KINDS["text"]) -> "Patch":
         return Patch(saved, saved.render(lines), kind)
 
     @cached_property
@@ -157,7 +158,7 @@ class Patch:
             yield from _unified(old, new, group)
 
     def checks_in(self, lines: Sequence[str]) -> _Checks:
-        kind = KINDS[self.kind]
+        kind = self.kind
         prefixes: set[str] = set()
         for command in self.commands:
             prefixes.update(command.old_prefixes, command.new_prefixes)

@@ -12,7 +12,7 @@ from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_update.generators.task import CannotGenerate
 from litcheck_update.kinds.kind import Kind
-from litcheck_update.kinds.registry import KINDS, kind_named_in
+from litcheck_update.kinds.registry import KINDS, fault_in, kind_for_suffix, kind_named_in, kinds_of
 from litcheck_update.patch import Patch
 from litcheck_update.pipeline import roles
 from litcheck_update.pipeline.eligibility import Skipped, failure_of_skipped, reason_to_leave
@@ -122,12 +122,18 @@ def update_failed_test(test: SuiteTest, toolbox: Toolbox, ran: Transcript | None
 
 def _job(runner: TestRunner, before: RunResult, request: Request) -> UpdateJob | Problem:
     path, note = runner.saved.path, find_note(before.lines)
-    kind = kind_named_in(note)
+    settings = runner.test.suite.settings
+    if problem := fault_in(settings):
+        return problem
+    kind = kind_named_in(note, settings)
     if not before.commands and not kind:
         return Problem("no RUN line gives its output to FileCheck with this file as the checks", path)
     if request.kind:
-        kind = KINDS[request.kind]
-    kind = kind or roles.kind_for_new_test(before.commands, request.given)
+        kinds = kinds_of(settings)
+        if request.kind not in kinds:
+            return Problem(f"--kind={request.kind} is none of {', '.join(sorted(kinds))}", path)
+        kind = kinds[request.kind]
+    kind = kind or kind_for_suffix(path, settings) or roles.kind_for_new_test(before.commands, request.given)
     if kind is None:
         message = "the output is not IR, an analysis, assembly, MIR or MLIR; is -S or 2>&1 missing?"
         return Problem(f"{message} --kind=text checks any", path, before.commands[0].run.line)
@@ -222,14 +228,14 @@ def _without_targets(runner: TestRunner, names: Sequence[str]) -> Regenerated | 
     saved, script = runner.saved, read_script(runner.test, whatever_features=True)
     if isinstance(script, NotRunnable):
         return Problem(script.reason.removeprefix(f"{runner.test.path}: "), saved.path)
-    kind = kind_named_in(find_note(saved.lines)) or KINDS["text"]
+    kind = kind_named_in(find_note(saved.lines), runner.test.suite.settings) or KINDS["text"]
     revision = remove_targets(UpdateJob(runner, kind, {}), saved.lines, script, names)
     if isinstance(revision, Inapplicable):
         return Skipped(_NOT_FOR_IT, revision.message)
     if isinstance(revision, Problem):
         return revision
     after = revision.result
-    patch = Patch.of(saved, after.lines, kind.name)
+    patch = Patch.of(saved, after.lines, kind)
     valid = validate(runner, patch, removal_permissions(script), before=replace(after, lines=saved.lines), after=after)
     if isinstance(valid, Problem):
         return replace(valid, message=f"without {', '.join(names)}, {valid.message}")

@@ -34,7 +34,7 @@ class AuditOptions:
     with_listing: bool
     with_notes: bool
     """Whether to report also what the author of a test may have meant."""
-    languages: Sequence[Language]
+    languages: Sequence[Language] = ()
 
 
 def audit_test(test: SuiteTest, toolbox: Toolbox, options: AuditOptions) -> Audit:

@@ -8,7 +8,7 @@ from litcheck_harness.filecheck import (
     CheckFile,
     DirectiveKind,
     Event,
-    Outcome,
+    MatchType,
     Refusal,
     Source,
     Trace,
@@ -68,7 +68,7 @@ class Checker:
             return None
         matches = []
         for event in result.events:
-            if event.outcome in (Outcome.MATCHED, Outcome.ABSENT) and event.directive.kind is not DirectiveKind.EOF:
+            if event.outcome in (MatchType.MATCHED, MatchType.ABSENT) and event.directive.kind is not DirectiveKind.EOF:
                 lines = result.input.lines(event.start, event.end)
                 matches.append(CheckMatch(event, result.input, range(lines.start - 1, lines.stop - 1)))
         return matches

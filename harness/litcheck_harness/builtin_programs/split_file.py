@@ -5,9 +5,9 @@ import re
 
 from litcheck_harness.builtin_programs.call import Call, Reply
 from litcheck_harness.builtin_programs.files import read_file
-from litcheck_harness.filecheck.flags import Flag, read_flags
+from litcheck_harness.filecheck.flags import FileCheckFlag, read_flags
 
-_FLAGS = {"leading-lines": Flag("switch"), "no-leading-lines": Flag("switch")}
+_FLAGS = {"leading-lines": FileCheckFlag("switch"), "no-leading-lines": FileCheckFlag("switch")}
 _SEPARATOR = re.compile(rb"^(?://|(?!//).)--- (.*?)(?:\r?\n|\Z)", re.MULTILINE)
 _HELP = b"""\
 usage: split-file [--leading-lines] FILE DIR

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from litcheck_harness.causes.listing import CodeLine, cells
 
 
-class Origin(NamedTuple):
+class ReachingDefinition(NamedTuple):
     line: int | None
     """None for what the function is given, and for what its checks do not show."""
     which: int | str
@@ -20,20 +20,20 @@ class Flow:
         self.lines = lines
 
     @cached_property
-    def origins(self) -> list[list[Origin]]:
+    def origins(self) -> list[list[ReachingDefinition]]:
         """For each line, those of the names that it reads."""
-        latest: dict[str, Origin] = {}
+        latest: dict[str, ReachingDefinition] = {}
         # A branch or a phi may name what comes later.
         for at, line in enumerate(self.lines):
             for which, position in enumerate(line.written):
                 if line.role == "label" or line.is_virtual:
-                    latest.setdefault(cells(line.names[position])[0], Origin(at, which))
+                    latest.setdefault(cells(line.names[position])[0], ReachingDefinition(at, which))
         found = []
         for at, line in enumerate(self.lines):
             read = [cells(line.names[position])[0] for position in line.read]
-            found.append([latest.get(cell) or Origin(None, cell) for cell in read])
+            found.append([latest.get(cell) or ReachingDefinition(None, cell) for cell in read])
             for which, position in enumerate(line.written):
-                latest.update(dict.fromkeys(cells(line.names[position]), Origin(at, which)))
+                latest.update(dict.fromkeys(cells(line.names[position]), ReachingDefinition(at, which)))
         return found
 
     def producers(self, at: int) -> list[int]:

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 from litcheck_harness.causes.diff import distance, longest_common, longest_rising
 from litcheck_harness.causes.figures import COST
-from litcheck_harness.causes.flow import Flow, Origin
+from litcheck_harness.causes.flow import Flow, ReachingDefinition
 from litcheck_harness.causes.listing import CodeLine
 
 _CANDIDATES = 20
@@ -31,11 +31,11 @@ class Pairing:
     def remove(self, old: int) -> None:
         del self.backward[self.forward.pop(old)]
 
-    def in_new(self, origin: Origin) -> Origin | None:
+    def in_new(self, origin: ReachingDefinition) -> ReachingDefinition | None:
         """What the new function calls an origin of the old one. None if its line is gone."""
         if origin.line is None:
             return origin
-        return Origin(self.forward[origin.line], origin.which) if origin.line in self.forward else None
+        return ReachingDefinition(self.forward[origin.line], origin.which) if origin.line in self.forward else None
 
     def gaps(self) -> Iterator[tuple[list[int], list[int]]]:
         """The lines without a partner between each two that kept their order."""

@@ -16,7 +16,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from litcheck_harness.causes.difference import Difference
-from litcheck_harness.causes.flow import Flow, Origin
+from litcheck_harness.causes.flow import Flow, ReachingDefinition
 from litcheck_harness.causes.listing import CodeLine
 from litcheck_harness.causes.pairing import Pairing
 
@@ -75,8 +75,8 @@ def _operations(flow: Flow, positions: Sequence[int]) -> set[str]:
 
 def _has_other_inputs(pairing: Pairing, nodes: Sequence[_Node]) -> bool:
     """Whether the new lines read one value in place of another. A rewrite seldom does, and a miscompile may."""
-    before: set[Origin] = set()
-    after: set[Origin] = set()
+    before: set[ReachingDefinition] = set()
+    after: set[ReachingDefinition] = set()
     for is_new, at in nodes:
         if is_new:
             after.update(each for each in pairing.new.origins[at] if each.line is None or each.line in pairing.backward)

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from litcheck_harness.causes.difference import Difference
-from litcheck_harness.causes.flow import Flow, Origin
+from litcheck_harness.causes.flow import Flow, ReachingDefinition
 from litcheck_harness.causes.listing import CodeLine, is_block, is_slot
 from litcheck_harness.causes.pairing import Pairing
 from litcheck_harness.causes.rewrites import OTHER_METADATA
@@ -91,12 +91,12 @@ def _has_the_same_edges(pairing: Pairing, old: int, new: int) -> bool:
     return old_edges == _edges(after, pairing.new.origins[new])
 
 
-def _edges(phi: CodeLine, origins: Sequence[Origin | None]) -> Counter[Hashable]:
+def _edges(phi: CodeLine, origins: Sequence[ReachingDefinition | None]) -> Counter[Hashable]:
     unread = iter(origins)
     return Counter((edge, *islice(unread, edge.count("%_"))) for edge in PHI_EDGE.findall(phi.code))
 
 
-def _is_label(flow: Flow, reader: int, origin: Origin) -> bool:
+def _is_label(flow: Flow, reader: int, origin: ReachingDefinition) -> bool:
     if origin.line is None:
         return "label" in flow.lines[reader].code
     return flow.lines[origin.line].role == "label"
@@ -119,7 +119,7 @@ def _is_beyond_guessing(pairing: Pairing, old: int, new: int, operand: int) -> b
     return pairing.old.comes_from_afar(old, operand) and pairing.new.comes_from_afar(new, operand)
 
 
-def _is_same_value(pairing: Pairing, before: Origin, after: Origin) -> bool:
+def _is_same_value(pairing: Pairing, before: ReachingDefinition, after: ReachingDefinition) -> bool:
     """As far as the lines that were added and removed do not explain it.
 
     If `b = mov a` is removed, it is no news that its readers now read `a`. That they read `c` would be.
@@ -136,7 +136,7 @@ def _is_same_value(pairing: Pairing, before: Origin, after: Origin) -> bool:
     return False
 
 
-def _is_duplicate(pairing: Pairing, before: Origin, after: Origin) -> bool:
+def _is_duplicate(pairing: Pairing, before: ReachingDefinition, after: ReachingDefinition) -> bool:
     """Whether a line was removed because another one computes the same."""
     if before.line is None or after.line is None:
         return False
@@ -145,7 +145,7 @@ def _is_duplicate(pairing: Pairing, before: Origin, after: Origin) -> bool:
     return [pairing.in_new(origin) for origin in pairing.old.origins[before.line]] == pairing.new.origins[after.line]
 
 
-def _inputs(flow: Flow, origin: Origin, kept: Collection[int]) -> set[Origin]:
+def _inputs(flow: Flow, origin: ReachingDefinition, kept: Collection[int]) -> set[ReachingDefinition]:
     """All that it is computed from, back to the lines that were kept."""
     found, pending = {origin}, [origin]
     while pending and len(found) < _LONGEST_CHAIN:

@@ -17,7 +17,7 @@ from litcheck_harness.shell.bash_environment import exported_names
 from litcheck_harness.shell.inner.calls import Watch
 from litcheck_harness.shell.invocation import Dialect
 from litcheck_harness.shell.lit_dialect import LitDialect
-from litcheck_harness.shell.programs import Tools
+from litcheck_harness.shell.programs import ShellTools
 from litcheck_harness.shell.shell import Shell
 from litcheck_harness.suite.script import Script
 from litcheck_harness.suite.test import SuiteTest
@@ -70,7 +70,7 @@ def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Tr
     stand_ins = toolbox.stand_ins(test.suite.toolchain)
     stand_ins.take_refusal()  # That of a test that was cut short.
     warm = WarmPolicy(enabled=False) if mode.cold else test.suite.warm
-    tools = Tools(toolbox, test.suite.toolchain, warm, stand_ins, mode.log_limit)
+    tools = ShellTools(toolbox, test.suite.toolchain, warm, stand_ins, mode.log_limit)
     env = {**stand_ins.added_to(test.lit.config.environment), "LIT_CURRENT_TESTCASE": test.name}
     started = time.monotonic()
     records = _run(test, script, steps, tools, env, mode.go_on)
@@ -81,7 +81,7 @@ def execute(test: SuiteTest, script: Script, toolbox: Toolbox, mode: Mode) -> Tr
 
 
 def _run(
-    test: SuiteTest, script: Script, steps: Sequence[Step], tools: Tools, env: Mapping[str, str], go_on: bool
+    test: SuiteTest, script: Script, steps: Sequence[Step], tools: ShellTools, env: Mapping[str, str], go_on: bool
 ) -> list[LineRecord]:
     with ExitStack() as opened:
         dialect: Dialect
@@ -97,7 +97,7 @@ def _run(
 
 
 def _run_in_bash(
-    test: SuiteTest, script: Script, steps: Sequence[Step], tools: Tools, env: Mapping[str, str]
+    test: SuiteTest, script: Script, steps: Sequence[Step], tools: ShellTools, env: Mapping[str, str]
 ) -> list[LineRecord]:
     lines = []
     for step in steps:
@@ -122,7 +122,7 @@ def _with_hidden_checks(
     test: SuiteTest,
     script: Script,
     steps: Sequence[Step],
-    tools: Tools,
+    tools: ShellTools,
     env: Mapping[str, str],
     records: list[LineRecord],
     patience: Patience,

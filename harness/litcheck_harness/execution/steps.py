@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from litcheck_harness.execution.transcript import LineRecord
 from litcheck_harness.shell.inner.calls import Watch
-from litcheck_harness.shell.records import ShellError, Trace
+from litcheck_harness.shell.records import LineLog, ShellError
 from litcheck_harness.shell.shell import Shell
 from litcheck_harness.suite.script import RunLine
 from litcheck_harness.system.deadline import Deadline, TimeIsUp
@@ -34,7 +34,7 @@ class Ending(NamedTuple):
 
 class StepResult(NamedTuple):
     record: LineRecord
-    trace: Trace
+    trace: LineLog
 
     @property
     def only_its_target_failed(self) -> bool:
@@ -44,7 +44,7 @@ class StepResult(NamedTuple):
 
 
 def run_step(step: Step, shell: Shell, deadline: Deadline) -> StepResult:
-    trace = Trace()
+    trace = LineLog()
     shell.turn_to_line(step.position)
     if step.profile:
         shell.export("LLVM_PROFILE_FILE", step.profile)
@@ -64,6 +64,6 @@ def ending_of(work: Callable[[], int], deadline: Deadline) -> Ending:
         return Ending(SHELL_ERROR, "litcheck ran out of memory for the output of this line", unresolved=True)
 
 
-def record_of(step: Step, trace: Trace, ending: Ending) -> LineRecord:
+def record_of(step: Step, trace: LineLog, ending: Ending) -> LineRecord:
     commands, checks = tuple(trace.commands), tuple(trace.checks)
     return LineRecord(step.line, step.targets, commands=commands, checks=checks, **ending._asdict())

@@ -5,7 +5,7 @@ from litcheck_harness.filecheck.check_file import CheckFile, parse_checks
 from litcheck_harness.filecheck.directives import Directive, DirectiveKind, scan
 from litcheck_harness.filecheck.matcher import match
 from litcheck_harness.filecheck.options import Options
-from litcheck_harness.filecheck.result import Event, Outcome, Result, Trace
+from litcheck_harness.filecheck.result import Event, MatchType, Result, Trace
 from litcheck_harness.filecheck.source import Complaint, Refusal, Source
 
 __all__ = [
@@ -15,8 +15,8 @@ __all__ = [
     "Directive",
     "DirectiveKind",
     "Event",
+    "MatchType",
     "Options",
-    "Outcome",
     "Refusal",
     "Result",
     "Source",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from litcheck_harness.filecheck.flags import Flag, Given, read_flags, split_words
+from litcheck_harness.filecheck.flags import FileCheckFlag, Given, read_flags, split_words
 from litcheck_harness.filecheck.options import Options
 from litcheck_harness.filecheck.source import Complaint, Refusal
 
@@ -21,19 +21,21 @@ _SWITCHES = (
     "strict-whitespace",
 )
 _FLAGS = {
-    **dict.fromkeys((*_SWITCHES, "color", "v", "vv"), Flag("switch")),
+    **dict.fromkeys((*_SWITCHES, "color", "v", "vv"), FileCheckFlag("switch")),
     # Every LLVM tool takes these. They do nothing in a FileCheck that does not crash.
-    **dict.fromkeys(("disable-symbolication", "sort-timers", "stats", "stats-json", "track-memory"), Flag("switch")),
-    **dict.fromkeys(("crash-diagnostics-dir", "info-output-file", "rng-seed"), Flag("text")),
-    "D": Flag("attached"),
-    "check-prefix": Flag("text"),
-    "check-prefixes": Flag("list", alias_of="check-prefix"),
-    "comment-prefixes": Flag("list"),
-    "implicit-check-not": Flag("text"),
-    "input-file": Flag("text"),
-    "dump-input": Flag("text", _DUMPS),
-    "dump-input-filter": Flag("text", _FILTERS),
-    "dump-input-context": Flag("number"),
+    **dict.fromkeys(
+        ("disable-symbolication", "sort-timers", "stats", "stats-json", "track-memory"), FileCheckFlag("switch")
+    ),
+    **dict.fromkeys(("crash-diagnostics-dir", "info-output-file", "rng-seed"), FileCheckFlag("text")),
+    "D": FileCheckFlag("attached"),
+    "check-prefix": FileCheckFlag("text"),
+    "check-prefixes": FileCheckFlag("list", alias_of="check-prefix"),
+    "comment-prefixes": FileCheckFlag("list"),
+    "implicit-check-not": FileCheckFlag("text"),
+    "input-file": FileCheckFlag("text"),
+    "dump-input": FileCheckFlag("text", _DUMPS),
+    "dump-input-filter": FileCheckFlag("text", _FILTERS),
+    "dump-input-context": FileCheckFlag("number"),
 }
 
 

@@ -9,7 +9,16 @@ from litcheck_harness.filecheck.number_format import Format
 from litcheck_harness.filecheck.numeric.expression import Expression
 from litcheck_harness.filecheck.regex.flat import BRANCHED, FROM_LINE_START, TO_LINE_END
 from litcheck_harness.filecheck.regex.fork import Fork, fork_of
-from litcheck_harness.filecheck.regex.nodes import LINE_END, LINE_START, Anchor, BadRegex, Choice, Mark, Nodes, Run
+from litcheck_harness.filecheck.regex.nodes import (
+    LINE_END,
+    LINE_START,
+    Alternation,
+    BadRegex,
+    ByteRun,
+    Mark,
+    Nodes,
+    RegexAnchor,
+)
 from litcheck_harness.filecheck.regex.parser import parse_regex
 from litcheck_harness.filecheck.source import Malformed
 
@@ -20,9 +29,9 @@ _WORDS = re.compile(rb"[-\w %@,#]+(?:\|[-\w %@,#]+)+")
 _BRACKET = re.compile(rb"[][]|\\.", re.DOTALL)
 
 
-Shape: TypeAlias = tuple[bytes, tuple[Run | Fork, ...], int, int, int]
+Shape: TypeAlias = tuple[bytes, tuple[ByteRun | Fork, ...], int, int, int]
 """A block's part of a `Plan`: template, gaps and traits; then the size of its text before the gaps, and after."""
-_NOTHING = Run(b"", 0, 0)
+_NOTHING = ByteRun(b"", 0, 0)
 
 
 class Block(NamedTuple):
@@ -134,16 +143,16 @@ def _groups_and_shape(regex: bytes, ignore_case: bool, is_captured: bool) -> tup
 
 
 def _shape(nodes: Nodes, is_captured: bool) -> Shape | None:
-    from_line_start, to_line_end = nodes[0] == Anchor(LINE_START), nodes[-1] == Anchor(LINE_END)
+    from_line_start, to_line_end = nodes[0] == RegexAnchor(LINE_START), nodes[-1] == RegexAnchor(LINE_END)
     literals, traits = [b""], from_line_start * FROM_LINE_START | to_line_end * TO_LINE_END
-    gaps: list[Run | Fork] = []
+    gaps: list[ByteRun | Fork] = []
     for node in nodes[from_line_start : len(nodes) - to_line_end]:
         if isinstance(node, bytes):
             literals[-1] += node
-        elif isinstance(node, Run):
+        elif isinstance(node, ByteRun):
             gaps.append(node)
             literals.append(b"")
-        elif isinstance(node, Choice) and (fork := fork_of(node)):
+        elif isinstance(node, Alternation) and (fork := fork_of(node)):
             gaps.append(fork)
             literals.append(b"")
             traits |= BRANCHED

@@ -10,7 +10,7 @@ _REQUESTS = dict.fromkeys(("h", "help", "help-hidden", "help-list", "help-list-h
 }
 
 
-class Flag(NamedTuple):
+class FileCheckFlag(NamedTuple):
     kind: str
     """`switch`, `text`, `list` (of texts, with commas), `number`, or `attached` (as in `-DX=1`)."""
     choices: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ class _BadValue(Exception):
     pass
 
 
-def read_flags(program: str, words: Sequence[str], flags: Mapping[str, Flag], most_positional: int) -> Given:
+def read_flags(program: str, words: Sequence[str], flags: Mapping[str, FileCheckFlag], most_positional: int) -> Given:
     given = Given({}, [])
     errors = []
     tool, hint = program.rpartition("/")[2], f"'{program} --help'"
@@ -66,7 +66,7 @@ def _dashed(name: str) -> str:
     return f"-{name}" if len(name) == 1 else f"--{name}"
 
 
-def _name_and_value(spelled: str, flags: Mapping[str, Flag]) -> tuple[str, str | None]:
+def _name_and_value(spelled: str, flags: Mapping[str, FileCheckFlag]) -> tuple[str, str | None]:
     if spelled[:1] in flags and flags[spelled[0]].kind == "attached":
         return spelled[0], spelled[1:] or None
     name, equals, value = spelled.partition("=")
@@ -75,7 +75,7 @@ def _name_and_value(spelled: str, flags: Mapping[str, Flag]) -> tuple[str, str |
     return name, value if equals else None
 
 
-def _values(flag: Flag, value: str | None, rest: Iterator[str]) -> list[str]:
+def _values(flag: FileCheckFlag, value: str | None, rest: Iterator[str]) -> list[str]:
     if flag.kind == "switch":
         if value and value not in _TRUE + _FALSE:
             raise _BadValue(f"'{value}' is invalid value for boolean argument! Try 0 or 1")
@@ -99,7 +99,7 @@ def _unsigned(text: str) -> int:
     raise _BadValue(f"'{text}' value invalid for uint argument!")
 
 
-def _nearest(spelled: str, flags: Mapping[str, Flag]) -> str:
+def _nearest(spelled: str, flags: Mapping[str, FileCheckFlag]) -> str:
     from litcheck_harness.filecheck.fuzzy import edit_distance
 
     name, equals, value = spelled.partition("=")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from litcheck_harness.filecheck.check_file import Check, CheckFile, Step
 from litcheck_harness.filecheck.directives import Directive, DirectiveKind
 from litcheck_harness.filecheck.pattern import Pattern
-from litcheck_harness.filecheck.result import Event, Outcome, Result, Trace
+from litcheck_harness.filecheck.result import Event, MatchType, Result, Trace
 from litcheck_harness.filecheck.searcher import Searcher
 from litcheck_harness.filecheck.source import Source, canonical
 
@@ -42,10 +42,10 @@ class _Matcher:
             directive, pattern, _ = steps[bound - 1]
             span = self._searcher.find(directive, pattern, start, len(self._text))
             if not span:
-                self._record(Outcome.NOT_FOUND, directive, pattern, (start, len(self._text)))
+                self._record(MatchType.NOT_FOUND, directive, pattern, (start, len(self._text)))
                 return
             if self._trace:
-                self._record(Outcome.LABEL_FOUND, directive, pattern, span)
+                self._record(MatchType.LABEL_FOUND, directive, pattern, span)
             self._match_block(steps[first:bound], start, span[1], is_first=first == 0)
             first, start = bound, span[1]
         self._match_block(steps[first:], start, len(self._text), is_first=first == 0)
@@ -70,15 +70,15 @@ class _Matcher:
             kind = directive.kind
             span = (end, end) if kind is end_of_file else find(directive, pattern, at, end)
             if not span:
-                self._record(Outcome.NOT_FOUND, directive, pattern, (at, end))
+                self._record(MatchType.NOT_FOUND, directive, pattern, (at, end))
                 return
             if trace:
-                self._record(Outcome.MATCHED, directive, pattern, span)
+                self._record(MatchType.MATCHED, directive, pattern, span)
             start, stop = span
             if kind is next_line or kind is empty_line or kind is same_line:
                 breaks = len(line_breaks(text, at, start)) if has_returns else text.count(b"\n", at, start)
                 if breaks != (kind is not same_line):
-                    self._record(Outcome.WRONG_LINE, directive, pattern, span, other=(at, start))
+                    self._record(MatchType.WRONG_LINE, directive, pattern, span, other=(at, start))
                     return
             elif directive.times > 1 and (stop := self._match_again(directive, pattern, stop, end)) < 0:
                 return
@@ -91,10 +91,10 @@ class _Matcher:
         for ordinal in range(2, directive.times + 1):
             span = self._searcher.find(directive, pattern, at, end)
             if not span:
-                self._record(Outcome.NOT_FOUND, directive, pattern, (at, end), ordinal)
+                self._record(MatchType.NOT_FOUND, directive, pattern, (at, end), ordinal)
                 return -1
             if self._trace:
-                self._record(Outcome.MATCHED, directive, pattern, span, ordinal)
+                self._record(MatchType.MATCHED, directive, pattern, span, ordinal)
             elif span[1] == at and not _feeds_itself(pattern):
                 break  # Every further match would be this empty one.
             at = span[1]
@@ -104,13 +104,13 @@ class _Matcher:
         absent = True
         for directive, pattern in checks:
             if span := self._searcher.find(directive, pattern, start, end):
-                self._record(Outcome.EXCLUDED, directive, pattern, span)
+                self._record(MatchType.EXCLUDED, directive, pattern, span)
                 absent = False
             elif pattern.blocks and self._variables.faults(directive, pattern):
-                self._record(Outcome.INVALID, directive, pattern, (start, end))
+                self._record(MatchType.INVALID, directive, pattern, (start, end))
                 absent = False
             elif self._trace:
-                self._record(Outcome.ABSENT, directive, pattern, (start, end))
+                self._record(MatchType.ABSENT, directive, pattern, (start, end))
         return absent
 
     def _match_unordered(self, checks: Sequence[Check], at: int, end: int) -> tuple[int, list[Check]] | None:
@@ -139,11 +139,11 @@ class _Matcher:
                 group.starts.insert(index, span[0])
                 group.ends.insert(index, span[1])
                 if self._trace:
-                    self._record(Outcome.MATCHED, directive, pattern, span)
+                    self._record(MatchType.MATCHED, directive, pattern, span)
                 return True
             earlier = group.starts[index], group.ends[index]
             if self._trace is Trace.EVERYTHING:
-                self._record(Outcome.DISCARDED, directive, pattern, span, other=earlier)
+                self._record(MatchType.DISCARDED, directive, pattern, span, other=earlier)
             if may_resume and key is None and not _feeds_itself(pattern):
                 key = self._searcher.regex(pattern)
             # A match that lies within an earlier one would be discarded in the same way by every later search.
@@ -154,12 +154,12 @@ class _Matcher:
             if may_resume and key:
                 group.resume[key] = at
             at = earlier[1]
-        self._record(Outcome.NOT_FOUND, directive, pattern, (at, end))
+        self._record(MatchType.NOT_FOUND, directive, pattern, (at, end))
         return False
 
     def _record(
         self,
-        outcome: Outcome,
+        outcome: MatchType,
         directive: Directive,
         pattern: Pattern,
         span: tuple[int, int],
@@ -167,10 +167,10 @@ class _Matcher:
         other: tuple[int, int] = (0, 0),
     ) -> None:
         event = Event(outcome, directive, pattern, *span, ordinal, self._variables.used_by(pattern), other=other)
-        if outcome in (Outcome.NOT_FOUND, Outcome.INVALID):
+        if outcome in (MatchType.NOT_FOUND, MatchType.INVALID):
             if faults := self._variables.faults(directive, pattern):
-                event = event._replace(outcome=Outcome.INVALID, faults=faults)
-        elif outcome is not Outcome.ABSENT and (
+                event = event._replace(outcome=MatchType.INVALID, faults=faults)
+        elif outcome is not MatchType.ABSENT and (
             names := {b.defines: bool(b.format) for b in pattern.blocks if b.defines}
         ):
             captures = [(name, *self._searcher.captured[name]) for name in sorted(names, key=lambda n: (names[n], n))]

@@ -7,14 +7,14 @@ from litcheck_harness.filecheck.blocks import Block
 from litcheck_harness.filecheck.number_format import Format
 from litcheck_harness.filecheck.regex.branched import Echo, Gap
 from litcheck_harness.filecheck.regex.flat import BRANCHED, FROM_LINE_START, TO_LINE_END
-from litcheck_harness.filecheck.regex.nodes import UNBOUNDED, Run
+from litcheck_harness.filecheck.regex.nodes import UNBOUNDED, ByteRun
 
 Capture: TypeAlias = tuple[bytes, Format | None, int, int, int, int]
 """A name and a format; a literal, and how far before its end the value starts; one, and how far into it it ends."""
 Plan: TypeAlias = tuple[bytes, tuple[Gap, ...], int, tuple[Capture, ...]]
 """A `%` template for the literals, with a newline in place of each gap; the gaps; the traits; the captures."""
 
-_BLANKS = Run(b" ", 0, UNBOUNDED)
+_BLANKS = ByteRun(b" ", 0, UNBOUNDED)
 _MOST_BLOCKS = 1000  # Planning takes quadratic time.
 
 

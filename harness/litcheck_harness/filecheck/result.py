@@ -18,7 +18,7 @@ class Trace(IntEnum):
     """Also the `-DAG` matches that were discarded."""
 
 
-class Outcome(Enum):
+class MatchType(Enum):
     """The range of an event is the match if there is one, and otherwise the range that was searched."""
 
     MATCHED = "matched"
@@ -37,11 +37,11 @@ class Outcome(Enum):
     """A variable is undefined, or an expression has no value."""
 
 
-FAILURES = (Outcome.NOT_FOUND, Outcome.WRONG_LINE, Outcome.EXCLUDED, Outcome.INVALID)
+FAILURES = (MatchType.NOT_FOUND, MatchType.WRONG_LINE, MatchType.EXCLUDED, MatchType.INVALID)
 
 
 class Event(NamedTuple):
-    outcome: Outcome
+    outcome: MatchType
     directive: Directive
     pattern: Pattern
     start: int
@@ -73,13 +73,13 @@ class Result(NamedTuple):
     @property
     def matches(self) -> list[Event]:
         """Needs `Trace.MATCHES`."""
-        return [e for e in self.events if e.outcome is Outcome.MATCHED and e.directive.kind is not DirectiveKind.EOF]
+        return [e for e in self.events if e.outcome is MatchType.MATCHED and e.directive.kind is not DirectiveKind.EOF]
 
     def intended_match(self, event: Event) -> int | None:
         """The offset of FileCheck's "possible intended match" for a failure. It takes some milliseconds to find."""
         from litcheck_harness.filecheck.fuzzy import closest
 
-        if event.outcome not in (Outcome.NOT_FOUND, Outcome.INVALID) or event.directive.kind is DirectiveKind.NOT:
+        if event.outcome not in (MatchType.NOT_FOUND, MatchType.INVALID) or event.directive.kind is DirectiveKind.NOT:
             return None
         pattern = event.pattern
         example = pattern.fixed or b"".join(part for part in pattern.translate().parts if isinstance(part, bytes))

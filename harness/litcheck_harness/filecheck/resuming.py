@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from litcheck_harness.filecheck.check_file import CheckFile, Step
 from litcheck_harness.filecheck.directives import DirectiveKind
 from litcheck_harness.filecheck.matcher import _Matcher
-from litcheck_harness.filecheck.result import FAILURES, Outcome, Result, Trace
+from litcheck_harness.filecheck.result import FAILURES, MatchType, Result, Trace
 from litcheck_harness.filecheck.source import Source, canonical
 
 BOUND = (DirectiveKind.NEXT, DirectiveKind.SAME, DirectiveKind.EMPTY)
@@ -42,7 +42,7 @@ class _ResumingMatcher(_Matcher):
                 if span:
                     at = span[1]
                 else:
-                    self._record(Outcome.NOT_FOUND, directive, pattern, (at, len(self._text)))
+                    self._record(MatchType.NOT_FOUND, directive, pattern, (at, len(self._text)))
             if is_found:
                 steps.append((directive, pattern, unordered))
         self._checks = self._checks._replace(steps=steps)
@@ -58,10 +58,10 @@ class _ResumingMatcher(_Matcher):
             super()._match_block(chain, at, end, is_first)
             is_first = True  # Variables go out of scope only at a label.
             events = self.events[known:]
-            misplaced = {event.directive.line for event in events if event.outcome is Outcome.WRONG_LINE}
+            misplaced = {event.directive.line for event in events if event.outcome is MatchType.WRONG_LINE}
             has_failed = any(event.outcome in FAILURES for event in events)
             for event in events:
-                if event.outcome is Outcome.MATCHED and event.directive.line not in misplaced:
+                if event.outcome is MatchType.MATCHED and event.directive.line not in misplaced:
                     at = max(at, event.end)
 
 

@@ -10,8 +10,8 @@ from litcheck_harness.filecheck import (
     CheckFile,
     Directive,
     DirectiveKind,
+    MatchType,
     Options,
-    Outcome,
     Refusal,
     Source,
     match,
@@ -66,7 +66,7 @@ class LlvmRules:
         failures = []
         for event in match(parsed, output).failures:
             line = event.directive.line or None
-            if event.outcome is Outcome.EXCLUDED:
+            if event.outcome is MatchType.EXCLUDED:
                 failures.append(Obstacle(line, FORBIDDEN, (event.start, event.end)))
             else:
                 failures.append(Obstacle(line, "; ".join(fault.message for fault in event.faults) or _UNMATCHED))

@@ -24,7 +24,7 @@ class Atom(NamedTuple):
     is_word: bool
 
 
-class Layout(NamedTuple):
+class LineParts(NamedTuple):
     """A check's line in its parts: `  ; `, `CHECK`, `-NEXT:`, `  `, `ret void`, and any blanks after that."""
 
     leader: bytes
@@ -89,7 +89,7 @@ class HandCheck:
                 yield block.uses
 
     @cached_property
-    def layout(self) -> Layout:
+    def layout(self) -> LineParts:
         directive = self.directive
         line_start = directive.source.text.rfind(b"\n", 0, directive.start) + 1
         colon = directive.source.text.index(b":", directive.start)
@@ -99,7 +99,7 @@ class HandCheck:
         if not directive.text:
             pattern_start = pattern_end = after_colon
         cuts = (0, start, after_prefix, after_colon, pattern_start, pattern_end, len(self.written))
-        return Layout(*(self.written[cuts[index] : cuts[index + 1]] for index in range(6)))
+        return LineParts(*(self.written[cuts[index] : cuts[index + 1]] for index in range(6)))
 
     def as_written(self, start: int, end: int) -> bytes:
         """A part of the pattern, with the author's blanks."""

@@ -28,7 +28,7 @@ _LONGEST_LINE = 4000
 _PARTS = re.compile(rb"\d+|[A-Za-z]+|.", re.DOTALL)
 
 
-class Slot(NamedTuple):
+class PlacedAtom(NamedTuple):
     """An atom of the pattern, with what is known of it at this place in the output."""
 
     atom: Atom
@@ -67,17 +67,17 @@ class Freedom(NamedTuple):
 _Trail = tuple[Piece, "_Trail"] | None
 
 
-def fit(slots: Sequence[Slot], line: bytes, freedom: Freedom) -> Fit | None:
+def fit(slots: Sequence[PlacedAtom], line: bytes, freedom: Freedom) -> Fit | None:
     return _Search(slots, line, freedom).run() if slots and len(line) <= _LONGEST_LINE else None
 
 
-def least_cost(slots: Sequence[Slot], line: bytes) -> int:
+def least_cost(slots: Sequence[PlacedAtom], line: bytes) -> int:
     """No fit costs less."""
     return VARIANT * sum(slot.atom.is_word and slot.atom.text not in line for slot in slots)
 
 
 class _Search:
-    def __init__(self, slots: Sequence[Slot], line: bytes, freedom: Freedom) -> None:
+    def __init__(self, slots: Sequence[PlacedAtom], line: bytes, freedom: Freedom) -> None:
         self._slots, self._printed, self._freedom = slots, line, freedom
         self._line = line.lower() if freedom.ignores_case else line
         self._texts = [slot.text.lower() if slot.text and freedom.ignores_case else slot.text for slot in slots]
@@ -191,7 +191,7 @@ class _Search:
             elif WORD.fullmatch(text):
                 yield _price_to_replace(slot.atom.text, text), Piece(index, text, False)
 
-    def _price_to_drop(self, slot: Slot, column: int) -> int | None:
+    def _price_to_drop(self, slot: PlacedAtom, column: int) -> int | None:
         atom = slot.atom
         if not atom.block:
             return _DROP_WORD if atom.is_word else _BLANK if atom.text == b" " else _MARK
@@ -199,7 +199,7 @@ class _Search:
             return None
         return _DROP_BLOCK if atom.block.uses or atom.block.defines else _REPLACE_REGEX - _ADD_WORD
 
-    def _may_go(self, slot: Slot, column: int) -> bool:
+    def _may_go(self, slot: PlacedAtom, column: int) -> bool:
         """A variable stays as long as the rest of the line has its value."""
         block = slot.atom.block
         if not block or not self._freedom.may_change_blocks:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from litcheck_harness.mending.checks import HandCheck, HandChecks
 from litcheck_harness.mending.counterparts import counterparts
-from litcheck_harness.mending.fitting import Freedom, Slot, fit
+from litcheck_harness.mending.fitting import Freedom, PlacedAtom, fit
 from litcheck_harness.mending.output import ToolOutput
 from litcheck_harness.mending.placement import Placement, Walk
 from litcheck_harness.mending.rewording import slots_of
@@ -40,7 +40,7 @@ class Guide:
         """Whether the old output had this line of the new one, but for the numbers of values and registers."""
         return line in self._unchanged
 
-    def with_old_matches(self, check: HandCheck, slots: Sequence[Slot]) -> tuple[Slot, ...]:
+    def with_old_matches(self, check: HandCheck, slots: Sequence[PlacedAtom]) -> tuple[PlacedAtom, ...]:
         """The slots, each with what its regex matched in the old output."""
         placement = self._placements.get(check)
         if not placement or not placement.found:

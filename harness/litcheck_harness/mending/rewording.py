@@ -10,7 +10,7 @@ from litcheck_harness.filecheck.names import Names
 from litcheck_harness.filecheck.pattern import Pattern
 from litcheck_harness.filecheck.searcher import Searcher
 from litcheck_harness.mending.checks import HandCheck, Values
-from litcheck_harness.mending.fitting import Fit, Freedom, Piece, Slot, fit
+from litcheck_harness.mending.fitting import Fit, Freedom, Piece, PlacedAtom, fit
 from litcheck_harness.mending.output import Found, ToolOutput
 from litcheck_harness.mending.words import WORD, are_of_one_sort, are_variants, is_number, is_word
 
@@ -104,20 +104,20 @@ def _drops_something(best: Fit) -> bool:
     return any(piece.atom is not None and not piece.text and not piece.is_kept for piece in best.pieces)
 
 
-def slots_of(check: HandCheck, values: Values, output: ToolOutput) -> tuple[Slot, ...]:
+def slots_of(check: HandCheck, values: Values, output: ToolOutput) -> tuple[PlacedAtom, ...]:
     slots = []
     defined_here: dict[bytes, bytes] = {}
     for atom in check.atoms:
         block = atom.block
         if not block:
-            slots.append(Slot(atom, atom.text))
+            slots.append(PlacedAtom(atom, atom.text))
         elif block.uses in defined_here:
-            slots.append(Slot(atom, None, defined_here[block.uses]))
+            slots.append(PlacedAtom(atom, None, defined_here[block.uses]))
         elif block.uses:
             value = output.value(check, block, values)
-            slots.append(Slot(atom, _NO_VALUE if value is None else value))
+            slots.append(PlacedAtom(atom, _NO_VALUE if value is None else value))
         else:
-            slots.append(Slot(atom, None, block.regex))
+            slots.append(PlacedAtom(atom, None, block.regex))
             if block.defines and not block.format:
                 defined_here[block.defines] = block.regex
     return tuple(slots)
@@ -125,7 +125,7 @@ def slots_of(check: HandCheck, values: Values, output: ToolOutput) -> tuple[Slot
 
 def reword(
     check: HandCheck,
-    slots: Sequence[Slot],
+    slots: Sequence[PlacedAtom],
     values: Values,
     line: bytes,
     freedom: Freedom,
@@ -167,7 +167,9 @@ def with_rest_of_value(check: HandCheck, values: Values, found: Found, output: T
     return best and Rewording(check, best._replace(is_one_of_two=False), rest[1])
 
 
-def _doubt(rewording: Rewording, slots: Sequence[Slot], values: Values, line: bytes, freedom: Freedom) -> str | None:
+def _doubt(
+    rewording: Rewording, slots: Sequence[PlacedAtom], values: Values, line: bytes, freedom: Freedom
+) -> str | None:
     if _accepts_old_line(rewording, slots, values, line, freedom) or _swallows_a_dropped_word(rewording, slots):
         return "only a looser check would match"
     if rewording.tail == LINE_END and rewording.check.directive.literal:
@@ -181,7 +183,7 @@ def _doubt(rewording: Rewording, slots: Sequence[Slot], values: Values, line: by
 
 
 def _accepts_old_line(
-    rewording: Rewording, slots: Sequence[Slot], values: Values, line: bytes, freedom: Freedom
+    rewording: Rewording, slots: Sequence[PlacedAtom], values: Values, line: bytes, freedom: Freedom
 ) -> bool:
     """Whether the new check matches the line as the old check describes it. Then it would be looser."""
     parts = [line[: rewording.fit.start]]
@@ -194,7 +196,7 @@ def _accepts_old_line(
     return searcher.find(rewording.check.directive, rewording.pattern, 0, len(old_line)) is not None
 
 
-def _swallows_a_dropped_word(rewording: Rewording, slots: Sequence[Slot]) -> bool:
+def _swallows_a_dropped_word(rewording: Rewording, slots: Sequence[PlacedAtom]) -> bool:
     """Whether a word that the check spelt out is still in the line, where only a wildcard would cover it."""
     dropped, covered = set(), set()
     for piece in rewording.fit.pieces:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from litcheck_harness.lit_adapter.shell_internals import read_files_in_bash
 from litcheck_harness.shell.inner.calls import InnerCalls, Watch, blamed, may_redefine
-from litcheck_harness.shell.records import CommandRecord, ShellError, Trace
+from litcheck_harness.shell.records import CommandRecord, LineLog, ShellError
 from litcheck_harness.shell.taps import Tap, pump
 from litcheck_harness.system.descriptors import pipe
 from litcheck_harness.system.launch import Launch
@@ -50,13 +50,13 @@ class BashRun:
             raise ShellError(refusal, unresolved=True)
         return status
 
-    def traces(self, status: int | None) -> list[Trace]:
+    def traces(self, status: int | None) -> list[LineLog]:
         """One for each line that was reached. The last has the script's status, which is None if it did not end."""
         stdout, stderr = (log.data for log in self._logs) if self._logs else (b"", b"")
         errors = self._errors_by_line(stderr)
         if status == 0:
             errors += [b""] * (len(self._lines) - len(errors))
-        traces = [Trace() for _ in errors]
+        traces = [LineLog() for _ in errors]
         for place, call in self._inner.take():
             traces[min(place, len(traces) - 1)].checks.append(call)
         for line, trace, own_errors in zip(self._lines, traces, errors, strict=False):

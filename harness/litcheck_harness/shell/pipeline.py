@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 from litcheck_harness.builtin_programs.call import Call, Reply
 from litcheck_harness.shell.invocation import Dialect, Invocation
-from litcheck_harness.shell.programs import Program, Tools, choose_program, needs_a_process, start
+from litcheck_harness.shell.programs import Program, ShellTools, choose_program, needs_a_process, start
 from litcheck_harness.shell.records import ShellError
 from litcheck_harness.shell.stage import Stage
 from litcheck_harness.shell.syntax import Command
@@ -27,7 +27,7 @@ class PipelineRun:
     """Commands are added from left to right. What is known of them can be read at any point."""
 
     dialect: Dialect
-    tools: Tools
+    tools: ShellTools
     opened: ExitStack
     capture: bool
     """Whether FileCheck is only given its input, and counts as passed."""

@@ -23,7 +23,7 @@ from litcheck_harness.tools.toolchain import EMBEDDED, Toolchain
 from litcheck_harness.tools.warm.servers import WarmPolicy
 
 
-class Tools(NamedTuple):
+class ShellTools(NamedTuple):
     toolbox: Toolbox
     toolchain: Toolchain
     warm: WarmPolicy
@@ -40,7 +40,9 @@ class Program(NamedTuple):
     """LLVM's own program, where the built-in stands in for one."""
 
 
-def choose_program(invocation: Invocation, dialect: Dialect, tools: Tools, follows_another: bool = False) -> Program:
+def choose_program(
+    invocation: Invocation, dialect: Dialect, tools: ShellTools, follows_another: bool = False
+) -> Program:
     if invocation.builtin:
         return Program(invocation.argv, builtin=invocation.builtin)
     if invocation.wrappers or invocation.limiter or os.path.basename(invocation.argv[0]) == "not":
@@ -68,7 +70,7 @@ def needs_a_process(invocation: Invocation) -> bool:
     )
 
 
-def start(program: Program, launch: Launch, dialect: Dialect, tools: Tools) -> Process:
+def start(program: Program, launch: Launch, dialect: Dialect, tools: ShellTools) -> Process:
     try:
         if program.builtin:
             return fork(launch, partial(_run_as_process, program, launch, tools.stand_ins))

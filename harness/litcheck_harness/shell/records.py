@@ -51,7 +51,7 @@ class CheckCall(NamedTuple):
 
 
 @dataclass
-class Trace:
+class LineLog:
     """Filled as a line runs, so that what came before an error or a timeout is kept."""
 
     commands: list[CommandRecord] = field(default_factory=list)

@@ -7,8 +7,8 @@ from importlib import import_module
 from litcheck_harness.shell.inner.calls import InnerCalls, Watch, blamed
 from litcheck_harness.shell.invocation import Dialect
 from litcheck_harness.shell.pipeline import PipelineRun
-from litcheck_harness.shell.programs import Tools
-from litcheck_harness.shell.records import CommandRecord, ShellError, Trace
+from litcheck_harness.shell.programs import ShellTools
+from litcheck_harness.shell.records import CommandRecord, LineLog, ShellError
 from litcheck_harness.shell.syntax import Pipeline
 from litcheck_harness.shell.taps import Tap, pump
 from litcheck_harness.tools.toolchain import EMBEDDED
@@ -16,7 +16,7 @@ from litcheck_harness.tools.warm.servers import WarmPolicy
 
 
 class Shell:
-    def __init__(self, dialect: Dialect, tools: Tools, pipefail: bool) -> None:
+    def __init__(self, dialect: Dialect, tools: ShellTools, pipefail: bool) -> None:
         self._dialect = dialect
         self.tools = tools
         self._pipefail = pipefail
@@ -54,7 +54,7 @@ class Shell:
         if EMBEDDED in self.tools.toolchain.replacements.values():
             _ = self.tools.toolbox.llvm
 
-    def run(self, pipelines: Sequence[Pipeline], trace: Trace, watch: Watch) -> int:
+    def run(self, pipelines: Sequence[Pipeline], trace: LineLog, watch: Watch) -> int:
         """The line's exit status. Raises ShellError."""
         if any(pipeline.joined_by == "&" for pipeline in pipelines):
             raise ShellError("unsupported shell operator: '&'", unresolved=True)
@@ -67,7 +67,7 @@ class Shell:
                     raise ShellError(refusal, unresolved=True)
         return status
 
-    def _run_pipeline(self, pipeline: Pipeline, trace: Trace, watch: Watch) -> int:
+    def _run_pipeline(self, pipeline: Pipeline, trace: LineLog, watch: Watch) -> int:
         inner = InnerCalls(self.tools.stand_ins)
         with ExitStack() as opened:
             run = PipelineRun(self._dialect, self.tools, opened, watch is Watch.CAPTURE, self._lingering)
@@ -88,7 +88,7 @@ class Shell:
         return next((record.status for record in reversed(deciding) if record.status), 0)
 
 
-def _write_down(run: PipelineRun, inner: InnerCalls, trace: Trace) -> list[CommandRecord]:
+def _write_down(run: PipelineRun, inner: InnerCalls, trace: LineLog) -> list[CommandRecord]:
     records = [stage.record() for stage in run.stages]
     records = [record._replace(argv=inner.as_written(record.argv)) for record in records]
     inner_calls = [call for _, call in inner.take()]

@@ -19,7 +19,7 @@ class Compilation(NamedTuple):
     words: Sequence[str]
 
 
-class Declaration(NamedTuple):
+class TargetDeclaration(NamedTuple):
     target: Target
     off: frozenset[str]
     """Instruction selectors that it switches off."""
@@ -31,7 +31,7 @@ class Declaration(NamedTuple):
             return False
         return not self.others or self.others <= _all_readings(command.words)
 
-    def is_wider_than(self, other: "Declaration") -> bool:
+    def is_wider_than(self, other: "TargetDeclaration") -> bool:
         return self != other and other.target.has(self.target) and self.others <= other.others and self.off <= other.off
 
     @property
@@ -40,11 +40,11 @@ class Declaration(NamedTuple):
         return bool(self.target.cpu) and not (self.target.features or self.target.selector or self.off or self.others)
 
 
-def declaration(flags: Sequence[str]) -> Declaration:
+def declaration(flags: Sequence[str]) -> TargetDeclaration:
     settings, target = _settings(flags), read_target(flags)
     off = frozenset(name for name in SELECTORS if settings.get(name) == "0")
     others = {name: value for name, value in settings.items() if name not in _READ or not target}
-    return Declaration(target, off, frozenset((name, value) for name, value in others.items() if name not in off))
+    return TargetDeclaration(target, off, frozenset((name, value) for name, value in others.items() if name not in off))
 
 
 def _settings(words: Sequence[str]) -> dict[str, str]:

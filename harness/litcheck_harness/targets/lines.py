@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from litcheck_harness.suite.script import Script
 from litcheck_harness.targets import data_flow
 from litcheck_harness.targets.compilations import Module, compilations
-from litcheck_harness.targets.declared import Compilation, Declaration, Declared, declaration
+from litcheck_harness.targets.declared import Compilation, Declared, TargetDeclaration, declaration
 from litcheck_harness.targets.processors import canonical
 from litcheck_harness.targets.target import Target
 
@@ -48,7 +48,7 @@ def assign_targets(script: Script, declared: Declared) -> list[LineTargets]:
     return lines
 
 
-def _traced(script: Script, declarations: Mapping[str, Declaration]) -> Iterator[LineTargets]:
+def _traced(script: Script, declarations: Mapping[str, TargetDeclaration]) -> Iterator[LineTargets]:
     module = Module(script.original or script.source)
     lines: list[LineTargets] = []
     for line, sources in zip(script.lines, data_flow.sources(script), strict=True):
@@ -76,7 +76,7 @@ def _likely_sources(script: Script, earlier: Sequence[LineTargets]) -> frozenset
     return frozenset(makers).difference(*(line.sources for line in earlier)) or frozenset([len(earlier) - 1])
 
 
-def _has_target(command: Compilation, declarations: Mapping[str, Declaration]) -> bool:
+def _has_target(command: Compilation, declarations: Mapping[str, TargetDeclaration]) -> bool:
     return bool(command.target) or any(each.fits(command) for each in declarations.values())
 
 
@@ -87,7 +87,7 @@ def _telling(commands: Sequence[Compilation]) -> list[Compilation]:
 
 
 def _names(
-    line: LineTargets, in_test: Sequence[Target], declarations: Mapping[str, Declaration]
+    line: LineTargets, in_test: Sequence[Target], declarations: Mapping[str, TargetDeclaration]
 ) -> Iterator[tuple[str, str]]:
     """Each with its processor."""
     for command in line.commands:
@@ -106,7 +106,7 @@ def _names(
             yield " ".join([processor, *_details(target, in_test)]), processor
 
 
-def _processor_name(target: Target, declarations: Mapping[str, Declaration]) -> str:
+def _processor_name(target: Target, declarations: Mapping[str, TargetDeclaration]) -> str:
     """As litcheck.yaml calls it, if it does."""
     cpu = canonical(target.cpu)
     names = (name for name, each in declarations.items() if each.is_a_processor and canonical(each.target.cpu) == cpu)

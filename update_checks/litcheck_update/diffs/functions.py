@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
 from litcheck_harness.causes.difference import Difference
-from litcheck_harness.filecheck import DirectiveKind, Event, Outcome
+from litcheck_harness.filecheck import DirectiveKind, Event, MatchType
 from litcheck_harness.noise.prover import Prover
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reports.diagnostic import Diagnostic, Row, at_most
@@ -32,7 +32,7 @@ def function_diffs(preview: Preview, failed: FailedCheck, most: int | None) -> F
     old, new = _by_function(preview, patch.saved.lines), _by_function(preview, patch.lines)
     diffs = list(islice(_diffs(preview, old, new, failures), most))
     spelt = spellings([diff.new_checks for diff in diffs], failed.output)
-    prover = Prover(patch.kind, patch.lines)
+    prover = Prover(patch.kind.name, patch.lines)
     diagnostics = []
     explained: set[int] = set()
     for diff, spelling in zip(diffs, spelt, strict=True):
@@ -146,7 +146,7 @@ def _moved(preview: Preview, old: dict[str, _Checks]) -> Iterator[Diagnostic]:
 
 def _awaits_a_failed_definition(event: Event, functions: dict[str, _Checks]) -> bool:
     """A variable lacks its value also when the check that defines it has failed, which is reported there."""
-    if event.outcome is not Outcome.INVALID:
+    if event.outcome is not MatchType.INVALID:
         return False
     texts = "\n".join(check.text for checks in functions.values() for check in checks.values())
     return all(f"[[{block.uses.decode()}:" in texts for block in event.pattern.blocks if block.uses)

@@ -10,6 +10,7 @@ from litcheck_harness.problem import Problem
 from litcheck_harness.reading.note import find_note
 from litcheck_harness.reports.explanation import FailedCheck
 from litcheck_harness.suite.script import NotRunnable, read_script
+from litcheck_harness.suite.settings import Settings
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_update.generators.preset import Preset
@@ -22,14 +23,14 @@ from litcheck_update.running.matching import CheckMatcher
 from litcheck_update.running.result import RunResult
 from litcheck_update.running.runner import GeneratorTools, TestRunner
 from litcheck_update.testfile.flags import BadFlags
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 from litcheck_update.testfile.saved import SavedTest, decode, encode, read_test
 
 
 class Preview(NamedTuple):
     patch: Patch
     kind: Kind
-    options: Options
+    options: UpdateOptions
     printed: Sequence[str]
     """The functions of the output, in its order."""
 
@@ -60,15 +61,14 @@ class Previewer:
             if command.call is failed.call and not command.run.check_part:
                 run = replace(command.run, output=decode(failed.output).replace("\r\n", "\n"))
                 tools = GeneratorTools(runner, replace(result, commands=[replace(command, run=run)]))
-                return _preview(SavedTest(runner.saved.path, failed.text), run, tools)
+                saved = SavedTest(runner.saved.path, failed.text)
+                kind = _kind_for(run, saved, self._test.suite.settings)
+                return _preview(saved, kind, run, tools) if kind else None
         return None
 
 
-def _preview(saved: SavedTest, run: Run, tools: GeneratorTools) -> Preview | None:
+def _preview(saved: SavedTest, kind: Kind, run: Run, tools: GeneratorTools) -> Preview | None:
     """The command is taken alone, so that no other RUN line can dispute its prefixes."""
-    kind = _kind_for(run, saved)
-    if kind is None:
-        return None
     try:
         source = kind.read(saved.path, saved.lines, {})
         candidate = kind.generate(Task(kind, source, [run], [], (), tools), Preset.SAFE)
@@ -76,13 +76,13 @@ def _preview(saved: SavedTest, run: Run, tools: GeneratorTools) -> Preview | Non
         return None
     printed = list(candidate.generator.printed_by[run])
     prefixes = CommandPrefixes((), run.prefixes, run.prefixes)
-    patch = Patch(saved, encode("\n".join(candidate.lines)), kind.name, [prefixes], frozenset(printed))
+    patch = Patch(saved, encode("\n".join(candidate.lines)), kind, [prefixes], frozenset(printed))
     return Preview(patch, kind, source.options, printed)
 
 
-def _kind_for(run: Run, saved: SavedTest) -> Kind | None:
+def _kind_for(run: Run, saved: SavedTest, settings: Settings) -> Kind | None:
     """Some RUN lines of a test may print another language than its NOTE line stands for."""
-    noted = kind_named_in(find_note(saved.lines))
+    noted = kind_named_in(find_note(saved.lines), settings)
     if noted is None:
         return None
     printed = kind_of(run)

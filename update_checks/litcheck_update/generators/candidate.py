@@ -162,7 +162,9 @@ class Candidate:
         return modules
 
 
-def candidate_in_own_style(generator: Callable[[Task, Preset], CheckGenerator], task: Task, preset: Preset) -> Candidate:
+def candidate_in_own_style(
+    generator: Callable[[Task, Preset], CheckGenerator], task: Task, preset: Preset
+) -> Candidate:
     """The usual style, changed on each point where that keeps more of the old checks. Raises CannotGenerate."""
     best = Candidate(generator(replace(task, style=Style()), preset))
     tried = set()

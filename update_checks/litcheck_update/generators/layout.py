@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 HAND_WRITTEN = ("NOT", "DAG", "COUNT")
 """The directives that no script of LLVM's writes."""
@@ -16,7 +16,7 @@ class Site:
     name: str
     at: int
     """The line that its checks go before."""
-    options: Options
+    options: UpdateOptions
     end: int | None = None
     """The line after the function, for the checks of functions that the test does not define."""
     frozen: bool = False

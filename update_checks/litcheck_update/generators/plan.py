@@ -15,7 +15,7 @@ from litcheck_harness.causes.diff import longest_rising
 from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.generators.prefixes import Choice, Key, Reconcile, exact_cover
 from litcheck_update.generators.task import Function, Run
-from litcheck_update.testfile.source import Source
+from litcheck_update.testfile.source import TestSource
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Slot:
 def plan_in_output_order(
     functions: Mapping[Run, Mapping[Key, Function]],
     layout: Layout,
-    source: Source,
+    source: TestSource,
     sharing: Mapping[str, Sequence[Run]],
     reconcile: Reconcile,
 ) -> Iterator[Slot]:
@@ -48,7 +48,7 @@ def plan_in_output_order(
 
 
 def _sites_in(
-    order: Sequence[Key], places: Mapping[Key, int], layout: Layout, source: Source
+    order: Sequence[Key], places: Mapping[Key, int], layout: Layout, source: TestSource
 ) -> Iterator[tuple[Key, Site, bool]]:
     """As many functions as can keep their own site. The others go between functions, and come with True."""
     sites = {key: layout.sites[places[key]] for key in order if key in places}

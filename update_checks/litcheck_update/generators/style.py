@@ -8,7 +8,7 @@ from litcheck_update.testfile.options import NEWER_SCRIPTS
 
 
 @dataclass(frozen=True)
-class Change:
+class StyleChange:
     """One such point. A test's old checks show on which side of it they were written."""
 
     name: str
@@ -25,10 +25,10 @@ class Change:
 class Style:
     """Good for one candidate."""
 
-    unusual: frozenset[Change] = frozenset()
-    consulted: dict[Change, None] = field(default_factory=dict)
+    unusual: frozenset[StyleChange] = frozenset()
+    consulted: dict[StyleChange, None] = field(default_factory=dict)
     """Those that the candidate depends on, in order."""
 
-    def has(self, change: Change, *, usually: bool) -> bool:
+    def has(self, change: StyleChange, *, usually: bool) -> bool:
         self.consulted[change] = None
         return usually != (change in self.unusual)

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Protocol
 from litcheck_harness import filecheck
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import Extent
-from litcheck_update.generators.style import Change, Style
-from litcheck_update.testfile.options import Options
-from litcheck_update.testfile.source import Source
+from litcheck_update.generators.style import Style, StyleChange
+from litcheck_update.testfile.options import UpdateOptions
+from litcheck_update.testfile.source import TestSource
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ class Function:
     """The offsets in the output of all that it stands for, before any filter."""
 
 
-class Reply(NamedTuple):
+class ToolReply(NamedTuple):
     output: str
     """What FileCheck is given."""
     log: str
@@ -82,7 +82,7 @@ class Tools(Protocol):
     def ask(self, run: Run, argv: Sequence[str]) -> str:
         """Runs a variant of a run's command on the test's present text, and gives its output. Raises CannotGenerate."""
 
-    def rerun(self, run: Run, lines: Sequence[str]) -> Reply:
+    def rerun(self, run: Run, lines: Sequence[str]) -> ToolReply:
         """Runs a run's RUN line on other lines than the test's, whether or not it fails. Raises CannotGenerate."""
 
 
@@ -101,9 +101,9 @@ class KindOfTask(Protocol):
 
     def is_about(self, subject: str | None, function: str) -> bool: ...
 
-    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool: ...
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: UpdateOptions) -> bool: ...
 
-    def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool: ...
+    def could_be_block(self, checks: Sequence[CheckLine], options: UpdateOptions) -> bool: ...
 
     def could_label_a_function(self, label: str) -> bool: ...
 
@@ -111,7 +111,7 @@ class KindOfTask(Protocol):
 @dataclass(frozen=True)
 class Task:
     kind: KindOfTask
-    source: Source
+    source: TestSource
     runs: Sequence[Run]
     others: Sequence[Run]
     """Those that get no checks here."""
@@ -126,7 +126,7 @@ class Task:
     def varies(self, number: str) -> bool:
         return any(number in run.addresses for run in self.runs)
 
-    def follows(self, change: Change) -> bool:
+    def follows(self, change: StyleChange) -> bool:
         """Whether to write the newer way."""
         return self.style.has(change, usually=self.source.options.version >= change.usual_from)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import compress
 
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 _REGEX = re.compile(r"\{\{(?:(?P<escaped>(?:\\.)+)|\[(?P<defused>[:.])\]|.*?)\}\}")
 ANY_ADDRESS = "0x{{[0-9a-f]+}}"
@@ -16,7 +16,7 @@ _OPENING_LETTER = re.compile(r"\S[ \t]+")
 _TRAILING_ATTRIBUTES = re.compile(r"(?<![ \t])(?:[ \t]|#\d+)+$")
 
 
-def filter_lines(lines: Sequence[str], options: Options) -> Sequence[str]:
+def filter_lines(lines: Sequence[str], options: UpdateOptions) -> Sequence[str]:
     if not options.filters:
         return lines
     kept = list(compress(lines, filter_verdicts(lines, options)))
@@ -25,7 +25,7 @@ def filter_lines(lines: Sequence[str], options: Options) -> Sequence[str]:
     return kept
 
 
-def filter_verdicts(lines: Sequence[str], options: Options) -> list[bool]:
+def filter_verdicts(lines: Sequence[str], options: UpdateOptions) -> list[bool]:
     """Whether each line stays, as far as --filter-out-after lets any. The first filter that matches a line decides."""
     endings = []
     rules = []

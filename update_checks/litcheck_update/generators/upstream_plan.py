@@ -10,11 +10,11 @@ from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.generators.plan import Slot
 from litcheck_update.generators.prefixes import Choice, Reconcile
 from litcheck_update.generators.task import Function, Run
-from litcheck_update.testfile.source import Source
+from litcheck_update.testfile.source import TestSource
 
 
 def plan_as_upstream(
-    functions: Mapping[Run, Sequence[Function] | None], layout: Layout, source: Source, reconcile: Reconcile
+    functions: Mapping[Run, Sequence[Function] | None], layout: Layout, source: TestSource, reconcile: Reconcile
 ) -> Iterator[Slot]:
     table = _PrefixTable(functions, reconcile)
     if source.options.include_generated_funcs:

@@ -19,8 +19,8 @@ from litcheck_update.kinds.llvm import names as llvm_names
 from litcheck_update.kinds.script import UpstreamScript, version_for_new_test
 from litcheck_update.testfile.flags import FILTERS, SWITCHES, Flag, read_flags
 from litcheck_update.testfile.note_format import NoteFormat
-from litcheck_update.testfile.options import Options, Settings
-from litcheck_update.testfile.source import Source
+from litcheck_update.testfile.options import Settings, UpdateOptions
+from litcheck_update.testfile.source import TestSource
 
 _LEADER_OF_LLVM_TEST = {".ll": ";", ".mir": "#", ".txt": "#", ".s": "//"}
 
@@ -64,7 +64,7 @@ class Kind(Language, ABC):
         """Whether the command says that its output is of this kind, though that may look like another's."""
         return False
 
-    def takes(self, run: Run, options: Options) -> bool:
+    def takes(self, run: Run, options: UpdateOptions) -> bool:
         """If it takes some of a test's runs by their commands, only those get checks. Otherwise the output decides."""
         return self.script is not None and self.script.takes(run, options)
 
@@ -81,13 +81,13 @@ class Kind(Language, ABC):
         """What a test with no NOTE line starts from."""
         return {"version": version_for_new_test(runs, tools)} if self.script else {}
 
-    def rearranges(self, source: Source) -> bool:
+    def rearranges(self, source: TestSource) -> bool:
         """Whether the test's flags ask for its code to be sorted, thinned out or added to."""
         return False
 
     # Reading a test.
 
-    def read(self, path: str, lines: Sequence[str], given: Settings) -> Source:
+    def read(self, path: str, lines: Sequence[str], given: Settings) -> TestSource:
         """`given` comes from the command line. Raises BadFlags."""
         note = find_note(lines)
         noted = self.noted(note) if note and self.wrote(note) else None
@@ -140,7 +140,7 @@ class Kind(Language, ABC):
 
     # Which old checks may be generated ones. Any other is someone's own, and an update keeps it.
 
-    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: UpdateOptions) -> bool:
         """Whether its generator might have put this check after that one of the same function and prefix."""
         if check.suffix in HAND_WRITTEN or check.literal:
             return False
@@ -154,7 +154,7 @@ class Kind(Language, ABC):
             return not check.text.startswith("declare ")
         return previous is not None
 
-    def could_skip_to(self, text: str, previous: CheckLine | None, options: Options) -> bool:
+    def could_skip_to(self, text: str, previous: CheckLine | None, options: UpdateOptions) -> bool:
         """Whether its generator might have made a plain check of this text."""
         if not self.tests_are_llvm:
             return True
@@ -164,7 +164,7 @@ class Kind(Language, ABC):
         """Whether it is as the generator writes the label of some function, and not that of data or of a block."""
         return self.tests_are_llvm and llvm_names.is_function_label(label)
 
-    def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool:
+    def could_be_block(self, checks: Sequence[CheckLine], options: UpdateOptions) -> bool:
         """Whether these might be all that it wrote of a function."""
         if not self.tests_are_llvm or options.filters:
             return True

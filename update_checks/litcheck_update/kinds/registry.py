@@ -1,12 +1,12 @@
 """The kinds, and which of them an output or a NOTE line calls for."""
 
-from litcheck_harness.problem import Problem
-from litcheck_harness.suite.settings import Settings
-from litcheck_update.kinds.declared.kind import DeclaredKind
 from importlib import import_module
 
+from litcheck_harness.problem import Problem
 from litcheck_harness.reading.note import Note
+from litcheck_harness.suite.settings import Settings
 from litcheck_update.generators.task import Run
+from litcheck_update.kinds.declared.kind import DeclaredKind
 from litcheck_update.kinds.kind import Kind
 
 # Each module has a `KIND`. In order of precedence: machine IR holds IR, and an analysis may be followed by it.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from litcheck_update.generators.task import CannotGenerate, Run, Tools
 from litcheck_update.testfile.flags import Flag
-from litcheck_update.testfile.options import NEW_FILE_VERSION, NEWER_SCRIPTS, Options
+from litcheck_update.testfile.options import NEW_FILE_VERSION, NEWER_SCRIPTS, UpdateOptions
 
 _LLVM_TOOL = re.compile(r"(?:opt|llc|clang|flang|llvm|mlir)\b")
 _RELEASE = re.compile(r"(?:LLVM|lang) version (\d+)")
@@ -31,7 +31,7 @@ class UpstreamScript:
         """As a NOTE line names it."""
         return f"utils/{self.name}"
 
-    def takes(self, run: Run, options: Options) -> bool:
+    def takes(self, run: Run, options: UpdateOptions) -> bool:
         if run.negated or not run.piped_from:
             return False
         if len(run.piped_from) > 1 and not self.takes_pipelines:

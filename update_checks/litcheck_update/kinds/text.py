@@ -1,6 +1,5 @@
 """Checks of any command's output, line by line."""
 
-from litcheck_update.generators.literals import Literals
 import re
 from collections.abc import Collection, Iterator, Sequence
 
@@ -8,11 +7,12 @@ from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import WHOLE_OUTPUT
 from litcheck_update.generators.generator import CheckGenerator
 from litcheck_update.generators.layout import Layout, Site
+from litcheck_update.generators.literals import Literals
 from litcheck_update.generators.prefixes import Choice
 from litcheck_update.generators.task import Function, Run
 from litcheck_update.generators.text import collapse_gaps, filter_lines, split_lines
 from litcheck_update.kinds.kind import Kind
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 from litcheck_update.testfile.parts import parts_of
 
 ANY_TEXT = "{{[!-~]}}"
@@ -95,7 +95,7 @@ class TextKind(Kind):
     def recognises(self, output: str) -> bool:
         return True
 
-    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: UpdateOptions) -> bool:
         if check.suffix:
             return check.suffix in ("NEXT", "EMPTY") or (check.suffix, check.text) == ("NOT", ANY_TEXT)
         return previous is None or previous.suffix == "NOT" or options.filtered

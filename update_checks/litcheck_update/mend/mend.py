@@ -1,6 +1,5 @@
 """Mends one test, up to the point of writing it: its `expected-` comments, then its checks, then the validator."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +12,7 @@ from litcheck_harness.reports.explain.warnings import tool_warnings
 from litcheck_harness.suite.script import NotRunnable, Script, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_update.kinds.registry import kind_named_in, kind_of
+from litcheck_update.kinds.registry import KINDS, kind_for_suffix, kind_named_in, kind_of
 from litcheck_update.mend import expectations
 from litcheck_update.mend.checks import OldOutputs, checker_run, lines_read_by, mended_checks
 from litcheck_update.mend.results import Mended, Unmended
@@ -45,7 +44,7 @@ def mend_test(
     if isinstance(saved, Problem):
         return saved
     note = find_note(saved.lines)
-    if note and (kind_named_in(note) or not named):
+    if note and (kind_named_in(note, test.suite.settings) or not named):
         return Skipped("generated", "its checks are generated; `litcheck update` writes them")
     script = read_script(test)
     if isinstance(script, NotRunnable):
@@ -139,12 +138,12 @@ class _Job:
 
     def _validated(self, result: RunResult, lines: list[str], warnings: Sequence[str]) -> Mended | Skipped | Problem:
         saved, permissions = self.saved, Permissions(is_mend=True)
-        patch = _patch(saved, result, lines)
+        patch = self._patch(result, lines)
         if self.request.accepts:
             wanted = self.request.accepts(patch)
             others = {change.function for change in patch.changes}.difference(wanted)
             if others:
-                patch = _patch(saved, result, patch.only(wanted))
+                patch = self._patch(result, patch.only(wanted))
                 permissions = replace(permissions, only_functions=wanted)
         before = replace(result, lines=saved.lines)
         after = self.runner.run_after(result, patch.lines)
@@ -160,6 +159,18 @@ class _Job:
         ):
             return problem
         return Mended(valid, warnings)
+
+    def _patch(self, result: RunResult, lines: Sequence[str]) -> Patch:
+        targets = {record.line.line: record.targets for record in result.transcript.lines}
+        commands = []
+        for command in result.commands:
+            prefixes = command.run.prefixes
+            commands.append(CommandPrefixes(targets.get(command.run.line, ()), prefixes, prefixes))
+        kind = kind_for_suffix(self.saved.path, self.runner.test.suite.settings)
+        if kind is None:
+            kinds = [kind_of(command.run) for command in result.commands]
+            kind = max(kinds, key=kinds.count, default=KINDS["text"])
+        return Patch(self.saved, self.saved.render(lines), kind, commands)
 
 
 def _has_stale_checks(result: RunResult) -> bool:
@@ -178,12 +189,3 @@ def _has_other_checkers(result: RunResult) -> bool:
     """Whether a FileCheck reads another file than the test, or is meant to fail. Only a real run gives its verdict."""
     own = sum(not command.branch and not command.call.negated for command in result.commands)
     return sum(len(record.checks) for record in result.transcript.lines) > own
-
-
-def _patch(saved: SavedTest, result: RunResult, lines: Sequence[str]) -> Patch:
-    kinds = Counter(kind_of(command.run).name for command in result.commands)
-    targets = {record.line.line: record.targets for record in result.transcript.lines}
-    commands = []
-    for command in result.commands:
-        commands.append(CommandPrefixes(targets.get(command.run.line, ()), command.run.prefixes, command.run.prefixes))
-    return Patch(saved, saved.render(lines), kinds.most_common(1)[0][0] if kinds else "text", commands)

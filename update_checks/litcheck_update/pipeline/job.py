@@ -14,7 +14,7 @@ from litcheck_update.running.result import CommandKey, RunResult
 from litcheck_update.running.runner import GeneratorTools, TestRunner
 from litcheck_update.testfile.flags import BadFlags
 from litcheck_update.testfile.options import Settings
-from litcheck_update.testfile.source import Source
+from litcheck_update.testfile.source import TestSource
 from litcheck_update.validate.proposal import Permissions, Proposal
 from litcheck_update.validate.validator import first_problem
 
@@ -82,7 +82,7 @@ class UpdateJob:
         proposal = Proposal(self.path, self.first_kind or self.kind, before, after, self.permissions, only)
         return first_problem(proposal, self.runner.saved)
 
-    def unheeded_flags(self, lines: Sequence[str], source: Source) -> Iterator[str]:
+    def unheeded_flags(self, lines: Sequence[str], source: TestSource) -> Iterator[str]:
         names = {flag.setting: flag.name for flag in reversed(ALL_FLAGS)}
         noted = self.kind.noted(find_note(lines))
         for setting, value in self.given.items():

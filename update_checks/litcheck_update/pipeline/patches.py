@@ -13,7 +13,7 @@ from litcheck_update.testfile.trailer import with_trailer
 
 
 def patch_between(job: UpdateJob, before: RunResult, after: RunResult) -> Patch:
-    patch = Patch.of(job.runner.saved, after.lines, job.kind.name)
+    patch = Patch.of(job.runner.saved, after.lines, job.kind)
     if patch.is_empty:
         return patch
     defined = job.kind.defined_in(after.lines)

@@ -11,7 +11,7 @@ from litcheck_update.generators.task import Run, Task
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import KINDS, kind_of
 from litcheck_update.running.commands import CheckCommand
-from litcheck_update.testfile.options import Options, Settings
+from litcheck_update.testfile.options import Settings, UpdateOptions
 
 _PLACEHOLDER = "{{.*}}"
 _MOST_UNASKED_TEXT_LINES = 300
@@ -27,7 +27,7 @@ def kind_for_new_test(commands: Sequence[CheckCommand], given: Settings) -> Kind
     return next((kind for kind in possible if not kind.must_be_asked_for), None)
 
 
-def commands_to_generate(kind: Kind, options: Options, commands: Sequence[CheckCommand]) -> list[CheckCommand]:
+def commands_to_generate(kind: Kind, options: UpdateOptions, commands: Sequence[CheckCommand]) -> list[CheckCommand]:
     """Those that LLVM's script takes. If there are none, all whose output is of the kind."""
     commands = [command for command in commands if not command.is_of_resources]
     taken = [command for command in commands if kind.takes(command.run, options)]

@@ -17,7 +17,7 @@ from litcheck_update.retargeting import blocks
 from litcheck_update.retargeting.copies import choose_prefixes, copies_of, with_copies
 from litcheck_update.retargeting.guard import Inapplicable, staleness, verified
 from litcheck_update.retargeting.models import Model, models
-from litcheck_update.retargeting.naming import Names
+from litcheck_update.retargeting.naming import PrefixNames
 from litcheck_update.retargeting.wanted import Wanted
 from litcheck_update.running.commands import CheckCommand
 from litcheck_update.running.result import RunResult
@@ -64,7 +64,7 @@ def _name_of(model: Model, wanted: Wanted) -> str:
 class _Addition:
     def __init__(self, job: UpdateJob, old: RunResult, wanted: Wanted, model: Model) -> None:
         self._job, self._old, self._wanted, self._model = job, old, wanted, model
-        self._names = Names(wanted, model)
+        self._names = PrefixNames(wanted, model)
         self._copies = copies_of(model, wanted, old)
         self._positions = [
             count + sum(line.line <= copy.place for line in old.script.lines) for count, copy in enumerate(self._copies)

@@ -8,7 +8,7 @@ from litcheck_harness.shell.checkers import PREFIX_FLAG
 from litcheck_update.retargeting.commands import retargeted
 from litcheck_update.retargeting.families import rank
 from litcheck_update.retargeting.models import Model, TargetLine
-from litcheck_update.retargeting.naming import Names
+from litcheck_update.retargeting.naming import PrefixNames
 from litcheck_update.retargeting.wanted import AMDGCN, Axis, Wanted
 from litcheck_update.running.commands import CheckCommand
 from litcheck_update.running.result import RunResult
@@ -37,7 +37,7 @@ class Prefixes:
 
 def copies_of(model: Model, wanted: Wanted, current: RunResult) -> list[Copy]:
     """Lines that differ only in what the new target settles get one copy, that of the line nearest to it."""
-    names = Names(wanted, model)
+    names = PrefixNames(wanted, model)
     texts = {line: "\n".join(current.lines[line.line.line - 1 : line.line.last_line]) for line in model.lines}
     files = {name for text in texts.values() for name in _WRITTEN_FILE.findall(text)}
     places = dict(_places(model, wanted, current))
@@ -53,7 +53,7 @@ def copies_of(model: Model, wanted: Wanted, current: RunResult) -> list[Copy]:
     return sorted(copies.values(), key=lambda copy: copy.model.line.line)
 
 
-def _own_file(name: str, names: Names) -> str:
+def _own_file(name: str, names: PrefixNames) -> str:
     """`%t.gfx8` gives `%t.gfx9`, and `%t.s` gives `%t.gfx9.s`."""
     if renamed := names.renamed(name):
         return renamed.lower()
@@ -78,7 +78,9 @@ def _places(model: Model, wanted: Wanted, current: RunResult) -> Iterator[tuple[
         yield from ((line, place) for line in stretch)
 
 
-def choose_prefixes(copies: Sequence[Copy], names: Names, joined: Collection[str], current: RunResult) -> Prefixes:
+def choose_prefixes(
+    copies: Sequence[Copy], names: PrefixNames, joined: Collection[str], current: RunResult
+) -> Prefixes:
     """A prefix that is not joined gets a counterpart if it is the model's own, or if the line would have no other."""
     checks = [checked for copy in copies for checked in copy.checks]
     users = {prefix: [c for c in current.commands if prefix in c.run.prefixes] for prefix in current.prefixes}

@@ -33,7 +33,7 @@ def _words(trait: str) -> list[str]:
     return [*_HABITS.get(trait, "").split(), *([f"NO{plain}" if trait.startswith("-") else plain] if plain else [])]
 
 
-class Names:
+class PrefixNames:
     def __init__(self, wanted: Wanted, model: Model) -> None:
         self._wanted, self._model = wanted, model
         self._old, self._new = model.command.target, wanted.stated.target

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from litcheck_harness.targets.declared import Compilation, Declaration, Declared, declaration
+from litcheck_harness.targets.declared import Compilation, Declared, TargetDeclaration, declaration
 from litcheck_harness.targets.processors import canonical, generation
 from litcheck_harness.targets.target import SELECTORS
 
@@ -26,7 +26,7 @@ class Axis(Enum):
 class Wanted:
     name: str
     flags: Sequence[str]
-    stated: Declaration
+    stated: TargetDeclaration
     declared: Declared
 
     @property

@@ -18,7 +18,7 @@ from litcheck_harness.reading.language import WHOLE_OUTPUT
 from litcheck_harness.suite.script import NotRunnable, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_update.kinds.registry import KINDS
+from litcheck_update.kinds.registry import languages_of
 from litcheck_update.review.check_diff import CheckedText, diff_of_checks
 from litcheck_update.review.results import AfterPass, Change, UnnoticedGrowth
 from litcheck_update.review.running import Reviewed, review_test
@@ -33,7 +33,7 @@ def review_against(
     if isinstance(script, NotRunnable):
         return review_test(test, path, toolbox, old)
     old_build, new_build = BuildRunner(test, script, toolbox, old), BuildRunner(test, script, toolbox)
-    builds = BuildPair(new_build, old_build, list(KINDS.values()), versions)
+    builds = BuildPair(new_build, old_build, languages_of(test.path, test.suite.settings), versions)
 
     old_run = old_build.run(script.lines)
     new_run = new_build.run(script.lines)

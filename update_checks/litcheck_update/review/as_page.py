@@ -22,7 +22,7 @@ def as_page(review: Review, banner: str) -> str:
         for change in members:
             processors[id(change)].append(one_line(name))
     listed = [change for change in review.changes if review.groups_of(change)]
-    diffs = [each.diff for each in (*listed, *review.unnoticed)]
+    diffs = [change.diff for change in listed] + [growth.diff for growth in review.unnoticed]
     diffs += [change.after_pass.diff for change in listed if change.after_pass]
     limit = rows_of_each([len(diff) for diff in diffs])
     positions = {id(change): position for position, change in enumerate(listed)}

@@ -11,7 +11,6 @@ from litcheck_harness.causes.listing import CodeLine, read_listings
 from litcheck_harness.noise.prover import Prover
 from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import Language
-from litcheck_update.kinds.registry import KINDS
 from litcheck_update.patch import FunctionChange, Patch
 from litcheck_update.review.check_diff import CheckedText, checked_texts, diff_of_checks
 from litcheck_update.review.results import Change
@@ -30,13 +29,13 @@ _Checks = tuple[CheckLine, ...]
 
 def changes_in(patch: Patch) -> list[Change]:
     """Of a generated test. There is at least one."""
-    return function_changes(patch, Prover(patch.kind, patch.lines)) or [whole_file_change(patch)]
+    return function_changes(patch, Prover(patch.kind.name, patch.lines)) or [whole_file_change(patch)]
 
 
 def function_changes(patch: Patch, prover: Prover | None) -> list[Change]:
     found: list[Change] = []
     for function in patch.changes:
-        found += _changes(patch.saved.path, function, KINDS[patch.kind], prover)
+        found += _changes(patch.saved.path, function, patch.kind, prover)
     return found
 
 

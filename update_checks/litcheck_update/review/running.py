@@ -10,7 +10,6 @@ from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_update.kinds.registry import KINDS
 from litcheck_update.mend.mend import PASSING, MendRequest, mend_test
 from litcheck_update.mend.results import Mended, Unmended
 from litcheck_update.patch import Patch

@@ -73,8 +73,8 @@ def review_since(test: SuiteTest, file: Revised) -> Reviewed | Skipped | Problem
         *_as_changes(path, "the checks", _in_all_checks(commands, old, new, is_generated), is_generated),
     ]
     if is_generated or find_note(new.lines):
-        kind = kind_named_in(find_note(new.lines)) or kind_named_in(find_note(old.lines)) or KINDS["text"]
-        patch = Patch(old, new.content, kind.name, commands)
+        kind = kind_named_in(find_note(new.lines) or find_note(old.lines), test.suite.settings)
+        patch = Patch(old, new.content, kind or KINDS["text"], commands)
         changes += changes_in(patch) if patch.changes else ()
     return Reviewed(changes)
 

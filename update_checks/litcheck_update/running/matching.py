@@ -12,8 +12,8 @@ from litcheck_harness.filecheck import (
     Directive,
     DirectiveKind,
     Event,
+    MatchType,
     Options,
-    Outcome,
     Refusal,
     Source,
     match,
@@ -28,9 +28,9 @@ from litcheck_update.testfile.parts import only_part
 from litcheck_update.testfile.saved import encode
 
 _REASONS = {
-    Outcome.NOT_FOUND: "matches nothing in the output",
-    Outcome.WRONG_LINE: "matches on the wrong line of the output",
-    Outcome.EXCLUDED: "matches text that it forbids",
+    MatchType.NOT_FOUND: "matches nothing in the output",
+    MatchType.WRONG_LINE: "matches on the wrong line of the output",
+    MatchType.EXCLUDED: "matches text that it forbids",
 }
 _NO_INPUT = "FileCheck is given no input; the tool may print to standard error, or need -S"
 _REGEX_BLOCK = re.compile(rb"\{\{.*?\}\}|\[\[\w+:.*?\]\]")
@@ -58,16 +58,16 @@ class CheckTrace:
         for event in events:
             if event.outcome in FAILURES:
                 self._add_failure(event, matched)
-            elif event.outcome is not Outcome.LABEL_FOUND and event.directive.kind is not DirectiveKind.EOF:
+            elif event.outcome is not MatchType.LABEL_FOUND and event.directive.kind is not DirectiveKind.EOF:
                 if event.directive.line:
                     self.by_line[event.directive.line - 1].append(event)
-                if event.outcome is Outcome.MATCHED:
+                if event.outcome is MatchType.MATCHED:
                     matched.append(event.directive)
 
     def _add_failure(self, event: Event, matched: list[Directive]) -> None:
         directive = event.directive
         self.failures.append(_failure_in(event))
-        if event.outcome is Outcome.WRONG_LINE:
+        if event.outcome is MatchType.WRONG_LINE:
             self.by_line.pop(matched.pop().line - 1, None)
         was_tried = not event.faults
         if was_tried and directive.kind in BOUND and matched and matched[-1].kind is not DirectiveKind.LABEL:
@@ -102,7 +102,7 @@ class CheckTrace:
         """In the order of the output."""
         found = []
         for events in self.by_line.values():
-            found += [event for event in events if event.outcome is Outcome.MATCHED]
+            found += [event for event in events if event.outcome is MatchType.MATCHED]
         return sorted(found, key=lambda event: (event.start, event.end))
 
     @cached_property

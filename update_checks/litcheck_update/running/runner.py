@@ -29,7 +29,7 @@ from litcheck_harness.suite.script import (
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.toolchain import EMBEDDED
-from litcheck_update.generators.task import CannotGenerate, Reply, Run
+from litcheck_update.generators.task import CannotGenerate, Run, ToolReply
 from litcheck_update.kinds.registry import kind_of
 from litcheck_update.running.addresses import with_addresses
 from litcheck_update.running.branches import other_branches
@@ -101,7 +101,7 @@ class TestRunner:
                 raise CannotGenerate(self._problem(record, path).message)
             return decode(b"".join(command.stdout for command in record.commands))
 
-    def rerun(self, command: CheckCommand, lines: Sequence[str]) -> Reply:
+    def rerun(self, command: CheckCommand, lines: Sequence[str]) -> ToolReply:
         """Only the tools read these lines, so the file that holds them is no test, and lies apart."""
         run = command.run
         with tempfile.TemporaryDirectory(dir=self._temp_folder) as folder:
@@ -113,7 +113,7 @@ class TestRunner:
         if call is None or record.error:
             raise CannotGenerate(record.error or f"RUN at line {run.line} cannot be run on a part of the test")
         log = b"".join(producer.stderr for producer in call.producers)
-        return Reply(decode(call.input).replace("\r\n", "\n"), decode(log), str(path))
+        return ToolReply(decode(call.input).replace("\r\n", "\n"), decode(log), str(path))
 
     @property
     def _temp_folder(self) -> str | None:
@@ -240,6 +240,6 @@ class GeneratorTools:
     def ask(self, run: Run, argv: Sequence[str]) -> str:
         return self.runner.ask(self.result.lines, run, argv)
 
-    def rerun(self, run: Run, lines: Sequence[str]) -> Reply:
+    def rerun(self, run: Run, lines: Sequence[str]) -> ToolReply:
         command = next(command for command in self.result.commands if command.run is run)
         return self.runner.rerun(command, lines)

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, NoReturn
 
 from litcheck_harness.reading.note import ARGUMENTS
-from litcheck_update.testfile.options import Filter, Options, Settings
+from litcheck_update.testfile.options import Filter, Settings, UpdateOptions
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Flag:
         """For argparse."""
         return {"metavar": "NAME"}
 
-    def words(self, options: Options) -> Iterable[str]:
+    def words(self, options: UpdateOptions) -> Iterable[str]:
         """For the NOTE line, where the value is not the default."""
         value = str(options[self])
         yield _with_value(self.name, shlex.quote(value) if re.search(r"[\s'\"\\]", value) else value)
@@ -44,7 +44,7 @@ class Switch(Flag):
     def parsing(self) -> dict[str, Any]:
         return {"action": "store_const", "const": self.sets}
 
-    def words(self, options: Options) -> Iterable[str]:
+    def words(self, options: UpdateOptions) -> Iterable[str]:
         return [self.name] if options[self] == self.sets else []
 
 
@@ -60,7 +60,7 @@ class Regexes(Flag):
     def parsing(self) -> dict[str, Any]:
         return {"metavar": "REGEX", "nargs": "+", "type": _regex}
 
-    def words(self, options: Options) -> Iterable[str]:
+    def words(self, options: UpdateOptions) -> Iterable[str]:
         return [self.name, *map(_quoted, options[self])]
 
 
@@ -68,7 +68,7 @@ class _FilterFlag(Regexes):
     def parsing(self) -> dict[str, Any]:
         return {"metavar": "REGEX", "action": "append", "type": lambda text: Filter(self.name, _regex(text))}
 
-    def words(self, options: Options) -> Iterable[str]:
+    def words(self, options: UpdateOptions) -> Iterable[str]:
         """Their order matters, so the first speaks for all three."""
         return [_with_value(name, _quoted(pattern)) for name, pattern in options.filters if self is FILTERS[0]]
 
@@ -113,7 +113,7 @@ def read_flags(flags: Sequence[Flag], text: str, line: int) -> Settings:
         raise BadFlags(f"in {ARGUMENTS} {error}", line) from None
 
 
-def record(flags: Iterable[Flag], options: Options) -> list[str]:
+def record(flags: Iterable[Flag], options: UpdateOptions) -> list[str]:
     """The words that give these options again."""
     return [word for flag in flags if flag.recorded and options[flag] != flag.default for word in flag.words(options)]
 

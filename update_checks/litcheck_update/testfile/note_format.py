@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from litcheck_harness.reading.note import ARGUMENTS, MARK, Note, arguments_on, find_note, note_position
 from litcheck_update.testfile.flags import BadFlags, Flag, read_flags, record
-from litcheck_update.testfile.options import NEW_FILE_VERSION, NEWER_SCRIPTS, NEWEST_VERSION, Options, Settings
-from litcheck_update.testfile.source import Source
+from litcheck_update.testfile.options import NEW_FILE_VERSION, NEWER_SCRIPTS, NEWEST_VERSION, Settings, UpdateOptions
+from litcheck_update.testfile.source import TestSource
 from litcheck_update.testfile.trailer import TRAILER, listed_prefix, trailer_start
 
 _NumberedLines = list[tuple[int, str]]
@@ -22,7 +22,7 @@ class NoteFormat:
     stacks_notes: bool
     """Whether, as LLVM 21's script for machine IR does, it leaves a NOTE line with other flags below its own."""
 
-    def read(self, path: str, lines: Sequence[str], leader: str, given: Settings, noted: Settings | None) -> Source:
+    def read(self, path: str, lines: Sequence[str], leader: str, given: Settings, noted: Settings | None) -> TestSource:
         """`given` comes from the command line, and `noted` from a NOTE line of this generator. Raises BadFlags."""
         note = find_note(lines)
         options = self._options(lines, note, given, noted or {})
@@ -36,7 +36,7 @@ class NoteFormat:
         if self.has_trailer:
             kept = _without_trailer(kept, leader)
         kept = [(number, line) for number, line in kept if not self._is_old_note(line, new_note, options)]
-        return Source(
+        return TestSource(
             path,
             lines=[line for _, line in kept],
             numbers=[number for number, _ in kept],
@@ -50,10 +50,10 @@ class NoteFormat:
             keeps_note=new_note in lines[top : top + 1],
         )
 
-    def _options(self, lines: Sequence[str], note: Note | None, given: Settings, noted: Settings) -> Options:
+    def _options(self, lines: Sequence[str], note: Note | None, given: Settings, noted: Settings) -> UpdateOptions:
         """The NOTE line has the last word."""
         known = {flag.setting for flag in self.flags}
-        options = Options(version=1 if note else NEW_FILE_VERSION)
+        options = UpdateOptions(version=1 if note else NEW_FILE_VERSION)
         options = options.changed({setting: value for setting, value in given.items() if setting in known})
         options = options.changed(noted)
         if note is None and lines:
@@ -65,12 +65,12 @@ class NoteFormat:
             raise BadFlags(f"--version {options.version} is newer than {NEWEST_VERSION}, the last that litcheck knows")
         return options
 
-    def _note_line(self, leader: str, options: Options) -> str:
+    def _note_line(self, leader: str, options: UpdateOptions) -> str:
         line = f"{leader} {MARK}{self.generator}".lstrip()
         words = record(self.flags, options)
         return " ".join([line, ARGUMENTS, *words]) if words else line
 
-    def _is_old_note(self, line: str, new_note: str, options: Options) -> bool:
+    def _is_old_note(self, line: str, new_note: str, options: UpdateOptions) -> bool:
         if MARK not in line:
             return False
         if self.stacks_notes:

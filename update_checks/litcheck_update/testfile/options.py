@@ -28,7 +28,7 @@ class _Key(Protocol):
 
 
 @dataclass(frozen=True)
-class Options:
+class UpdateOptions:
     """Those that shared code heeds are fields. A kind reads its own as `options[FLAG]`."""
 
     version: int = 1
@@ -43,7 +43,7 @@ class Options:
     def __getitem__(self, flag: _Key) -> Any:
         return getattr(self, flag.setting, self.own.get(flag.setting, flag.default))
 
-    def changed(self, settings: Settings) -> "Options":
+    def changed(self, settings: Settings) -> "UpdateOptions":
         """Filters add up; for all else the newer value wins."""
         shared = {name: value for name, value in settings.items() if hasattr(self, name)}
         shared["filters"] = tuple(dict.fromkeys([*self.filters, *settings.get("filters", ())]))

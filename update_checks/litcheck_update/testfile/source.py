@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from litcheck_update.testfile.options import Options, Settings
+from litcheck_update.testfile.options import Settings, UpdateOptions
 
 
 @dataclass(frozen=True)
-class Source:
+class TestSource:
     path: str
     lines: Sequence[str]
     numbers: Sequence[int]
     """Of each line in the whole text, from 1."""
-    options: Options
+    options: UpdateOptions
     """Those at the top."""
     later: Mapping[int, Settings]
     """By its number, what each `UTC_ARGS` comment sets."""
@@ -32,7 +32,7 @@ class Source:
     """Whether it is not in the language that its kind's generator expects, as MLIR is that gives IR."""
 
     @cached_property
-    def options_at(self) -> list[Options]:
+    def options_at(self) -> list[UpdateOptions]:
         options = self.options
         found = []
         for number in self.numbers:
@@ -42,5 +42,5 @@ class Source:
         return found
 
     @property
-    def final_options(self) -> Options:
+    def final_options(self) -> UpdateOptions:
         return self.options_at[-1] if self.options_at else self.options

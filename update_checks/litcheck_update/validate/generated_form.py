@@ -12,7 +12,7 @@ from litcheck_harness.reading.checks import CheckLine
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.llvm.names import SECTIONS
 from litcheck_update.testfile.code import LINE_END, ParsedTest, wording
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 from litcheck_update.validate.proposal import ChecksByLine, Proposal
 
 _ALTERNATIVES = re.compile(r"\{\{[^{}]*[^\\{}]\|[^{}]*\}\}")
@@ -26,7 +26,7 @@ class _Line(NamedTuple):
     """Whether more than one blank follows its colon. Generators keep the indentation of the output."""
 
 
-def generated_lines(proposal: Proposal, kind: Kind, options: Options, *, has_note: bool) -> set[int]:
+def generated_lines(proposal: Proposal, kind: Kind, options: UpdateOptions, *, has_note: bool) -> set[int]:
     """From 0. A test that has no NOTE line must have a whole block, laid out just as the generator does it."""
     old_checks, new_checks = proposal.checks(kind)
     new_by_function: defaultdict[str | None, list[_Line]] = defaultdict(list)
@@ -63,7 +63,7 @@ def _blocks(lines: Sequence[str], checks: ChecksByLine) -> dict[tuple[str | None
 
 
 def _in_grammar(
-    kind: Kind, options: Options, name: str | None, block: Sequence[_Line], new: Sequence[_Line]
+    kind: Kind, options: UpdateOptions, name: str | None, block: Sequence[_Line], new: Sequence[_Line]
 ) -> list[_Line]:
     """A `-NEXT` counts only if the check on which it hangs does. `name` is the function's, if the test defines it."""
     new_wordings: Collection[str] = {wording(line.check.text) for line in new}
@@ -100,7 +100,7 @@ def _has_its_layout(old: Sequence[_Line], new: Sequence[_Line], *, has_note: boo
     return generator_pads and bool(old_padding) and all(old_padding) and old[0].check.text in new_labels
 
 
-def _was_tightened(line: _Line, old: Sequence[_Line], new: Sequence[_Line], options: Options) -> bool:
+def _was_tightened(line: _Line, old: Sequence[_Line], new: Sequence[_Line], options: UpdateOptions) -> bool:
     """Whether it is a `-NEXT` in a place where the generator writes a plain check."""
     if line.check.suffix != "NEXT":
         return False

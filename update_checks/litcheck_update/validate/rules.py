@@ -23,7 +23,7 @@ from litcheck_update.running.commands import CheckCommand
 from litcheck_update.running.result import without_prefixes
 from litcheck_update.testfile.code import ParsedTest, is_filler, wording
 from litcheck_update.testfile.flags import BadFlags
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 from litcheck_update.testfile.saved import encode, lines_of_ir
 from litcheck_update.validate.generated_form import generated_lines
 from litcheck_update.validate.proposal import ChecksByLine, Proposal, Violation
@@ -254,8 +254,8 @@ def _checked_functions(checks: ChecksByLine, command: CheckCommand) -> tuple[set
     return anything, body
 
 
-def _options(proposal: Proposal, kind: Kind, lines: Sequence[str]) -> Options:
+def _options(proposal: Proposal, kind: Kind, lines: Sequence[str]) -> UpdateOptions:
     try:
         return kind.read(proposal.path, lines, {}).options
     except BadFlags:
-        return Options()
+        return UpdateOptions()

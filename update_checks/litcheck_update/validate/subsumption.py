@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from litcheck_harness.causes.diff import common_lines
-from litcheck_harness.filecheck import DirectiveKind, Event, Outcome
+from litcheck_harness.filecheck import DirectiveKind, Event, MatchType
 from litcheck_harness.filecheck.resuming import BOUND
 from litcheck_update.running.matching import CheckTrace
 
@@ -45,7 +45,7 @@ class Subsumption:
 
     def holds_for(self, event: Event) -> bool:
         """For a match of an old check, or for the range in which an old `-NOT` found nothing."""
-        if event.outcome is Outcome.ABSENT:
+        if event.outcome is MatchType.ABSENT:
             return self._is_still_forbidden(event)
         if self._is_matched_alike(event):
             return True
@@ -174,7 +174,7 @@ class Subsumption:
         """The ranges of the new `-NOT` checks, by what they forbid."""
         found: dict[bytes, list[Event]] = {}
         for events in self.new.by_line.values():
-            if events[0].outcome is Outcome.ABSENT:
+            if events[0].outcome is MatchType.ABSENT:
                 found.setdefault(_with_values(events[0]), []).append(events[0])
         for events in found.values():
             events.sort(key=lambda event: (event.start, event.end))

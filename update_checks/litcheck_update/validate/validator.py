@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.problem import Problem
-from litcheck_update.kinds.registry import KINDS
 from litcheck_update.patch import Patch
 from litcheck_update.running.commands import CheckCommand
 from litcheck_update.running.result import RunResult
@@ -70,7 +69,7 @@ def validate(
         results = _run_both(runner, old_lines, patch.lines, before, after)
         if isinstance(results, Problem):
             return results
-        proposal = Proposal(saved.path, KINDS[patch.kind], *results, permissions)
+        proposal = Proposal(saved.path, patch.kind, *results, permissions)
         for violation in violations(proposal):
             if not violation.is_allowed:
                 return explain(violation, proposal, saved)

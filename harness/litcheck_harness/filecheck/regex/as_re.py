@@ -7,13 +7,13 @@ from litcheck_harness.filecheck.regex.nodes import (
     LINE_END,
     LINE_START,
     UNBOUNDED,
-    Anchor,
-    Choice,
+    Alternation,
+    ByteRun,
     Mark,
     Nodes,
     Reference,
     Regex,
-    Run,
+    RegexAnchor,
     byte_class,
 )
 
@@ -28,16 +28,18 @@ def compiled(regex: Regex) -> re.Pattern[bytes] | None:
     """
     nodes = _flattened(regex.nodes)
     marks = [node.slot for node in nodes if isinstance(node, Mark)]
-    turns = sum(isinstance(node, Choice) or (isinstance(node, Run) and node.least < node.most) for node in nodes)
+    turns = sum(
+        isinstance(node, Alternation) or (isinstance(node, ByteRun) and node.least < node.most) for node in nodes
+    )
     if turns > _MOST_TURNS or sorted(marks) != [*range(2, 2 * regex.groups + 2)]:
         return None
-    from_line_start, to_line_end = regex.nodes[0] == Anchor(LINE_START), regex.nodes[-1] == Anchor(LINE_END)
+    from_line_start, to_line_end = regex.nodes[0] == RegexAnchor(LINE_START), regex.nodes[-1] == RegexAnchor(LINE_END)
     parts = _parts(regex.nodes[from_line_start : len(regex.nodes) - to_line_end])
     return None if None in parts else re.compile(b"".join(filter(None, parts)))
 
 
 def _flattened(nodes: Nodes) -> Nodes:
-    inner = (_flattened(branch) for node in nodes if isinstance(node, Choice) for branch in node.branches)
+    inner = (_flattened(branch) for node in nodes if isinstance(node, Alternation) for branch in node.branches)
     return (*nodes, *(node for branch in inner for node in branch))
 
 
@@ -47,14 +49,14 @@ def _parts(nodes: Nodes) -> list[bytes | None]:
     for node in nodes:
         if isinstance(node, bytes):
             parts.append(re.escape(node))
-        elif isinstance(node, Run):
+        elif isinstance(node, ByteRun):
             most = b"" if node.most == UNBOUNDED else b"%d" % node.most
             parts.append(b"%s{%d,%s}" % (byte_class(node.members), node.least, most))
         elif isinstance(node, Mark):
             parts.append(b")" if node.slot % 2 else b"(")
         elif isinstance(node, Reference):
             parts.append(b"(?:\\%d)" % node.group)
-        elif isinstance(node, Choice):
+        elif isinstance(node, Alternation):
             for index, branch in enumerate(node.branches):
                 parts += [b"|" if index else b"(?:", *_parts(branch)]
             parts.append(b")")

@@ -7,20 +7,20 @@ from litcheck_harness.filecheck.regex.as_re import compiled
 from litcheck_harness.filecheck.regex.nodes import (
     LINE_START,
     NOWHERE,
-    Anchor,
-    Choice,
+    Alternation,
+    ByteRun,
     Loop,
     Mark,
     Nodes,
     Reference,
     Regex,
-    Run,
+    RegexAnchor,
     run_matcher,
 )
 from litcheck_harness.filecheck.regex.window import Window
 
 _Slots = tuple[int, ...]
-_Step = tuple[bytes | Run | Anchor | Mark | Reference | None, list[int]]
+_Step = tuple[bytes | ByteRun | RegexAnchor | Mark | Reference | None, list[int]]
 """What to match, if anything, and the steps that may follow, the preferred one last."""
 _ACCEPT = 0
 
@@ -35,7 +35,7 @@ class Backtracker:
 
     def _link(self, nodes: Nodes, following: int) -> int:
         for node in reversed(nodes):
-            if isinstance(node, Choice):
+            if isinstance(node, Alternation):
                 self._steps.append((None, [self._link(branch, following) for branch in reversed(node.branches)]))
             elif isinstance(node, Loop):
                 exits = [following]
@@ -83,7 +83,7 @@ class Backtracker:
             if isinstance(node, Mark):
                 slots = (*slots[: node.slot], place, *slots[node.slot + 1 :])
             reached: Iterable[int] = self._ends(node, place, slots)
-            if isinstance(node, Run) and (literal := self._literal_from(followers[0])):
+            if isinstance(node, ByteRun) and (literal := self._literal_from(followers[0])):
                 reached = [end for end in reached if self._window.text.startswith(literal, end)]
             pending += [(follower, end, slots) for end in reached for follower in followers]
         return best
@@ -97,7 +97,7 @@ class Backtracker:
 
     def _ends(self, node: object, place: int, slots: _Slots) -> range:
         text, size = self._window.text, 0
-        if isinstance(node, Run):
+        if isinstance(node, ByteRun):
             end = run_matcher(node.members)(text, place, place + node.most).end()
             return range(place + node.least, end + 1)
         if isinstance(node, bytes):
@@ -105,7 +105,7 @@ class Backtracker:
         elif isinstance(node, Reference):
             first, last = slots[2 * node.group : 2 * node.group + 2]
             fits, size = 0 <= first <= last and self._exact.startswith(self._exact[first:last], place), last - first
-        elif isinstance(node, Anchor):
+        elif isinstance(node, RegexAnchor):
             # Here alone LLVM sees no line after the input's last newline.
             past_last_line = node.kind == LINE_START and self._is_last and 0 < place == len(text)
             fits = bool(self._window.anchored(node.kind) >> place & 1) and not past_last_line

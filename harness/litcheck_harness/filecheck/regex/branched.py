@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from litcheck_harness.filecheck.regex.flat import FROM_LINE_START, TO_LINE_END, TooManyTries
 from litcheck_harness.filecheck.regex.fork import Fork
 from litcheck_harness.filecheck.regex.lines import first_line_with
-from litcheck_harness.filecheck.regex.nodes import ANY_IN_LINE, Run, member_finder, run_matcher
+from litcheck_harness.filecheck.regex.nodes import ANY_IN_LINE, ByteRun, member_finder, run_matcher
 
 _PATIENCE = 200
 _NEWLINE = 10
@@ -24,7 +24,7 @@ class Echo(NamedTuple):
     after: int
 
 
-Gap: TypeAlias = Run | Fork | Echo
+Gap: TypeAlias = ByteRun | Fork | Echo
 
 
 def search(
@@ -87,7 +87,7 @@ def _longest(
         literal, further = literals[index], []
         for way in ways:
             at = way[-1] + size
-            if isinstance(gap, Run):
+            if isinstance(gap, ByteRun):
                 members, least, most = gap
                 if members is not ANY_IN_LINE:
                     reach = run_matcher(members)(text, at, end).end()

@@ -8,7 +8,7 @@ needs a second try.
 from collections.abc import Sequence
 
 from litcheck_harness.filecheck.regex.lines import first_line_with
-from litcheck_harness.filecheck.regex.nodes import ANY_IN_LINE, UNBOUNDED, Run, run_matcher
+from litcheck_harness.filecheck.regex.nodes import ANY_IN_LINE, UNBOUNDED, ByteRun, run_matcher
 
 FROM_LINE_START, TO_LINE_END, BRANCHED = 1, 2, 4
 """The traits of a pattern: its anchors, and whether it needs the engine in `branched`."""
@@ -22,7 +22,7 @@ class TooManyTries(Exception):
 
 def search(
     literals: Sequence[bytes],
-    runs: Sequence[Run],
+    runs: Sequence[ByteRun],
     anchors: int,
     text: bytes,
     start: int,
@@ -66,7 +66,7 @@ def search(
                 return None
 
 
-def _run_start(run: Run, text: bytes, start: int, end: int) -> int:
+def _run_start(run: ByteRun, text: bytes, start: int, end: int) -> int:
     start = max(start, end - run.most)
     if run.members is ANY_IN_LINE:
         return max(start, text.rfind(b"\n", start, end) + 1)
@@ -74,7 +74,7 @@ def _run_start(run: Run, text: bytes, start: int, end: int) -> int:
 
 
 def _place(
-    literals: Sequence[bytes], runs: Sequence[Run], to_line_end: bool, text: bytes, first: int, end: int, tries: int
+    literals: Sequence[bytes], runs: Sequence[ByteRun], to_line_end: bool, text: bytes, first: int, end: int, tries: int
 ) -> tuple[list[int] | None, int]:
     """Puts each literal as far right as it can go, given the place of the first. Also returns the tries left."""
     last = len(runs)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from litcheck_harness.filecheck.regex.flat import TooManyTries
-from litcheck_harness.filecheck.regex.nodes import LINE_END, Anchor, Choice, Mark, Nodes, Run, run_matcher
+from litcheck_harness.filecheck.regex.nodes import LINE_END, Alternation, ByteRun, Mark, Nodes, RegexAnchor, run_matcher
 
-_Branch = tuple[bytes | Run | Anchor, ...]
+_Branch = tuple[bytes | ByteRun | RegexAnchor, ...]
 _MOST_BRANCHES, _MOST_ENDS = 64, 64
 
 
@@ -21,11 +21,11 @@ class Fork:
         for branch in others:
             may_be_empty = True
             for node in branch:
-                if not isinstance(node, Anchor):
+                if not isinstance(node, RegexAnchor):
                     self.members += node if isinstance(node, bytes) else node.members
                     if may_be_empty:
                         self.openings += node[:1] if isinstance(node, bytes) else node.members
-                        may_be_empty = isinstance(node, Run) and not node.least
+                        may_be_empty = isinstance(node, ByteRun) and not node.least
             self.least &= not may_be_empty
 
     def ends(self, text: bytes, start: int, end: int) -> list[int]:
@@ -36,7 +36,7 @@ class Fork:
             for node in branch:
                 if isinstance(node, bytes):
                     places = [place + len(node) for place in places if text.startswith(node, place, end)]
-                elif isinstance(node, Run):
+                elif isinstance(node, ByteRun):
                     places = _past_run(node, places, text, end)
                 else:
                     places = [place for place in places if place == end or text.startswith(b"\n", place)]
@@ -46,7 +46,7 @@ class Fork:
         return sorted(set(ends), reverse=True) if len(ends) > 1 else ends
 
 
-def fork_of(choice: Choice) -> Fork | None:
+def fork_of(choice: Alternation) -> Fork | None:
     """None if it repeats a group, has a back-reference or an anchor other than `$`, or has too many branches."""
     if (branches := _written_out((choice,))) is None:
         return None
@@ -64,7 +64,7 @@ def fork_of(choice: Choice) -> Fork | None:
 def _written_out(nodes: Nodes) -> list[_Branch] | None:
     branches: list[_Branch] = [()]
     for node in nodes:
-        if isinstance(node, Choice):
+        if isinstance(node, Alternation):
             tails: list[_Branch] = []
             for branch in node.branches:
                 if (inner := _written_out(branch)) is None:
@@ -73,14 +73,14 @@ def _written_out(nodes: Nodes) -> list[_Branch] | None:
             if len(branches) * len(tails) > _MOST_BRANCHES:
                 return None
             branches = [head + tail for head in branches for tail in tails]
-        elif isinstance(node, bytes | Run) or (isinstance(node, Anchor) and node.kind == LINE_END):
+        elif isinstance(node, bytes | ByteRun) or (isinstance(node, RegexAnchor) and node.kind == LINE_END):
             branches = [(*branch, node) for branch in branches]
         elif not isinstance(node, Mark):
             return None
     return branches
 
 
-def _past_run(run: Run, places: list[int], text: bytes, end: int) -> list[int]:
+def _past_run(run: ByteRun, places: list[int], text: bytes, end: int) -> list[int]:
     ends: list[int] = []
     for place in places:
         reach = run_matcher(run.members)(text, place, min(end, place + run.most)).end()

@@ -26,7 +26,7 @@ class RegexTooLarge(BadRegex):
     """LLVM may well take it, so it must never count as a regex that matches nothing."""
 
 
-class Run(NamedTuple):
+class ByteRun(NamedTuple):
     """From `least` to `most` bytes, each one of `members`."""
 
     members: bytes
@@ -34,7 +34,7 @@ class Run(NamedTuple):
     most: int = 1
 
 
-class Anchor(NamedTuple):
+class RegexAnchor(NamedTuple):
     kind: str
 
 
@@ -44,7 +44,7 @@ class Mark(NamedTuple):
     slot: int
 
 
-class Choice:
+class Alternation:
     def __init__(self, branches: "tuple[Nodes, ...]") -> None:
         self.branches = branches
 
@@ -63,7 +63,7 @@ class Reference:
         self.group, self.shape = group, shape
 
 
-Node: TypeAlias = bytes | Run | Anchor | Mark | Choice | Loop | Reference
+Node: TypeAlias = bytes | ByteRun | RegexAnchor | Mark | Alternation | Loop | Reference
 Nodes: TypeAlias = tuple[Node, ...]
 
 
@@ -87,8 +87,8 @@ def fresh_copy(nodes: Nodes) -> Nodes:
 def _fresh_node(node: Node) -> Node:
     if isinstance(node, Loop):
         return Loop(fresh_copy(node.body))
-    if isinstance(node, Choice):
-        return Choice(tuple(map(fresh_copy, node.branches)))
+    if isinstance(node, Alternation):
+        return Alternation(tuple(map(fresh_copy, node.branches)))
     if isinstance(node, Reference):
         return Reference(node.group, fresh_copy(node.shape))
     return node

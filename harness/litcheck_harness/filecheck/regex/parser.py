@@ -8,17 +8,17 @@ from litcheck_harness.filecheck.regex.brackets import parse_bracket
 from litcheck_harness.filecheck.regex.nodes import (
     ANY_IN_LINE,
     UNBOUNDED,
-    Anchor,
+    Alternation,
     BadRegex,
-    Choice,
+    ByteRun,
     Loop,
     Mark,
     Node,
     Nodes,
     Reference,
     Regex,
+    RegexAnchor,
     RegexTooLarge,
-    Run,
     fresh_copy,
 )
 
@@ -78,7 +78,7 @@ class _Parser:
         if len(branches) == 1:
             return branches[0]
         self.states += 2 * len(branches)
-        return (Choice(tuple(branches)),)
+        return (Alternation(tuple(branches)),)
 
     def _take(self, expected: bytes) -> bool:
         found = self.text.startswith(expected, self.at)
@@ -119,7 +119,7 @@ class _Parser:
         repeat = _REPEAT.match(self.text, self.at)
         if not repeat:
             return atom
-        if atom == (Anchor("^"),):
+        if atom == (RegexAnchor("^"),):
             raise BadRegex(_BAD_REPEAT)
         size, (least, most) = self.states - before, self._counts(repeat)
         self.states = before + (size + 4 if repeat[0] == b"*" else _repeated_size(size, least, most))
@@ -141,17 +141,17 @@ class _Parser:
                 return (self._anchor(first.decode()),)
             case b".":
                 self.states += 1
-                return (Run(ANY_IN_LINE),)
+                return (ByteRun(ANY_IN_LINE),)
             case b"[":
                 return (self._bracket(),)
             case b"\\":
                 return self._escaped()
         return self._literal(first)
 
-    def _anchor(self, kind: str) -> Anchor:
+    def _anchor(self, kind: str) -> RegexAnchor:
         self.states += 1
         self.anchors += kind
-        return Anchor(kind)
+        return RegexAnchor(kind)
 
     def _bracket(self) -> Node:
         for kind in "<>":
@@ -160,7 +160,7 @@ class _Parser:
         self.states += 1
         members, self.at = parse_bracket(self.text, self.at, self.ignore_case)
         self.spans_lines |= b"\n" in members
-        return members if len(members) == 1 else Run(members)
+        return members if len(members) == 1 else ByteRun(members)
 
     def _group(self, depth: int) -> Nodes:
         if depth > MAX_NESTING:
@@ -206,18 +206,18 @@ class _Parser:
     def _repeated(self, atom: Nodes, size: int, least: int, most: int) -> Nodes:
         if most == 0:
             return ()
-        if isinstance(atom[0], bytes | Run):
-            return (Run(atom[0] if isinstance(atom[0], bytes) else atom[0].members, least, most),)
+        if isinstance(atom[0], bytes | ByteRun):
+            return (ByteRun(atom[0] if isinstance(atom[0], bytes) else atom[0].members, least, most),)
         # `(.|[[:space:]])*` is one run, which is far quicker to match. Only a back-reference could miss its group.
         if least <= 1 and most == UNBOUNDED and not self._may_refer_back and (members := _single_bytes(atom)):
-            return (Run(members, least, most),)
+            return (ByteRun(members, least, most),)
         if least == 0:
-            return (Choice((self._repeated(atom, size, 1, most), ())),)
+            return (Alternation((self._repeated(atom, size, 1, most), ())),)
         # LLVM's order, which decides what each copy captures: the optional copies stand before the last required one.
         required = [node for _ in range(least - 1) for node in self._copy(atom, size)]
         if most == UNBOUNDED:
             return (*required, Loop(atom))
-        return (*required, *(Choice((self._copy(atom, size), ())) for _ in range(most - least)), *atom)
+        return (*required, *(Alternation((self._copy(atom, size), ())) for _ in range(most - least)), *atom)
 
 
 def _single_bytes(nodes: Nodes) -> bytes | None:
@@ -228,9 +228,9 @@ def _single_bytes(nodes: Nodes) -> bytes | None:
     node = unmarked[0]
     if isinstance(node, bytes):
         return node if len(node) == 1 else None
-    if isinstance(node, Run):
+    if isinstance(node, ByteRun):
         return node.members if node.least == node.most == 1 else None
-    if not isinstance(node, Choice):
+    if not isinstance(node, Alternation):
         return None
     members: set[int] = set()
     for branch in node.branches:

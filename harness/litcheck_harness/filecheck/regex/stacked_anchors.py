@@ -5,7 +5,7 @@ there, and then has one round for word anchors. In a small automaton a round pas
 number.
 """
 
-from litcheck_harness.filecheck.regex.nodes import LINE_END, LINE_START, Loop, Nodes, Regex, Run
+from litcheck_harness.filecheck.regex.nodes import LINE_END, LINE_START, ByteRun, Loop, Nodes, Regex
 from litcheck_harness.filecheck.regex.window import Window
 
 _SMALL_AUTOMATON = 64
@@ -40,10 +40,10 @@ class StackedAnchorWindow(Window):
             layered >>= self._stride
         return places
 
-    def _read(self, node: bytes | Run, places: int, forward: bool) -> int:
-        if not node or (isinstance(node, Run) and node.most == 0):
+    def _read(self, node: bytes | ByteRun, places: int, forward: bool) -> int:
+        if not node or (isinstance(node, ByteRun) and node.most == 0):
             return places
-        if isinstance(node, Run) and node.least == 0:
+        if isinstance(node, ByteRun) and node.least == 0:
             return places | self._read(node._replace(least=1), places, forward)
         return super()._read(node, self._merged(places), forward)
 

@@ -7,7 +7,16 @@ the `b`. So `(a*|b)c` finds the `c` of "bc", and not the `b`.
 
 from collections.abc import Iterator
 
-from litcheck_harness.filecheck.regex.nodes import UNBOUNDED, Anchor, Choice, Loop, Node, Nodes, Reference, Run
+from litcheck_harness.filecheck.regex.nodes import (
+    UNBOUNDED,
+    Alternation,
+    ByteRun,
+    Loop,
+    Node,
+    Nodes,
+    Reference,
+    RegexAnchor,
+)
 from litcheck_harness.filecheck.regex.window import Traceless, Window
 
 
@@ -46,19 +55,19 @@ def _marked(node: Node) -> tuple[Node, bool]:
     if isinstance(node, Reference):
         shape, may_be_empty = _with_traceless_bytes(node.shape)
         return node if shape == node.shape else Reference(node.group, shape), may_be_empty
-    if isinstance(node, Choice):
+    if isinstance(node, Alternation):
         results = [_with_traceless_bytes(branch) for branch in node.branches]
         *others, last = (branch for branch, _ in results)
         may_be_empty = any(empty for _, empty in results)
         branches = (*others, _ending_tracelessly(last) if may_be_empty else last)
-        return node if branches == node.branches else Choice(branches), may_be_empty
-    return node, node.least == 0 if isinstance(node, Run) else not isinstance(node, bytes | Anchor)
+        return node if branches == node.branches else Alternation(branches), may_be_empty
+    return node, node.least == 0 if isinstance(node, ByteRun) else not isinstance(node, bytes | RegexAnchor)
 
 
 def _ending_tracelessly(branch: Nodes) -> Nodes:
     last = branch[-1] if branch else None
     if isinstance(last, bytes):
         return (*branch[:-1], last[:-1], Traceless(last[-1:]))
-    if isinstance(last, Run) and last.least and last.most != UNBOUNDED:
-        return (*branch[:-1], Run(last.members, last.least - 1, last.most - 1), Traceless(last.members))
+    if isinstance(last, ByteRun) and last.least and last.most != UNBOUNDED:
+        return (*branch[:-1], ByteRun(last.members, last.least - 1, last.most - 1), Traceless(last.members))
     return branch

@@ -11,12 +11,12 @@ from litcheck_harness.filecheck.regex.nodes import (
     LINE_START,
     WORD,
     WORD_START,
-    Anchor,
-    Choice,
+    Alternation,
+    ByteRun,
     Loop,
     Nodes,
     Reference,
-    Run,
+    RegexAnchor,
 )
 
 
@@ -32,7 +32,7 @@ _FEW_TURNS, _STRETCH = 8, 2048
 _SINGLE = [b"%c" % code for code in range(256)]
 
 
-class Traceless(Run):
+class Traceless(ByteRun):
     """One byte, whose reading does not count for `Window.trace`."""
 
 
@@ -79,15 +79,15 @@ class Window:
         for node in nodes if forward else reversed(nodes):
             if not places:
                 break
-            if isinstance(node, (bytes, Run)):
+            if isinstance(node, (bytes, ByteRun)):
                 places = self._read(node, places, forward)
-            elif isinstance(node, Choice):
+            elif isinstance(node, Alternation):
                 entries, places = places, 0
                 for branch in node.branches:
                     places |= self._pass(branch, entries, forward, looped)
             elif isinstance(node, Loop):
                 places = self._loop(node, places, forward, looped)
-            elif isinstance(node, Anchor):
+            elif isinstance(node, RegexAnchor):
                 places = self._pass_anchor(node.kind, places, forward)
             elif isinstance(node, Reference):
                 places = self._pass(node.shape, places, forward, looped)
@@ -113,7 +113,7 @@ class Window:
         inside = stretch.everywhere >> 2 << 1  # Its ends are not really ends of lines.
         return (stretch._loop(loop, entries >> start & inside, forward, {}) & inside) << start
 
-    def _read(self, node: bytes | Run, places: int, forward: bool) -> int:
+    def _read(self, node: bytes | ByteRun, places: int, forward: bool) -> int:
         if isinstance(node, bytes):
             if self._reached is None and (starts := self._occurrences(node)) is not None:
                 return (places & starts) << len(node) if forward else places >> len(node) & starts
@@ -162,7 +162,7 @@ class Window:
                 break
         return places
 
-    def _past_run(self, run: Run, places: int) -> int:
+    def _past_run(self, run: ByteRun, places: int) -> int:
         mask = self._mask(run.members)
         if isinstance(run, Traceless):
             return (places & mask) << 1
@@ -179,7 +179,7 @@ class Window:
             places |= further
         return places
 
-    def _before_run(self, run: Run, places: int) -> int:
+    def _before_run(self, run: ByteRun, places: int) -> int:
         mask = self._mask(run.members)
         for _ in range(run.least):
             places = places >> 1 & mask

@@ -9,10 +9,10 @@ from litcheck_harness.filecheck.directives import Directive, DirectiveKind
 from litcheck_harness.filecheck.regex.nodes import NOWHERE
 from litcheck_harness.filecheck.render.messages import variable_notes
 from litcheck_harness.filecheck.render.snippet import CYAN, GREEN, MAGENTA, RED
-from litcheck_harness.filecheck.result import Event, Outcome
+from litcheck_harness.filecheck.result import Event, MatchType
 
 
-class Style(NamedTuple):
+class MarkerStyle(NamedTuple):
     lead: str
     color: int
     note: str = ""
@@ -22,40 +22,40 @@ class Style(NamedTuple):
         return self.color in (RED, MAGENTA)
 
 
-GOOD_MATCH = Style("^", GREEN)
-_INTENDED = Style("?", MAGENTA, "possible intended match")
+GOOD_MATCH = MarkerStyle("^", GREEN)
+_INTENDED = MarkerStyle("?", MAGENTA, "possible intended match")
 _STYLES = {
-    Outcome.MATCHED: GOOD_MATCH,
-    Outcome.LABEL_FOUND: GOOD_MATCH,
-    Outcome.ABSENT: Style("X", GREEN),
-    Outcome.DISCARDED: Style("!", CYAN, "discard: overlaps earlier match"),
-    Outcome.NOT_FOUND: Style("X", RED, "error: no match found"),
-    Outcome.WRONG_LINE: Style("!", RED, "error: match on wrong line"),
-    Outcome.EXCLUDED: Style("!", RED, "error: no match expected"),
-    Outcome.INVALID: Style("X", RED, "error: match failed for invalid pattern"),
+    MatchType.MATCHED: GOOD_MATCH,
+    MatchType.LABEL_FOUND: GOOD_MATCH,
+    MatchType.ABSENT: MarkerStyle("X", GREEN),
+    MatchType.DISCARDED: MarkerStyle("!", CYAN, "discard: overlaps earlier match"),
+    MatchType.NOT_FOUND: MarkerStyle("X", RED, "error: no match found"),
+    MatchType.WRONG_LINE: MarkerStyle("!", RED, "error: match on wrong line"),
+    MatchType.EXCLUDED: MarkerStyle("!", RED, "error: no match expected"),
+    MatchType.INVALID: MarkerStyle("X", RED, "error: match failed for invalid pattern"),
 }
 
 
-class Annotation(NamedTuple):
+class InputAnnotation(NamedTuple):
     label: str
-    style: Style
+    style: MarkerStyle
     start: int
     end: int
     note: str
     """Replaces the style's."""
 
 
-def annotate(checks: CheckFile, shown: Sequence[tuple[Event, int | None]], verbosity: int) -> list[Annotation]:
+def annotate(checks: CheckFile, shown: Sequence[tuple[Event, int | None]], verbosity: int) -> list[InputAnnotation]:
     """`shown` has each event with its intended match."""
     implicit = {directive.source: f"imp{number}" for number, (directive, _) in enumerate(checks.implicit, 1)}
-    marks: list[tuple[Directive, Style, int, int, str]] = []
+    marks: list[tuple[Directive, MarkerStyle, int, int, str]] = []
     for event, intended in shown:
         directive, style = event.directive, _STYLES[event.outcome]
         notes = [("", event.start, event.end)]
         notes += [(fault.message, event.start, event.start) for fault in event.faults]
-        if verbosity or event.outcome is not Outcome.WRONG_LINE:
+        if verbosity or event.outcome is not MatchType.WRONG_LINE:
             notes += [note for note in variable_notes(event) if note[1] != NOWHERE]
-        while event.outcome is Outcome.WRONG_LINE and marks and marks[-1][0] is directive:
+        while event.outcome is MatchType.WRONG_LINE and marks and marks[-1][0] is directive:
             marks.pop()  # The match was not good after all.
         marks += [(directive, style, start, end, note) for note, start, end in notes]
         if intended is not None:
@@ -75,5 +75,5 @@ def annotate(checks: CheckFile, shown: Sequence[tuple[Event, int | None]], verbo
         key = directive.source, directive.offset
         ordinal = f"'{seen[key]}" if totals[key] > 1 else ""
         seen[key] += 1
-        annotations.append(Annotation(f"{kind.lower()}:{place}{ordinal}", style, start, end, note))
+        annotations.append(InputAnnotation(f"{kind.lower()}:{place}{ordinal}", style, start, end, note))
     return annotations

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from litcheck_harness.filecheck.arguments import Arguments
-from litcheck_harness.filecheck.render.annotations import GOOD_MATCH, Annotation
+from litcheck_harness.filecheck.render.annotations import GOOD_MATCH, InputAnnotation
 from litcheck_harness.filecheck.render.snippet import BLACK, BOLD, CYAN, RESET, ansi, paint
 from litcheck_harness.filecheck.source import Source, as_bytes
 
@@ -13,7 +13,7 @@ _ELLIPSIS_HEIGHT = 3
 _CONTINUED = "~"
 _TO_LINE_END = 1 << 62
 
-_Mark = tuple[Annotation, int, int, str]
+_Mark = tuple[InputAnnotation, int, int, str]
 """An annotation's part on one line: the columns where it starts and ends, and its first character."""
 
 
@@ -24,12 +24,12 @@ class _Stretch(NamedTuple):
     mark: _Mark
 
 
-def render_dump(source: Source, annotations: Sequence[Annotation], arguments: Arguments, color: bool) -> bytes:
+def render_dump(source: Source, annotations: Sequence[InputAnnotation], arguments: Arguments, color: bool) -> bytes:
     rows = b"".join(_Dump(source, annotations, arguments, color).rows())
     return b"Input was:\n<<<<<<\n%s%s>>>>>>\n" % (paint(b"", BOLD, color), rows)
 
 
-def _stretches(annotation: Annotation, source: Source) -> Iterator[_Stretch]:
+def _stretches(annotation: InputAnnotation, source: Source) -> Iterator[_Stretch]:
     """An annotation's first line, the whole lines that follow, and its last line."""
     first, last = source.line(annotation.start), source.line(annotation.end)
     start, end = source.column(annotation.start), source.column(annotation.end)
@@ -61,7 +61,9 @@ class _Sweep:
 class _Dump:
     """Nothing is kept for each line that is not shown: a failed search is marked on all the rest of the input."""
 
-    def __init__(self, source: Source, annotations: Sequence[Annotation], arguments: Arguments, color: bool) -> None:
+    def __init__(
+        self, source: Source, annotations: Sequence[InputAnnotation], arguments: Arguments, color: bool
+    ) -> None:
         self._source, self._arguments, self._color = source, arguments, color
         line_count = source.line(len(source.text) - 1) if source.text else 0
         self._width = max([len(str(line_count)), *(len(annotation.label) for annotation in annotations)]) + 3

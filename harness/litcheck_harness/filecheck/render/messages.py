@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from litcheck_harness.filecheck.directives import DirectiveKind
 from litcheck_harness.filecheck.matcher import line_breaks
 from litcheck_harness.filecheck.render.snippet import render_complaints, snippet
-from litcheck_harness.filecheck.result import FAILURES, Event, Outcome, Result
+from litcheck_harness.filecheck.result import FAILURES, Event, MatchType, Result
 from litcheck_harness.filecheck.source import as_text
 
-_FOUND = (Outcome.MATCHED, Outcome.LABEL_FOUND, Outcome.DISCARDED, Outcome.EXCLUDED)
+_FOUND = (MatchType.MATCHED, MatchType.LABEL_FOUND, MatchType.DISCARDED, MatchType.EXCLUDED)
 _ESCAPES = {ord("\\"): "\\\\", ord("\t"): "\\t", ord("\n"): "\\n", ord('"'): '\\"'}
 Note = tuple[str, int, int]
 """A text, and the range of the input that it is about."""
@@ -17,7 +17,7 @@ Note = tuple[str, int, int]
 def is_shown(event: Event, verbosity: int) -> bool:
     if event.outcome in FAILURES:
         return True
-    is_detail = event.outcome in (Outcome.ABSENT, Outcome.DISCARDED) or event.directive.kind is DirectiveKind.EOF
+    is_detail = event.outcome in (MatchType.ABSENT, MatchType.DISCARDED) or event.directive.kind is DirectiveKind.EOF
     return verbosity > is_detail
 
 
@@ -38,7 +38,7 @@ def headline(result: Result, event: Event) -> str:
     directive = event.directive
     if event.faults:
         return event.faults[0].message
-    if event.outcome is Outcome.WRONG_LINE:
+    if event.outcome is MatchType.WRONG_LINE:
         name = f"{directive.prefix}-{directive.kind.name}"
         if directive.kind is DirectiveKind.SAME:
             return f"{name}: is not on the same line as the previous match"
@@ -52,7 +52,7 @@ def headline(result: Result, event: Event) -> str:
 
 
 def _notes(result: Result, event: Event) -> Iterator[Note]:
-    if event.outcome is Outcome.WRONG_LINE:
+    if event.outcome is MatchType.WRONG_LINE:
         previous, start = event.other
         yield "'next' match was here", start, start
         yield "previous match ended here", previous, previous
@@ -66,7 +66,7 @@ def _notes(result: Result, event: Event) -> Iterator[Note]:
     elif not event.faults:
         yield "scanning from here", event.start, event.start
     yield from variable_notes(event)
-    if event.outcome is Outcome.DISCARDED:
+    if event.outcome is MatchType.DISCARDED:
         yield "match discarded, overlaps earlier DAG match here", *event.other
 
 

@@ -9,7 +9,7 @@ from litcheck_harness.llvm.native.abi import Address
 
 
 @dataclass(frozen=True)
-class Job:
+class DriverJob:
     tool: ToolProcess
     flags: Flags
     context: Address

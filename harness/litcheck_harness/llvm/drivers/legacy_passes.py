@@ -5,7 +5,7 @@ import re
 from litcheck_harness.llvm.drivers import pipeline, target, target_options
 from litcheck_harness.llvm.drivers.command_line import pass_info
 from litcheck_harness.llvm.drivers.flags import Flags
-from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.job import DriverJob
 from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.abi import Address, call_address
@@ -39,7 +39,7 @@ def are_asked_for(flags: Flags) -> bool:
     return legacy
 
 
-def create_manager(job: Job, options: Address) -> Address:
+def create_manager(job: DriverJob, options: Address) -> Address:
     """A pass manager that knows the target's libraries."""
     llvm = job.tool.llvm
     manager = llvm.call("LLVMCreatePassManager")
@@ -53,7 +53,7 @@ def create_manager(job: Job, options: Address) -> Address:
     return manager
 
 
-def run(job: Job, output: Address | None) -> None:
+def run(job: DriverJob, output: Address | None) -> None:
     flags, llvm = job.flags, job.tool.llvm
     if any(flags.on(level) for level in pipeline.LEVELS):
         raise ToolError("Cannot use -O# with legacy PM.\n")

@@ -8,7 +8,7 @@ from litcheck_harness.llvm.drivers import attributes, files, legacy_passes, targ
 from litcheck_harness.llvm.drivers.command_line import Grammar
 from litcheck_harness.llvm.drivers.diagnostics import Diagnostics
 from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType, choices
-from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.job import DriverJob
 from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError, ToolProcess
 from litcheck_harness.llvm.drivers.target_options import field, set_bit
 from litcheck_harness.llvm.drivers.triple import Triple, normalize
@@ -79,7 +79,7 @@ def main(tool: ToolProcess, flags: Flags) -> int:
     if "mc-relax-all" in flags and flags.text("filetype") != "obj":
         tool.say("llc: warning: : warning: ignoring -mc-relax-all because filetype != obj")
     triple = Triple.of_module(llvm, module)
-    job = Job(tool, flags, context, module, triple, choice.machine, target.library_info(flags, triple))
+    job = DriverJob(tool, flags, context, module, triple, choice.machine, target.library_info(flags, triple))
     _generate(job, output, split, diagnostics)
     for file in filter(None, (output, split, remarks)):
         file.keep()
@@ -156,7 +156,9 @@ def _open(tool: ToolProcess, path: str, place: str = "") -> files.OutputFile:
         raise tool.error(f"{place}{error.strerror}") from None
 
 
-def _generate(job: Job, output: files.OutputFile, split: files.OutputFile | None, diagnostics: Diagnostics) -> None:
+def _generate(
+    job: DriverJob, output: files.OutputFile, split: files.OutputFile | None, diagnostics: Diagnostics
+) -> None:
     tool, flags, llvm = job.tool, job.flags, job.tool.llvm
     # The writer of an object file goes back to fill in its headers.
     can_seek = cxx.read(output.stream + OFFSET["raw_fd_ostream::SupportsSeeking"], 1)

@@ -5,7 +5,7 @@ import os
 from litcheck_harness.llvm.drivers import attributes, files, legacy_passes, pipeline, target, target_options
 from litcheck_harness.llvm.drivers.command_line import Grammar
 from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType
-from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.job import DriverJob
 from litcheck_harness.llvm.drivers.process import ToolError, ToolProcess
 from litcheck_harness.llvm.drivers.triple import Triple, normalize
 from litcheck_harness.llvm.native import cxx
@@ -42,7 +42,7 @@ def main(tool: ToolProcess, flags: Flags) -> int:
     stream = output.stream if output else None
     if output and not flags.on("S") and not files.takes_bitcode(tool, flags, output):
         stream = None
-    job = Job(tool, flags, context, module, triple, machine, _library_info(tool, flags, triple))
+    job = DriverJob(tool, flags, context, module, triple, machine, _library_info(tool, flags, triple))
     (legacy_passes if legacy else pipeline).run(job, stream)
     for file in filter(None, (output, remarks)):
         file.keep()

@@ -5,7 +5,7 @@ import re
 
 from litcheck_harness.llvm.drivers import profiles, target
 from litcheck_harness.llvm.drivers.flags import FlagTypes, ValueType
-from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.job import DriverJob
 from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.abi import Address
@@ -22,7 +22,7 @@ _LEVELS = ("Module", "CGSCC", "Function", "Loop")
 
 
 class PassBuilder:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: DriverJob) -> None:
         self._job, self._llvm = job, job.tool.llvm
         self._analyses = {level: cxx.allocate(SIZE["ModuleAnalysisManager"]) for level in _LEVELS}
         self.module_analyses = self._analyses["Module"]

@@ -4,7 +4,7 @@ import re
 
 from litcheck_harness.llvm.drivers import files, pass_builder, writers
 from litcheck_harness.llvm.drivers.flags import Flags, FlagTypes, ValueType
-from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.job import DriverJob
 from litcheck_harness.llvm.drivers.pass_builder import PassBuilder
 from litcheck_harness.llvm.drivers.process import CannotHonour, ToolError, ToolProcess
 from litcheck_harness.llvm.native import cxx
@@ -24,7 +24,7 @@ def print_pass_names(tool: ToolProcess) -> None:
     tool.llvm.call("PassBuilder::printPassNames", cxx.allocate(SIZE["PassBuilder"]), tool.llvm.call("outs"))
 
 
-def run(job: Job, output: Address | None) -> None:
+def run(job: DriverJob, output: Address | None) -> None:
     flags, llvm = job.flags, job.tool.llvm
     text = _pipeline_text(flags)
     builder = PassBuilder(job)
@@ -64,7 +64,7 @@ def _pipeline_text(flags: Flags) -> str:
     return f"default<{levels[0]}>" if levels else flags.text("passes")
 
 
-def _print_pipeline(job: Job, builder: PassBuilder, passes: Address) -> None:
+def _print_pipeline(job: DriverJob, builder: PassBuilder, passes: Address) -> None:
     tool, scratch = job.tool, files.Scratch(job.tool)
     # A member function and its object are called just as a function_ref's two halves are.
     names = cxx.Pair(tool.llvm.address("PassInstrumentationCallbacks::getPassNameForClassName"), builder.callbacks)

@@ -1,7 +1,7 @@
 """The last pass of `opt`'s pipeline, which writes the module."""
 
 from litcheck_harness.llvm.drivers.flags import FlagTypes, ValueType
-from litcheck_harness.llvm.drivers.job import Job
+from litcheck_harness.llvm.drivers.job import DriverJob
 from litcheck_harness.llvm.drivers.pass_builder import PassBuilder
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.abi import Address
@@ -10,7 +10,7 @@ from litcheck_harness.llvm.native.layout import OFFSET
 FLAGS: FlagTypes = dict.fromkeys(("module-summary", "module-hash"), ValueType.SWITCH)
 
 
-def add(job: Job, builder: PassBuilder, passes: Address, output: Address) -> None:
+def add(job: DriverJob, builder: PassBuilder, passes: Address, output: Address) -> None:
     builder.add(passes, "print")
     last = cxx.read(passes + cxx.WORD) - cxx.WORD
     if job.flags.on("S"):
@@ -21,7 +21,7 @@ def add(job: Job, builder: PassBuilder, passes: Address, output: Address) -> Non
         cxx.write_int(last, _bitcode_writer(job, output))
 
 
-def _bitcode_writer(job: Job, output: Address) -> Address:
+def _bitcode_writer(job: DriverJob, output: Address) -> Address:
     """The library has BitcodeWriterPass, but not the PassConcept that would wrap it, so that is assembled here.
 
     The writer has to be in the pipeline, since -debug-pass-manager, -print-after-all and others report on it.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from litcheck_harness.causes.hand_written import failed_check
-from litcheck_harness.filecheck import DirectiveKind, Event, Outcome, Result
+from litcheck_harness.filecheck import DirectiveKind, Event, MatchType, Result
 from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.reports.diagnostic import Diagnostic, Row, Span, at_most
 from litcheck_harness.reports.explain.likeness import differences, nearest
@@ -21,11 +21,11 @@ def explain_failure(path: str, result: Result, event: Event, function: str | Non
     marks: tuple[Span, ...] = ()
     blamed: dict[int, tuple[Span, ...]]
     line = source.line(event.start)
-    if event.outcome is Outcome.EXCLUDED:
+    if event.outcome is MatchType.EXCLUDED:
         headline, caption = "excluded string found in input", "found in the output:"
         before = as_text(source.text[source.text.rfind(b"\n", 0, event.start) + 1 : event.start])
         blamed = {line: ((len(before), len(before) + len(as_text(source.text[event.start : event.end]))),)}
-    elif event.outcome is Outcome.WRONG_LINE:
+    elif event.outcome is MatchType.WRONG_LINE:
         previous = source.line(event.other[0])
         where = "the same line as" if directive.kind is DirectiveKind.SAME else "the line after"
         headline = f"is not on {where} the previous match"
@@ -33,7 +33,7 @@ def explain_failure(path: str, result: Result, event: Event, function: str | Non
             f"found on line {line + lines_before} of the output, and the previous match on {previous + lines_before}:"
         )
         blamed = dict.fromkeys(range(previous + 1, line) or [line], ())
-    elif event.outcome is Outcome.INVALID:
+    elif event.outcome is MatchType.INVALID:
         headline, caption, blamed = "; ".join(fault.message for fault in event.faults), "", {}
     else:
         count = f" ({event.ordinal} out of {directive.times})" if directive.times > 1 else ""

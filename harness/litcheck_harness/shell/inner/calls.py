@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from litcheck_harness.shell.inner.sites import Site, Word, place_of_script, sites_in
+from litcheck_harness.shell.inner.sites import CallSite, Word, place_of_script, sites_in
 from litcheck_harness.shell.records import CheckCall, CommandRecord
 from litcheck_harness.system.own_python import module_command
 from litcheck_harness.tools.stand_ins import StandIns
@@ -29,7 +29,7 @@ class InnerCalls:
     def __init__(self, stand_ins: StandIns) -> None:
         self._stand_ins = stand_ins
         self._name = time.monotonic_ns()
-        self._sites: list[tuple[int, Site]] = []
+        self._sites: list[tuple[int, CallSite]] = []
         self._written: dict[str, str] = {}
 
     def watch_command(self, argv: tuple[str, ...], watch: Watch) -> tuple[str, ...]:
@@ -63,7 +63,7 @@ class InnerCalls:
                 producers = tuple(CommandRecord(words, words, 0) for words in site.before)
                 yield line, CheckCall(tuple(argv), cwd, env, given, site.is_negated, producers, status, stderr)
 
-    def _changes(self, site: Site, text: str, watch: Watch, can_see: bool, line: int) -> Iterator[tuple[Word, str]]:
+    def _changes(self, site: CallSite, text: str, watch: Watch, can_see: bool, line: int) -> Iterator[tuple[Word, str]]:
         script = place_of_script(site.values)
         for place, word in enumerate(site.words):
             written = instead = text[word.start : word.end]
@@ -77,7 +77,7 @@ class InnerCalls:
             if instead != written:
                 yield word, instead
 
-    def _witness(self, site: Site, watch: Watch, line: int) -> str:
+    def _witness(self, site: CallSite, watch: Watch, line: int) -> str:
         number = f"{self._name}:{len(self._sites)}"
         self._sites.append((line, site))
         answer = str(int(site.is_negated)) if watch is Watch.CAPTURE else "run"

@@ -29,7 +29,7 @@ class Word(NamedTuple):
     """Without its quotes. Nothing in it has been expanded."""
 
 
-class Site(NamedTuple):
+class CallSite(NamedTuple):
     """A simple command."""
 
     leaders: tuple[str, ...]
@@ -51,7 +51,7 @@ class Site(NamedTuple):
         return sum(os.path.basename(word) in ("not", "!") for word in self.leaders) % 2 == 1
 
 
-def sites_in(text: str) -> Iterator[Site]:
+def sites_in(text: str) -> Iterator[CallSite]:
     words: list[Word] = []
     before: list[tuple[str, ...]] = []
     is_target = False
@@ -63,7 +63,7 @@ def sites_in(text: str) -> Iterator[Site]:
         elif token["operator"]:
             start = next((place for place, word in enumerate(words) if not _leads(word.value)), len(words))
             if words[start:]:
-                site = Site(tuple(word.value for word in words[:start]), tuple(words[start:]), tuple(before))
+                site = CallSite(tuple(word.value for word in words[:start]), tuple(words[start:]), tuple(before))
                 before.append(site.values)
                 yield site
             words, before = [], before if token["operator"] in ("|", "|&") else []

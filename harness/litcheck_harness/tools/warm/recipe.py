@@ -57,7 +57,7 @@ class Recipe(NamedTuple):
         return ignores_environment or not env.get("PYTHONHASHSEED", "").isdecimal()
 
 
-class Request(NamedTuple):
+class ForkRequest(NamedTuple):
     name: str
     """The tool, as a note would call it."""
     recipes: Sequence[Recipe]
@@ -66,7 +66,7 @@ class Request(NamedTuple):
     """The values of the own variables, and what follows a native program's name, or Python's own flags."""
 
 
-def request_for(launch: Launch, policy: WarmPolicy) -> Request | None:
+def request_for(launch: Launch, policy: WarmPolicy) -> ForkRequest | None:
     # A fork gets no more of its launch than this. Limits, for one, also bind the loader.
     plain = Launch(
         launch.executable, launch.argv, launch.cwd, launch.env, launch.stdin, launch.stdout, launch.stderr, launch.umask
@@ -95,12 +95,12 @@ def request_for(launch: Launch, policy: WarmPolicy) -> Request | None:
     return request if request and max(map(len, request.words)) <= MAX_NATIVE_WORD_BYTES else None
 
 
-def _request(name: str, recipes: Sequence[Recipe], arguments: Sequence[str], launch: Launch) -> Request | None:
+def _request(name: str, recipes: Sequence[Recipe], arguments: Sequence[str], launch: Launch) -> ForkRequest | None:
     words = [launch.env.get(variable, "") for variable in recipes[0].own_variables]
     words += arguments
     if any("\0" in word for word in words):
         return None
-    return Request(name, recipes, [os.fsencode(word) for word in words])
+    return ForkRequest(name, recipes, [os.fsencode(word) for word in words])
 
 
 def could_be_served(program_name: str, policy: WarmPolicy) -> bool:
@@ -109,7 +109,7 @@ def could_be_served(program_name: str, policy: WarmPolicy) -> bool:
 
 def _python(
     executable: str, interpreter: Sequence[str], words: Sequence[str], launch: Launch, policy: WarmPolicy
-) -> Request | None:
+) -> ForkRequest | None:
     def recipe(*work: str) -> Recipe:
         imports = "later" if policy.later_imports else "leading"
         programs = 2 if executable in _LAUNCHERS else 1

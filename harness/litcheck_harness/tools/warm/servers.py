@@ -16,7 +16,7 @@ from litcheck_harness.tools.warm.forecast import Forecast
 from litcheck_harness.tools.warm.manager import ServerManager
 from litcheck_harness.tools.warm.messages import Demand, Lease, Spent, Withdrawal
 from litcheck_harness.tools.warm.policy import WarmPolicy
-from litcheck_harness.tools.warm.recipe import Request, request_for
+from litcheck_harness.tools.warm.recipe import ForkRequest, request_for
 
 __all__ = ["WarmPolicy", "WarmServers"]
 
@@ -77,7 +77,7 @@ class WarmServers:
         names = {os.path.basename(program), os.path.basename(os.path.realpath(program))}
         return bool(names & self._withdrawn) and os.access(program, os.W_OK)
 
-    def _fork(self, lease: Lease, server: socket.socket, request: Request, launch: Launch) -> Process | None:
+    def _fork(self, lease: Lease, server: socket.socket, request: ForkRequest, launch: Launch) -> Process | None:
         for number in lease.ended:
             self._footprints.pop(number, None)
         if lease.footprint:

@@ -7,7 +7,7 @@ from litcheck_update.generators.generator import CheckGenerator
 from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.generators.prefixes import Choice
 from litcheck_update.generators.preset import Preset
-from litcheck_update.generators.style import Change
+from litcheck_update.generators.style import StyleChange
 from litcheck_update.generators.task import Function, Run, Task
 from litcheck_update.generators.text import HEXADECIMAL, as_regex, filter_lines, scrub_keeping_indent, split_lines
 from litcheck_update.kinds.analysis.functions import VPLAN, FunctionReport, headings, reports, reports_by_patterns
@@ -19,9 +19,9 @@ _BEFORE_COLON = re.compile(r"0x[0-9a-f]+\)?:")
 _VPLAN_VALUE = re.compile(r"vp<%(\d+)>(?![^,()}\]:\s])")
 _BRACKETS = re.compile(r"\{\{+|\}\}+|\[\[+")
 
-_CLOSERS_STAY = Change("`}}` is not escaped", r"\}\}")
-_ONLY_GROUPS = Change("only the address of a group is a variable", "0x")
-_VPLANS = Change("VPlan's values are variables, and its headings are no -NEXT lines", "vp<%|VPlan")
+_CLOSERS_STAY = StyleChange("`}}` is not escaped", r"\}\}")
+_ONLY_GROUPS = StyleChange("only the address of a group is a variable", "0x")
+_VPLANS = StyleChange("VPlan's values are variables, and its headings are no -NEXT lines", "vp<%|VPlan")
 
 
 class AnalysisGenerator(CheckGenerator):

@@ -12,7 +12,7 @@ from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS
 from litcheck_update.kinds.script import UpstreamScript
 from litcheck_update.testfile.flags import FUNCTION
-from litcheck_update.testfile.options import NEWER_SCRIPTS, Options
+from litcheck_update.testfile.options import NEWER_SCRIPTS, UpdateOptions
 
 
 class AnalysisKind(Kind):
@@ -33,7 +33,7 @@ class AnalysisKind(Kind):
     def find_functions(self, text: str, defined: Collection[str]) -> Iterable[Extent]:
         return extents(text, defined) if defined else ()
 
-    def takes(self, run: Run, options: Options) -> bool:
+    def takes(self, run: Run, options: UpdateOptions) -> bool:
         """LLVM 21's script let no other command feed `opt`."""
         return super().takes(run, options) and (len(run.piped_from) == 1 or options.version >= NEWER_SCRIPTS)
 

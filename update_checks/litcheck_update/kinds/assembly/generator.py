@@ -9,7 +9,7 @@ from litcheck_update.generators.generator import CheckGenerator
 from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.generators.prefixes import Choice
 from litcheck_update.generators.preset import Preset
-from litcheck_update.generators.style import Change
+from litcheck_update.generators.style import StyleChange
 from litcheck_update.generators.task import Function, Run, Task
 from litcheck_update.generators.text import filter_lines, split_lines
 from litcheck_update.kinds.assembly import symbols
@@ -20,7 +20,7 @@ from litcheck_update.kinds.assembly.syntax import INSTRUCTION_SELECTION, SPIRV, 
 from litcheck_update.kinds.assembly.triples import dumps_selection, syntax_of, triple_of
 from litcheck_update.kinds.llvm.placement import DefineWalk
 
-_WHOLE_FUNCTIONS = Change("a function is checked in all its sections and funclets")
+_WHOLE_FUNCTIONS = StyleChange("a function is checked in all its sections and funclets")
 _LATER_SELECTION = re.compile(r"^Selected selection DAG: %bb\.[1-9].*", re.MULTILINE)
 _DUMPED_NUMBER = re.compile(r"((?:#|//)\s*<MC(?:(Inst) #|Operand Reg:))(\d+)(?=[>\s]|\Z)")
 

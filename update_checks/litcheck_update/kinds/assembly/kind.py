@@ -15,7 +15,7 @@ from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS, TOOL
 from litcheck_update.kinds.script import UpstreamScript
 from litcheck_update.testfile.flags import FUNCTION
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 _SIGN_OF_ASSEMBLY = re.compile(r"^\t\.[a-z]|^\.version |OpFunctionEnd|^Selected selection DAG", re.MULTILINE)
 # On Arm, `#` starts a number. As a comment it is followed by a space.
@@ -45,9 +45,9 @@ class AssemblyKind(Kind):
     def instruction(self, line: str) -> str:
         return "" if line.lstrip().startswith(".") else _COMMENT.split(line, 1)[0]
 
-    def takes(self, run: Run, options: Options) -> bool:
+    def takes(self, run: Run, options: UpdateOptions) -> bool:
         """Those of `llc` even if --tool names another."""
-        return super().takes(run, options) or super().takes(run, Options())
+        return super().takes(run, options) or super().takes(run, UpdateOptions())
 
 
 KIND = AssemblyKind()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from litcheck_update.generators.style import Change
+from litcheck_update.generators.style import StyleChange
 from litcheck_update.generators.task import Task
 from litcheck_update.testfile.flags import Switch
 
@@ -21,7 +21,7 @@ SCRUB_FLAGS = (
     _MEMORY,
 )
 
-_LITERAL_SPILLS = Change("--no_x86_scrub_sp also keeps the offsets of spills", "Spill|Reload")
+_LITERAL_SPILLS = StyleChange("--no_x86_scrub_sp also keeps the offsets of spills", "Spill|Reload")
 _BLANKS = re.compile(r"(?<=.)(?:[ \t]{2,}|\t)")
 _TRAILING = re.compile(r"[ \t]+$", re.MULTILINE)
 _KILL = re.compile(r"\A *#+ kill:.*\n")

@@ -7,16 +7,16 @@ from litcheck_harness.shell.checkers import option_values
 from litcheck_harness.targets.compilations import reads_ir, triples_in
 from litcheck_harness.targets.target import TRIPLE_FLAGS
 from litcheck_update.generators.preset import Quirks
-from litcheck_update.generators.style import Change
+from litcheck_update.generators.style import StyleChange
 from litcheck_update.generators.task import Run, Task
 from litcheck_update.kinds.assembly.symbols import Symbol
 from litcheck_update.kinds.assembly.syntax import SPIRV, X86, Syntax, syntax_for
 from litcheck_update.testfile.flags import Flag
-from litcheck_update.testfile.source import Source
+from litcheck_update.testfile.source import TestSource
 
 DEFAULT_MARCH = Flag("--default-march", "default_march", "the target of RUN lines that name none")
 
-_MORE_TARGETS = Change("more triples are known, and more shapes of label")
+_MORE_TARGETS = StyleChange("more triples are known, and more shapes of label")
 _ARCHITECTURES = ("amdgcn", "r600", "mips", "nvptx64", "sparc", "hexagon", "ve")
 """The values of -march that LLVM's script knows. It takes any other for x86."""
 _SIGN_OF_X86 = re.compile(r"%[re](?:ax|sp|di)\b|\bret[lq]\b")
@@ -34,7 +34,7 @@ def dumps_selection(run: Run) -> bool:
     return next(option_values(compiler_of(run), "debug-only"), None) == "isel"
 
 
-def triple_of(run: Run, source: Source, quirks: Quirks) -> str | None:
+def triple_of(run: Run, source: TestSource, quirks: Quirks) -> str | None:
     """From the compiler's flag, the test's IR, -march, or a command that feeds the compiler, in that order."""
     compiler = compiler_of(run)
     in_test = triples_in(line for line in source.lines if "triple" in line)

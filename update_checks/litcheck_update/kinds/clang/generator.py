@@ -12,7 +12,7 @@ from litcheck_update.kinds.clang.functions import locate
 from litcheck_update.kinds.clang.syntax_tree import Declaration
 from litcheck_update.kinds.ir.flags import checked_globals
 from litcheck_update.kinds.ir.generator import IrGenerator
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 LEADER = "//"
 _COUNTS_DOWN = re.compile(r"\s*//.*-(?:error|warning|remark|note)(?:-re)?@\+\d")
@@ -64,7 +64,7 @@ class ClangGenerator(IrGenerator):
             return self.options.include_generated_funcs if self.quirks.places_by_patterns else follows_check
         return text == f"{LEADER}."
 
-    def _due_on(self, at: int, options: Options) -> Iterator[Declaration]:
+    def _due_on(self, at: int, options: UpdateOptions) -> Iterator[Declaration]:
         """A prototype gets no checks. A function that --functions leaves out keeps its place if it had any."""
         for declaration in self._declared.get(at, ()):
             if self.quirks.places_by_patterns:
@@ -81,7 +81,7 @@ class ClangGenerator(IrGenerator):
     def _had_checks(self, declaration: Declaration) -> bool:
         return any(declaration.symbol in names for names in self.coverage_before.values())
 
-    def _add_site(self, layout: Layout, symbol: str, options: Options) -> None:
+    def _add_site(self, layout: Layout, symbol: str, options: UpdateOptions) -> None:
         if self.quirks.places_by_patterns:
             _drop_last_separators(layout.lines)
             site = Site(symbol, len(layout.lines), options)
@@ -104,7 +104,7 @@ class ClangGenerator(IrGenerator):
         return {site.at: site for site in reversed(self.layout.sites)}
 
 
-def _is_selected(declaration: Declaration, options: Options) -> bool:
+def _is_selected(declaration: Declaration, options: UpdateOptions) -> bool:
     patterns: Sequence[str] = options[FUNCTIONS]
     return not patterns or any(re.search(pattern, declaration.name) for pattern in patterns)
 

@@ -14,7 +14,7 @@ from litcheck_update.kinds.ir.kind import KIND as IR
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.llvm import names
 from litcheck_update.kinds.script import UpstreamScript
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 
 class ClangKind(Kind):
@@ -37,7 +37,7 @@ class ClangKind(Kind):
     def claims(self, run: Run) -> bool:
         return bool(clang_command(run)) and not run.test_path.endswith(".ll") and self.recognises(run.output)
 
-    def takes(self, run: Run, options: Options) -> bool:
+    def takes(self, run: Run, options: UpdateOptions) -> bool:
         return not run.negated and bool(clang_command(run)) and self.recognises(run.output)
 
     def instruction(self, line: str) -> str:

@@ -8,7 +8,6 @@
 No format says how a function ends, so the last check forbids any more text before the next label.
 """
 
-from litcheck_update.testfile.code import LINE_END
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -25,6 +24,7 @@ from litcheck_update.kinds.declared.functions import PREAMBLE, function_lines, h
 from litcheck_update.kinds.declared.variables import FunctionVariables
 from litcheck_update.kinds.llvm.other_languages import above_expectations
 from litcheck_update.kinds.text import ANY_TEXT, BLANK_LINE, literal_pattern
+from litcheck_update.testfile.code import LINE_END
 from litcheck_update.testfile.flags import RESET_NAMES
 
 _Check = tuple[str, str]

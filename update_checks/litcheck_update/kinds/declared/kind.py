@@ -17,7 +17,7 @@ from litcheck_update.kinds.declared.generator import DeclaredGenerator
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.text import ANY_TEXT
 from litcheck_update.testfile.flags import FILTERS, RESET_NAMES
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 
 class DeclaredKind(Kind):
@@ -37,7 +37,7 @@ class DeclaredKind(Kind):
     def recognises(self, output: str) -> bool:
         return any(header_on(line, self._format.function) for line in split_lines(output))
 
-    def takes(self, run: Run, options: Options) -> bool:
+    def takes(self, run: Run, options: UpdateOptions) -> bool:
         return not run.negated and self.recognises(run.output)
 
     def comment_leader(self, path: str, lines: Sequence[str]) -> str:
@@ -78,12 +78,12 @@ class DeclaredKind(Kind):
         words = re.findall(r"[\w.$-]+|\S", text) + re.findall(r"\w+", text)
         return next((word for word in words if word in names), None)
 
-    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: UpdateOptions) -> bool:
         if check.suffix == "NOT":
             return check.text == ANY_TEXT
         return super().could_write(check, previous, options)
 
-    def could_skip_to(self, text: str, previous: CheckLine | None, options: Options) -> bool:
+    def could_skip_to(self, text: str, previous: CheckLine | None, options: UpdateOptions) -> bool:
         return previous is None or options.filtered
 
     def could_label_a_function(self, label: str) -> bool:

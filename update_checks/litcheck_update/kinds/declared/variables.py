@@ -1,7 +1,7 @@
 """Turns the names that a format declares to be variables into FileCheck's.
 
-    %sum = add %a, %a       becomes     %[[SUM:[0-9a-z_]+]] = add %[[A]], %[[A]]
-    r12 = load r3                       r[[R12:[0-9]+]] = load r[[R3]]
+%sum = add %a, %a       becomes     %[[SUM:[0-9a-z_]+]] = add %[[A]], %[[A]]
+r12 = load r3                       r[[R12:[0-9]+]] = load r[[R3]]
 """
 
 import re

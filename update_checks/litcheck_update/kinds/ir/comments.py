@@ -2,10 +2,10 @@
 
 import re
 
-from litcheck_update.generators.style import Change
+from litcheck_update.generators.style import StyleChange
 from litcheck_update.generators.task import Task
 
-DOTS_STAY = Change("a name that starts with a dot keeps it where it stays literal", r"[%@]\.")
+DOTS_STAY = StyleChange("a name that starts with a dot keeps it where it stays literal", r"[%@]\.")
 
 _PREDECESSORS = re.compile(r"; (?:preds = |No predecessors!).*")
 _CODE = re.compile(r'(?:[^";]+|"[^"]*")*+(?=;)')

@@ -6,16 +6,16 @@ from typing import Any
 
 from litcheck_update.kinds.llvm.flags import COMMON_FLAGS, TOOL
 from litcheck_update.testfile.flags import FUNCTION, RESET_NAMES, Flag, Switch
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 
 class _Tool(Flag):
-    def words(self, options: Options) -> Iterable[str]:
+    def words(self, options: UpdateOptions) -> Iterable[str]:
         return () if options.tool == "opt" else super().words(options)
 
 
 class _Signature(Switch):
-    def words(self, options: Options) -> Iterable[str]:
+    def words(self, options: UpdateOptions) -> Iterable[str]:
         return () if options.version >= 2 else super().words(options)
 
 
@@ -23,7 +23,7 @@ class _Globals(Flag):
     def parsing(self) -> dict[str, Any]:
         return {"nargs": "?", "const": "all", "choices": ["none", "smart", "all"]}
 
-    def words(self, options: Options) -> Iterable[str]:
+    def words(self, options: UpdateOptions) -> Iterable[str]:
         if options[self] == checked_globals(replace(options, own={})):
             return ()
         return [self.name] if options[self] == "all" and options.version < 4 else [self.name, options[self]]
@@ -49,9 +49,9 @@ FLAGS = (
 )
 
 
-def checks_signature(options: Options) -> bool:
+def checks_signature(options: UpdateOptions) -> bool:
     return options[SIGNATURE] or options.version >= 2
 
 
-def checked_globals(options: Options) -> str:
+def checked_globals(options: UpdateOptions) -> str:
     return options[GLOBALS] or ("smart" if options.version >= 4 else "none")

@@ -9,7 +9,7 @@ from litcheck_update.generators.generator import CheckGenerator
 from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.generators.prefixes import Choice
 from litcheck_update.generators.preset import Preset
-from litcheck_update.generators.style import Change
+from litcheck_update.generators.style import StyleChange
 from litcheck_update.generators.task import Function, Run, Task
 from litcheck_update.generators.text import collapse_gaps, filter_lines, scrub_keeping_indent, split_lines
 from litcheck_update.kinds.ir import flags
@@ -28,13 +28,13 @@ from litcheck_update.kinds.ir.variables import BlockVariables, GlobalVariables
 from litcheck_update.kinds.llvm.flags import VALUE_REGEX
 from litcheck_update.kinds.llvm.names import ATTRIBUTES, GLOBALS, SECTIONS, unquote
 from litcheck_update.testfile.flags import RESET_NAMES
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 _INSTRUCTION = re.compile(
     r"^ +(?:%\S+ = (?!type )|(?:store|(?:\w*tail )?call|invoke|br|switch|ret|unreachable)\b).*", re.MULTILINE
 )
 _ATTACHMENTS = re.compile(r"(?:!(?!dbg\b)[A-Za-z_]\w*(?:\s+!\d+)?\s*)+")
-_BRACKET_ENDS_VALUE = Change("a value before `]` is a variable", r"[%@!#][\w.$-]+\]")
+_BRACKET_ENDS_VALUE = StyleChange("a value before `]` is a variable", r"[%@!#][\w.$-]+\]")
 _ANY_RESULT = "{{[^@]+}}"
 
 
@@ -120,7 +120,7 @@ class IrGenerator(CheckGenerator):
         prefixes = [choice.prefix] if self.quirks.takes_first_prefix else choice.run.prefixes
         return self._old.of(prefixes, choice.function.name)
 
-    def _insert_sections(self, sections: Sequence[str], at: int, options: Options) -> None:
+    def _insert_sections(self, sections: Sequence[str], at: int, options: UpdateOptions) -> None:
         self.insertions[at] += self.between_functions(self.finished(self._sections.lines(sections, options)))
 
     def _name(self, printed: str) -> str:
@@ -157,7 +157,7 @@ class IrGenerator(CheckGenerator):
         _, body = self._scrubbed(signature, function.loose, self.options)
         return [self._local.sub(lambda local: stand_ins.get(local[1], local[0]), line) for line in (signature, *body)]
 
-    def _scrubbed(self, signature: str, body: Sequence[str], options: Options) -> tuple[str, list[str]]:
+    def _scrubbed(self, signature: str, body: Sequence[str], options: UpdateOptions) -> tuple[str, list[str]]:
         if self.quirks.scrubs_roughly:
             keeps_comment = options[flags.COMMENTS]
             signature = scrubbed_roughly(signature, self.task)
@@ -165,7 +165,7 @@ class IrGenerator(CheckGenerator):
         # A variable at the end of a line would swallow a comment that its check left out.
         return without_comment(signature), [without_predecessors(line) for line in body]
 
-    def _head_checks(self, choice: Choice, signature: str, options: Options) -> Iterator[str]:
+    def _head_checks(self, choice: Choice, signature: str, options: UpdateOptions) -> Iterator[str]:
         name, attributes, result, _ = choice.function.head
         lead, version = f"{self.leader} {choice.prefix}", self.options.version
         if attributes:

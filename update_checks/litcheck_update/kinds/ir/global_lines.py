@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from litcheck_update.generators.literals import Literals
 from litcheck_update.generators.preset import Quirks
-from litcheck_update.generators.style import Change
+from litcheck_update.generators.style import StyleChange
 from litcheck_update.generators.task import Task
 from litcheck_update.kinds.ir.comments import scrubbed_roughly, without_comment
 from litcheck_update.kinds.ir.flags import PRESERVE_NAMES, checked_globals
 from litcheck_update.kinds.ir.values import Value, terminator
 from litcheck_update.kinds.ir.variables import GlobalVariables, spell_global
 from litcheck_update.kinds.llvm.flags import GLOBAL_REGEX, HEX_REGEX
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
-_CHECKSUM_STAYS = Change("the checksum of a file is checked", "!DIFile")
+_CHECKSUM_STAYS = StyleChange("the checksum of a file is checked", "!DIFile")
 _MODULE_NAME = re.compile(r"; ModuleID = .*\n(?:source_filename = .*\n)?")
 _INTEGER = re.compile(r"\b(i\d+ )(\d+)")
 _PRODUCER = re.compile(r'(?<=")(?:.+ )?(?P<tool>\w+ version )[\d.]+[^" ]*(?: \([^)]+\))?')
@@ -33,7 +33,7 @@ def find(shape: re.Pattern[str], output: str) -> list[GlobalLine]:
     return [GlobalLine(line.start() - (name.end() if name else 0), line[0]) for line in shape.finditer(output)]
 
 
-def select(lines: Sequence[GlobalLine], options: Options, known: Iterable[str]) -> list[GlobalLine]:
+def select(lines: Sequence[GlobalLine], options: UpdateOptions, known: Iterable[str]) -> list[GlobalLine]:
     if checked_globals(options) == "none":
         return []
     chosen = list(lines) if checked_globals(options) == "all" else _reachable(lines, known)
@@ -59,7 +59,7 @@ class GlobalChecks:
         self._roughly = quirks.scrubs_roughly
         self._value = re.compile(rf"((?<=attributes )#|[@!])(\d+)(?={terminator(bracket_ends_value)})")
 
-    def pattern(self, line: str, options: Options, variables: GlobalVariables) -> str:
+    def pattern(self, line: str, options: UpdateOptions, variables: GlobalVariables) -> str:
         def variable(found: re.Match[str]) -> str:
             value = Value(found[1], found[2], "")
             return spell_global(value, *variables.name(value))

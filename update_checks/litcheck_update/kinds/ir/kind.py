@@ -12,7 +12,7 @@ from litcheck_update.kinds.ir.functions import extents
 from litcheck_update.kinds.ir.generator import IrGenerator
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.script import UpstreamScript
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 _CALL = re.compile(r"\bcall [^@%]*(@llvm(?:\.[a-z_]+\b)+|@[\w.$]+)")
 _SIGN_OF_IR = re.compile(r"^(?:; ModuleID = |define .*\{$)", re.MULTILINE)
@@ -44,7 +44,7 @@ class IrKind(Kind):
     def instruction(self, line: str) -> str:
         return line.partition(";")[0]
 
-    def could_skip_to(self, text: str, previous: CheckLine | None, options: Options) -> bool:
+    def could_skip_to(self, text: str, previous: CheckLine | None, options: UpdateOptions) -> bool:
         if text.removeprefix("; ").startswith(("Function Attrs:", "define ", "{{.*}}@")):
             return previous is None or "Function Attrs:" in previous.text
         return previous is not None and (options.filtered or _BLOCK_LABEL.fullmatch(text) is not None)

@@ -13,7 +13,7 @@ from litcheck_update.kinds.ir.global_lines import GlobalChecks, GlobalLine
 from litcheck_update.kinds.ir.values import NAMED_GLOBAL
 from litcheck_update.kinds.ir.variables import GlobalVariables
 from litcheck_update.kinds.llvm.names import ATTRIBUTES, GLOBALS, METADATA
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 LEADING = (GLOBALS,)
 TRAILING = (ATTRIBUTES, METADATA)
@@ -47,7 +47,7 @@ class Sections:
         self.written: set[tuple[str, str]] = set()
         """Pairs of a prefix and a section."""
 
-    def lines(self, sections: Sequence[str], options: Options) -> list[str]:
+    def lines(self, sections: Sequence[str], options: UpdateOptions) -> list[str]:
         if checked_globals(options) == "none":
             return []
         if self._generator.quirks.matches_globals_by_offset:
@@ -56,12 +56,12 @@ class Sections:
             lines = [line for section in sections for line in self._checks_of(section, options)]
         return [*lines, self._rule] if lines else []
 
-    def note_unplaced(self, section: str, options: Options) -> None:
+    def note_unplaced(self, section: str, options: UpdateOptions) -> None:
         for run in self._runs:
             if global_lines.select(global_lines.find(_SHAPES[section], run.output), options, ()):
                 self.due[run].append(section)
 
-    def _checks_of(self, section: str, options: Options) -> Iterator[str]:
+    def _checks_of(self, section: str, options: UpdateOptions) -> Iterator[str]:
         generator = self._generator
         texts = {}
         for run in self._runs:
@@ -76,7 +76,7 @@ class Sections:
             for line in lines:
                 yield f"{generator.leader} {prefix}: {self._checks.pattern(line, options, variables)}"
 
-    def _as_upstream(self, sections: Sequence[str], options: Options) -> Iterator[str]:
+    def _as_upstream(self, sections: Sequence[str], options: UpdateOptions) -> Iterator[str]:
         queues: dict[str, _Queue] = {}
         for section in sections:
             for shape in _UPSTREAM_SHAPES[section]:
@@ -86,7 +86,7 @@ class Sections:
                 yield from self._flush(first, queues[first])
 
     def _enqueue(
-        self, section: str, shape: re.Pattern[str], options: Options, queues: dict[str, _Queue]
+        self, section: str, shape: re.Pattern[str], options: UpdateOptions, queues: dict[str, _Queue]
     ) -> Iterator[str]:
         """Each run takes its first prefix that holds any lines. Metadata pushes out what that has queued."""
         held = _held(self._runs, shape)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from litcheck_harness.reading.checks import CheckReader
 from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.kinds.llvm.names import unquote
-from litcheck_update.testfile.source import Source
+from litcheck_update.testfile.source import TestSource
 
 # In MLIR, and in the languages whose definitions start in the first column with the name before a parenthesis.
 _DEFINITION = re.compile(r'\s*[\w.]*func (?:\w+ )*@("[^"]*"|[\w$.-]+).*\{|(?:[A-Za-z_][^(=]*\W)?(\w+)\([^;]*$')
@@ -18,7 +18,7 @@ def defined_name(line: str) -> str | None:
     return found and unquote(found[1] or found[2])
 
 
-def lay_out(source: Source, own: CheckReader, printed: Sequence[str]) -> Layout:
+def lay_out(source: TestSource, own: CheckReader, printed: Sequence[str]) -> Layout:
     """Checks go above the function of their name. Where there is none, they go at the end."""
     layout = Layout()
     unplaced = dict.fromkeys(printed)

@@ -9,7 +9,7 @@ from litcheck_update.generators.generator import CheckGenerator
 from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.kinds.llvm import other_languages
 from litcheck_update.kinds.llvm.names import DEFINE, defined_name, named_in, unquote
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 _DEFINE_WITH_PLAIN_NAME = re.compile(r'\s*define\s[^@]*@"?([\w.$-]+)"?\s*\(')
 _ONE_LINE_FUNCTION = re.compile(r"[^;]*\{[^;]*\b(?:ret|unreachable|br)\b[^;]*\}\s*(?:;.*)?")
@@ -72,7 +72,7 @@ class DefineWalk:
             if not (options.enabled and (is_replaced or line.lstrip() in _SEPARATORS)):
                 self._layout.lines.append(line)
 
-    def _take(self, line: str, options: Options) -> None:
+    def _take(self, line: str, options: UpdateOptions) -> None:
         layout = self._layout
         text = line.lstrip()
         check = self._generator.own.read(line)
@@ -95,7 +95,7 @@ class DefineWalk:
         else:
             self._inside(line, text, check, options)
 
-    def _inside(self, line: str, text: str, check: CheckLine | None, options: Options) -> None:
+    def _inside(self, line: str, text: str, check: CheckLine | None, options: UpdateOptions) -> None:
         layout = self._layout
         if self._region is _Region.KEPT:
             layout.lines.append(line if text.startswith(";") else self.indented(line))
@@ -108,7 +108,7 @@ class DefineWalk:
             if self._has_site():
                 layout.sites[-1].end = len(layout.lines)
 
-    def _outside(self, line: str, text: str, check: CheckLine | None, options: Options) -> None:
+    def _outside(self, line: str, text: str, check: CheckLine | None, options: UpdateOptions) -> None:
         layout = self._layout
         if text == ";." or (check and self._starts_block(check)):
             self.in_generated_run = True

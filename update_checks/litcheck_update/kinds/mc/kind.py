@@ -13,8 +13,8 @@ from litcheck_update.kinds.llvm.flags import COMMON_FLAGS, TOOL
 from litcheck_update.kinds.mc.generator import SORT, UNIQUE, McGenerator
 from litcheck_update.kinds.mc.lines import TEMPLATE, is_test_line
 from litcheck_update.kinds.script import UpstreamScript
-from litcheck_update.testfile.options import Options
-from litcheck_update.testfile.source import Source
+from litcheck_update.testfile.options import UpdateOptions
+from litcheck_update.testfile.source import TestSource
 
 _TOOL = "llvm-mc"
 _PRINTS_NO_LINES = re.compile(r"--?(?:filetype=obj|as-lex)")
@@ -33,9 +33,9 @@ class McKind(Kind):
         return False
 
     def claims(self, run: Run) -> bool:
-        return _program(run.tool) == _TOOL and self.takes(run, Options())
+        return _program(run.tool) == _TOOL and self.takes(run, UpdateOptions())
 
-    def takes(self, run: Run, options: Options) -> bool:
+    def takes(self, run: Run, options: UpdateOptions) -> bool:
         """What `llvm-objdump` makes of an object file belongs to no one line, so its checks are left as they are."""
         if run.negated or not run.pipeline:
             return False
@@ -47,10 +47,10 @@ class McKind(Kind):
         first = next((line for line in lines if "RUN:" in line), "")
         return "#" if path.endswith(".txt") or "-disassemble" in first.partition("|")[0] else "//"
 
-    def rearranges(self, source: Source) -> bool:
+    def rearranges(self, source: TestSource) -> bool:
         return bool(source.final_options[UNIQUE] or source.final_options[SORT]) or TEMPLATE in source.lines
 
-    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: UpdateOptions) -> bool:
         follows_diagnostic = previous is not None and previous.text.startswith(":[[@LINE")
         return super().could_write(check, previous, options) and not (check.suffix and follows_diagnostic)
 

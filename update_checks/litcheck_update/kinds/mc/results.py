@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from litcheck_update.generators.task import CannotGenerate, Reply
+from litcheck_update.generators.task import CannotGenerate, ToolReply
 
 _DIAGNOSTIC = re.compile(r":(\d+)(:\d+: (error|warning|note): .*)\n(?:.*\n[ \t~]*\^[ \t~]*\n)?")
 _SECTION_OF_CODE = re.compile(r"\s+\.\S*text.*|\s+\.section\s.*text.*")
@@ -43,7 +43,7 @@ class _Output(NamedTuple):
 
 
 class OutputSplitter:
-    def __init__(self, run_on: Callable[[Sequence[str]], Reply], disassembles: bool) -> None:
+    def __init__(self, run_on: Callable[[Sequence[str]], ToolReply], disassembles: bool) -> None:
         self._run_on, self._disassembles = run_on, disassembles
 
     def results(self, lines: Sequence[str]) -> list[LineOutput]:

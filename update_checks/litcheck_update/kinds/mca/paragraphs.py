@@ -10,7 +10,7 @@ Paragraph = list[tuple[str, str]]
 """Pairs of a prefix and a line."""
 
 
-class Group(NamedTuple):
+class SharedBlock(NamedTuple):
     """The runs that have the same block at one position."""
 
     block: str
@@ -47,7 +47,7 @@ def _push_one_down(lists: Sequence[list[str]], targets: dict[str, int]) -> bool:
     return False
 
 
-def groups_at(position: int, lists: Mapping[Run, Sequence[str]]) -> Iterator[Group]:
+def groups_at(position: int, lists: Mapping[Run, Sequence[str]]) -> Iterator[SharedBlock]:
     runs_of: dict[str, list[Run]] = {}
     for run, blocks in lists.items():
         if position < len(blocks):
@@ -56,10 +56,10 @@ def groups_at(position: int, lists: Mapping[Run, Sequence[str]]) -> Iterator[Gro
         foreign = {prefix for other in runs_of if other != block for run in runs_of[other] for prefix in run.prefixes}
         left = [set(run.prefixes) - foreign for run in runs]
         shared = set.intersection(*left)
-        yield Group(block, runs, [sorted(shared or own) for own in left if own])
+        yield SharedBlock(block, runs, [sorted(shared or own) for own in left if own])
 
 
-def paragraphs(groups: Sequence[Group], common: str | None) -> list[Paragraph]:
+def paragraphs(groups: Sequence[SharedBlock], common: str | None) -> list[Paragraph]:
     """Blocks of one shape are merged: the lines that all have are written once, under the `common` prefix."""
     lines_of = dict(sorted((prefix, group.block.split("\n")) for group in groups for prefix in group.prefixes))
     tables = [group.block.split("\n") for group in groups]

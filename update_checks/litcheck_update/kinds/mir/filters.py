@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from litcheck_update.generators.text import filter_verdicts
 from litcheck_update.kinds.mir.placement import BLOCK_LINE
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 GAP = "\0"
 """A line that stands for those that were dropped."""
@@ -13,7 +13,7 @@ GAP = "\0"
 _VARIABLE = re.compile(r"\[\[(\w+)(?::%\[0-9\]\+)?\]\]")
 
 
-def filtered(lines: Sequence[str], options: Options) -> Iterator[str]:
+def filtered(lines: Sequence[str], options: UpdateOptions) -> Iterator[str]:
     """The labels of blocks stay. A register whose definition is dropped is defined where it first shows."""
     defined: set[str] = set()
 

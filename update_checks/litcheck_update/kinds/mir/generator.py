@@ -9,7 +9,7 @@ from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.generators.plan import Slot
 from litcheck_update.generators.prefixes import Choice
 from litcheck_update.generators.preset import Preset
-from litcheck_update.generators.style import Change
+from litcheck_update.generators.style import StyleChange
 from litcheck_update.generators.task import Function, Run
 from litcheck_update.generators.text import split_lines
 from litcheck_update.kinds.mir.filters import GAP, filtered
@@ -20,7 +20,7 @@ from litcheck_update.testfile.flags import Switch
 
 FIXED_STACK = Switch("--print-fixed-stack", "print_fixed_stack", "check the fixed stack")
 
-_FILTERS = Change("filters have an effect", usual_from=1)
+_FILTERS = StyleChange("filters have an effect", usual_from=1)
 _FIXED_STACK = re.compile(r"^fixedStack: *(?:\[\])? *\n((?: .*\n)*)", re.MULTILINE)
 _PLAIN_NAME = re.compile(r"[\w.-]+", re.ASCII)
 _INSTRUCTION = re.compile(

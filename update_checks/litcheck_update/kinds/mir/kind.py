@@ -12,7 +12,7 @@ from litcheck_update.kinds.mir.functions import documents, dumps
 from litcheck_update.kinds.mir.generator import FIXED_STACK, MirGenerator
 from litcheck_update.kinds.script import UpstreamScript
 from litcheck_update.testfile.flags import FUNCTION
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 _DOCUMENT = re.compile(r"^---\nname: *\S", re.MULTILINE)
 _FIELD = re.compile(r"- |(?!liveins|successors|predecessors)\w+:(?:\s|\{\{|$)")
@@ -48,13 +48,13 @@ class MirKind(Kind):
     def instruction(self, line: str) -> str:
         return _COMMENT.split(line, 1)[0]
 
-    def could_skip_to(self, text: str, previous: CheckLine | None, options: Options) -> bool:
+    def could_skip_to(self, text: str, previous: CheckLine | None, options: UpdateOptions) -> bool:
         """LLVM's script used to write no `-NEXT` at all. Of the fields above the body it checks only the stack."""
         if _FIELD.match(text) and not options[FIXED_STACK]:
             return False
         return previous is not None and (previous.suffix != "NEXT" or options.filtered or options[FIXED_STACK])
 
-    def could_be_block(self, checks: Sequence[CheckLine], options: Options) -> bool:
+    def could_be_block(self, checks: Sequence[CheckLine], options: UpdateOptions) -> bool:
         return len(checks) > 1
 
 

@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from litcheck_update.generators.style import Change
+from litcheck_update.generators.style import StyleChange
 
 _RESULT = r"(?:dead |undef )*%\d+(?:\.[a-z0-9_]+)?(?::[a-z0-9_]+)?(?:\([a-z0-9 <>]+\))?"
 _FLAGS = "frame-setup|frame-destroy|nnan|ninf|nsz|arcp|contract|afn|reassoc|nuw|nsw|exact|nofpexcept|nomerge|disjoint"
 _NEWER_FLAGS = "unpredictable|noconvergent|nneg|nusw|samesign|inbounds|lr-split|nonnull"
-MORE_FLAGS = Change("a register that is defined with one of the newer flags is a variable", f" (?:{_NEWER_FLAGS}) ")
+MORE_FLAGS = StyleChange(
+    "a register that is defined with one of the newer flags is a variable", f" (?:{_NEWER_FLAGS}) "
+)
 _DEFINITION, _NEWER_DEFINITION = (
     re.compile(rf" *(?P<results>{_RESULT}(?:, {_RESULT})*) = (?:(?:{flags}) )*(?P<opcode>[A-Zt]\w+)", re.ASCII)
     for flags in (_FLAGS, f"{_FLAGS}|{_NEWER_FLAGS}")

@@ -1,6 +1,5 @@
 """Generates the checks of MLIR: above each function, and beside the rest of each section."""
 
-from litcheck_update.generators.renaming import with_old_names
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,6 +10,7 @@ from litcheck_harness.reading.checks import CheckLine
 from litcheck_update.generators.generator import CheckGenerator, Coverage
 from litcheck_update.generators.layout import Layout, Site
 from litcheck_update.generators.prefixes import Choice
+from litcheck_update.generators.renaming import with_old_names
 from litcheck_update.generators.task import Function, Run
 from litcheck_update.generators.text import collapse_gaps, filter_lines, split_lines
 from litcheck_update.kinds.llvm.other_languages import above_expectations

@@ -10,7 +10,7 @@ from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.mlir.generator import MlirGenerator
 from litcheck_update.kinds.mlir.units import function_in, read_checks
 from litcheck_update.testfile.flags import FILTERS, FUNCTION, RESET_NAMES, SWITCHES
-from litcheck_update.testfile.options import Options
+from litcheck_update.testfile.options import UpdateOptions
 
 _OPERATION = re.compile(r'^(?:(?:builtin\.)?module\b.*\{|"builtin\.module"\()', re.MULTILINE)
 _OPENING = re.compile(r'^([ \t]*)[\w."]*func\b.*\{[ \t]*(?://.*)?$', re.MULTILINE)
@@ -47,7 +47,7 @@ class MlirKind(Kind):
         read = enumerate(read_checks(lines, reader, splits=True))
         return ((at, check, unit) for at, (_, check, unit) in read if check)
 
-    def could_write(self, check: CheckLine, previous: CheckLine | None, options: Options) -> bool:
+    def could_write(self, check: CheckLine, previous: CheckLine | None, options: UpdateOptions) -> bool:
         is_in_place = bool(check.suffix) or previous is None or options.filtered
         return is_in_place and super().could_write(check, previous, options)
 

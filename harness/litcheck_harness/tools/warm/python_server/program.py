@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class Script:
+class MainScript:
     """Any script in one folder that begins with the same imports. Without a folder, any script at all."""
 
     def __init__(self, searches_beside_script: bool, folder: str, imports: str) -> None:
@@ -48,7 +48,7 @@ class Script:
         return run
 
 
-class Module:
+class MainModule:
     def __init__(self, searches_working_folder: bool, name: str) -> None:
         self._name = name
         self._runpy: Any = __import__("runpy")
