@@ -91,7 +91,7 @@ def _audit(session: Session, tests: Sequence[SuiteTest], flags: argparse.Namespa
 
 
 def _audit_test(options: AuditOptions, test: SuiteTest, toolbox: Toolbox) -> Audit:
-    return audit_test(test, toolbox, options._replace(languages=languages_of(test.path, test.suite.settings)))
+    return audit_test(test, toolbox, replace(options, languages=languages_of(test.path, test.suite.settings)))
 
 
 def _show(lines: Sequence[str], flags: argparse.Namespace) -> None:

@@ -10,15 +10,9 @@ from functools import partial
 
 from litcheck_harness.system import process_tree
 from litcheck_harness.system.channels import Channel, receive_socket
-from litcheck_harness.system.huge_pages import ask_for_huge_pages
 from litcheck_harness.tools.warm import opening
-from litcheck_harness.tools.warm.forecast import TESTS_FORESEEN
 from litcheck_harness.tools.warm.messages import Demand, Lease, LoadedServer, Spent, Withdrawal
 from litcheck_harness.tools.warm.pools import Server, ServerPool, ServerPools
-
-TESTS_BEFORE_HUGE_PAGES = 5
-MIN_BYTES_FOR_HUGE_PAGES = 8 << 20
-"""How much of a file a server must have touched as it loaded."""
 
 
 @dataclass(eq=False)
@@ -44,8 +38,6 @@ class Lender:
         self._selector = selectors.DefaultSelector()
         self._pools = ServerPools()
         self._plain_files: dict[bytes, int] = {}
-        self._advisers: dict[bytes, int] = {}
-        """For each file, the process that has asked for huge pages."""
 
     def run(self) -> None:
         """Until the main process hangs up."""
@@ -100,15 +92,6 @@ class Lender:
         lease = Lease(server.number, footprint, tuple(ended))
         _answer(client, lease, server.connection)
         self._pools.note_use(server, demand.test)
-        if len(server.tests) == TESTS_BEFORE_HUGE_PAGES and demand.tests_ahead >= TESTS_FORESEEN:
-            self._advise(server)
-
-    def _advise(self, server: Server) -> None:
-        """Each fork maps the tool's code anew, page by page, which is over a fifth of the time of a short command."""
-        large = [path for path, size in server.loaded.memory.files.items() if size >= MIN_BYTES_FOR_HUGE_PAGES]
-        if paths := [path for path in large if path not in self._advisers]:
-            with suppress(OSError):
-                self._advisers.update(dict.fromkeys(paths, self._fork(partial(ask_for_huge_pages, paths))))
 
     def _load(self, client: _Client, demand: Demand, pool: ServerPool) -> bool:
         process_tree.reap_ended_children()
@@ -145,9 +128,8 @@ class Lender:
         self._pools.end_loading(load.pool)
         if isinstance(loaded, LoadedServer):
             self._plain_files.update(loaded.plain_files)
-            self._lend(
-                load.client, load.demand, self._pools.add(load.pool.recipe, load.demand, loaded, load.connection)
-            )
+            server = self._pools.add(load.pool.recipe, load.demand, loaded, load.connection)
+            self._lend(load.client, load.demand, server)
         else:
             load.connection.close()
             self._pools.given_up.add(load.pool.recipe)
@@ -157,7 +139,7 @@ class Lender:
         pids = [server.loaded.pid for server in self._pools.servers.values()]
         for server in list(self._pools.servers.values()):
             self._pools.retire(server)
-        for pid in {*pids, *self._advisers.values()}:
+        for pid in pids:
             process_tree.kill_if_child(pid)
         process_tree.reap_ended_children()
 

@@ -8,7 +8,7 @@ from . import command, ending
 from .clocks import ClockWatch
 from .forking import Forker
 from .guard import Guard
-from .program import Module, Script
+from .program import MainModule, MainScript
 from .protocol import BEGIN, READY, tell
 
 TYPE_CHECKING = False
@@ -28,7 +28,8 @@ def main(known_modules: set[str], searches_own_folder: bool, writes_no_bytecode:
     if learner is None:
         for name in sys.modules.keys() - known_modules - {"gc", "time"}:
             del sys.modules[name]
-    program = Module(searches_own_folder, *details) if kind == "module" else Script(searches_own_folder, *details)
+    program_type = MainModule if kind == "module" else MainScript
+    program = program_type(searches_own_folder, *details)
     ending.thaw_on_demand()
     clocks = ClockWatch()
     tell(BEGIN)
@@ -64,7 +65,7 @@ def _learner(connection: int) -> "Learner":
     return Learner(connection)
 
 
-def _load(program: Script | Module, guard: Guard) -> None:
+def _load(program: MainScript | MainModule, guard: Guard) -> None:
     with guard:
         try:
             program.load(guard)
