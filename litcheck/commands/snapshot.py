@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from litcheck.console import refuse
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.printable import visible
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.layout import counted
 from litcheck_harness.suite.settings import FILE_NAME, read_settings
 from litcheck_harness.tools.snapshot import take_tool_snapshot
-from litcheck_harness.tools.toolchain import EMBEDDED
 
 
 def main(arguments: Sequence[str]) -> int:

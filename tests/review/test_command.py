@@ -56,7 +56,7 @@ def test_a_group_is_accepted_alone_and_the_others_keep_their_ids(changed):
     assert after["b.ll"] == changed.write("b.ll", g="opcode constant", h="growth").read_text()
 
 
-@pytest.mark.parametrize(("name", "cause"), [("abcdef", "no group abcdef"), ("errors", "cannot be"), ("x", "the id")])
+@pytest.mark.parametrize(("name", "cause"), [("abcdef", "no group or pass abcdef"), ("errors", "cannot be")])
 def test_an_unknown_group_accepts_nothing(changed, name, cause):
     before, done = changed.texts(), changed.review("--accept", f"noise,{name}")
     assert done.returncode == 2 and cause in done.stderr

@@ -5,12 +5,13 @@ import shutil
 from collections.abc import Iterable, Sequence
 
 from litcheck_harness.llvm import embedded
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.shell.checkers import is_checker
 from litcheck_harness.shell.inner.sites import place_of_script, sites_in
 from litcheck_harness.suite.script import Script, read_script
 from litcheck_harness.suite.test import Suite, SuiteTest
 from litcheck_harness.tools.origin import Origin
-from litcheck_harness.tools.toolchain import EMBEDDED, LLVM_TOOLS
+from litcheck_harness.tools.toolchain import LLVM_TOOLS
 
 _SAMPLE = 12
 """How many tests of a suite are read before the first one runs. A tool that none of them calls goes unnamed."""

@@ -1,5 +1,7 @@
 """What can be said of the embedded LLVM without loading it."""
 
+EMBEDDED = "embedded"
+"""Its name where a folder of tools could stand."""
 LLVMLITE_VERSION = "0.50.0"
 LLVM_VERSION = "22.1.0"
 REGISTERED_TARGETS = (

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from litcheck_harness.execution.against import OldTools
 from litcheck_harness.execution.executor import Mode, execute
 from litcheck_harness.execution.transcript import Transcript
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.passes.compilers import program_position
 from litcheck_harness.reading.language import Language
 from litcheck_harness.shell.syntax import Command, Pipeline
@@ -17,7 +18,6 @@ from litcheck_harness.shell.unparse import line_text, pipeline_text
 from litcheck_harness.suite.script import RunLine, Script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_harness.tools.toolchain import EMBEDDED
 
 Versions = dict[str, int | None]
 """The major version of each program that has been asked, so that it is asked once."""

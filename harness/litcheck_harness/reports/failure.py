@@ -52,10 +52,10 @@ def deciding_flags(flags: argparse.Namespace) -> tuple[str, ...]:
         words.append("--vg-leak")
     if flags.useValgrind:
         words += ["--vg", *(f"--vg-arg={argument}" for argument in flags.valgrindArgs)]
-    if flags.xfail:
-        words.append(f"--xfail={';'.join(flags.xfail)}")
-    if flags.xfail_not:
-        words.append(f"--xfail-not={';'.join(flags.xfail_not)}")
+    if xfail := ";".join(flags.xfail):
+        words.append(f"--xfail={xfail}")
+    if xfail_not := ";".join(flags.xfail_not):
+        words.append(f"--xfail-not={xfail_not}")
     words += [f"--target={name}" for name in flags.targets]
     return tuple(words)
 

@@ -9,9 +9,9 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.suite.script import Script, read_script
 from litcheck_harness.suite.test import SuiteTest
-from litcheck_harness.tools.toolchain import EMBEDDED
 
 Stamp = tuple[int, ...] | None
 """Differs after any write to a file. None if there is no such file."""

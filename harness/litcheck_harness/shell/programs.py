@@ -9,6 +9,7 @@ from typing import NamedTuple
 from litcheck_harness.builtin_programs.call import Call
 from litcheck_harness.builtin_programs.files import read_bounded
 from litcheck_harness.filecheck.flags import split_words
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.shell.checkers import input_file
 from litcheck_harness.shell.invocation import Builtin, Dialect, Invocation
 from litcheck_harness.shell.records import ShellError
@@ -19,7 +20,7 @@ from litcheck_harness.system.spawn import fork, spawn
 from litcheck_harness.tools.origin import Origin
 from litcheck_harness.tools.stand_ins import StandIns
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_harness.tools.toolchain import EMBEDDED, Toolchain
+from litcheck_harness.tools.toolchain import Toolchain
 from litcheck_harness.tools.warm.servers import WarmPolicy
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from importlib import import_module
 
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.shell.inner.calls import InnerCalls, Watch, blamed
 from litcheck_harness.shell.invocation import Dialect
 from litcheck_harness.shell.pipeline import PipelineRun
@@ -11,7 +12,6 @@ from litcheck_harness.shell.programs import ShellTools
 from litcheck_harness.shell.records import CommandRecord, LineLog, ShellError
 from litcheck_harness.shell.syntax import Pipeline
 from litcheck_harness.shell.taps import Tap, pump
-from litcheck_harness.tools.toolchain import EMBEDDED
 from litcheck_harness.tools.warm.servers import WarmPolicy
 
 

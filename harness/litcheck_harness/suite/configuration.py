@@ -13,12 +13,13 @@ from litcheck_harness.lit_adapter.config import ConfigError
 from litcheck_harness.lit_adapter.internals import ShTest
 from litcheck_harness.lit_adapter.llvm_tree import has_percent_t, lacks_shell_feature
 from litcheck_harness.llvm import embedded
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.problem import Problem
 from litcheck_harness.shell.syntax import shield
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.settings import Settings
 from litcheck_harness.suite.test import Suite
-from litcheck_harness.tools.toolchain import EMBEDDED, EMBEDDED_TOOLS, LLVM_TOOLS, Toolchain, tool_folder
+from litcheck_harness.tools.toolchain import EMBEDDED_TOOLS, LLVM_TOOLS, Toolchain, tool_folder
 from litcheck_harness.tools.warm.servers import WarmPolicy
 
 DEFAULT_SUFFIXES = (".ll", ".mir", ".mlir", ".test")

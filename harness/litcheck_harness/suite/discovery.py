@@ -23,6 +23,7 @@ from litcheck_harness.lit_adapter.patches import (
     utilities_supplied,
 )
 from litcheck_harness.lit_adapter.site_configs import configurations_chosen
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.build_dir import Build, read_build
 from litcheck_harness.suite.configuration import DEFAULT_SUFFIXES, configure
@@ -30,7 +31,7 @@ from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.output import default_output, named_output
 from litcheck_harness.suite.settings import FILE_NAME, Settings, read_settings
 from litcheck_harness.suite.test import SuiteTest
-from litcheck_harness.tools.toolchain import EMBEDDED, UTILITIES, tool_folder
+from litcheck_harness.tools.toolchain import UTILITIES, tool_folder
 
 
 class Finder:

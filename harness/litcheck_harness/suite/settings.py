@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.problem import Problem
-from litcheck_harness.tools.toolchain import EMBEDDED
 
 if TYPE_CHECKING:
     from yaml import Node

@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from litcheck_harness.builtin_programs.call import GIVE_UP_NOTES
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.system.own_python import module_command
 from litcheck_harness.tools.origin import SHIM_SIGNATURE
-from litcheck_harness.tools.toolchain import EMBEDDED, UTILITIES, Toolchain
+from litcheck_harness.tools.toolchain import UTILITIES, Toolchain
 
 
 class StandIns:

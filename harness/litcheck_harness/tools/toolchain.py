@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.tools.origin import Origin, origin_of
 
-EMBEDDED = "embedded"
 LLVM_TOOLS = ("opt", "llc")
 EMBEDDED_TOOLS = (*LLVM_TOOLS, "llvm-as", "llvm-dis")
 UTILITIES = ("FileCheck", "not", "count", "split-file")

@@ -14,6 +14,7 @@ from typing import Any
 from litcheck_harness.causes.messages import from_first_error
 from litcheck_harness.execution.executor import Mode, execute
 from litcheck_harness.execution.transcript import LineRecord, Transcript
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.problem import Problem
 from litcheck_harness.shell.checkers import is_checker
 from litcheck_harness.shell.syntax import parse
@@ -28,7 +29,6 @@ from litcheck_harness.suite.script import (
 )
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_harness.tools.toolchain import EMBEDDED
 from litcheck_update.generators.task import CannotGenerate, Run, ToolReply
 from litcheck_update.kinds.registry import kind_of
 from litcheck_update.running.addresses import with_addresses
