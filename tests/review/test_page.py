@@ -37,7 +37,7 @@ def test_passes_head_their_groups_and_the_address_stays_short(page_of, changed):
     page = page_of("--merge", "passes.json")
     headings = [text.split()[:2] for text in page.texts(".pass h2")]
     assert sorted(headings[:2]) == [["Pass", "isel"], ["Pass", "machine-cse"]] and headings[2:] == [["The", "pass"]]
-    assert page.texts(".row .name")[-2:] == [f"quiet.ll {change['title']}", "broken.ll"]
+    assert page.texts(".row .name")[-3:] == [f"quiet.ll {change['title']}", "broken.ll", "by-hand.ll"]
     page.find("#passes [value=isel]").click()
     assert page.texts(".row .name") == ["a.ll g", "b.ll g", "b.ll g"], "one change is in two groups"
     assert page.texts("#count")[0].startswith("2 of ")

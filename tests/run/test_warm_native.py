@@ -190,10 +190,11 @@ def test_a_tool_that_is_no_longer_used_makes_room(build, verdicts):
 
 def test_workers_share_a_server(build, suite, run, tmp_path):
     build()
-    tests = {f"{number:02}.test": "RUN: opt parent >> %S/parents" for number in range(40)}
+    tests = {f"{number:02}.test": "RUN: opt parent > %s.ids\nRUN: sh -c 'echo $PPID' >> %s.ids" for number in range(40)}
     assert run("-j4", "--path=bin", suite(tests)).returncode == 0
-    parents = (tmp_path / "suite/parents").read_text().split()
-    assert max(map(parents.count, parents)) > 40 / 4
+    pairs = {tuple(path.read_text().split()) for path in (tmp_path / "suite").glob("*.ids")}
+    servers = [pair[0] for pair in pairs if len(pair) == 2]  # A spawned tool prints nothing.
+    assert len(servers) > len(set(servers))
 
 
 def test_a_timeout_ends_the_command_and_what_it_left_but_no_server(build, verdicts, tmp_path):

@@ -148,7 +148,7 @@ def test_version_7_writes_nothing_for_a_line_that_is_all_comment(subject, progra
     ("script", "lines", "expected"),
     [
         ("llc_test", "DEFINE: %{t} = \\\n; DEFINE: riscv32\n; RUN: llc -mtriple=%{t} < %s | FileCheck %s", "li a0, 77"),
-        ("llc_test", "RUN: %if a %{ llc -mtriple=riscv32 < %s | FileCheck %s %} %else %{ false %}", "li a0, 77"),
+        ("llc_test", "RUN: %if a %{ llc -mtriple=riscv32 < %s | FileCheck %s %} %else %{ true %}", "li a0, 77"),
         (
             "analyze_test",
             "RUN: cat %s | opt -passes='print<cost-model>' -o /dev/null 2>&1 | FileCheck %s",

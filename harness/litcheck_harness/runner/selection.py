@@ -11,7 +11,7 @@ from litcheck_harness.problem import Problem
 from litcheck_harness.suite.configuration import DEFAULT_SUFFIXES
 from litcheck_harness.suite.discovery import Finder
 from litcheck_harness.suite.membership import is_test
-from litcheck_harness.suite.settings import FILE_NAME
+from litcheck_harness.suite.settings import FILE_NAME, read_settings
 from litcheck_harness.suite.test import SuiteTest
 
 Purpose = Literal["run", "read", "edit"]
@@ -118,14 +118,20 @@ def _with_advice(problem: Problem) -> Problem:
     return replace(problem, message=f"{problem.message}\n    if a build sets it, name the build with --build-dir")
 
 
+def _is_typo(problem: Problem) -> bool:
+    """No build can mend a fault in the text of `litcheck.yaml`, and that text says which checks to write."""
+    path = problem.path or ""
+    return os.path.basename(path) == FILE_NAME and isinstance(read_settings(path), Problem)
+
+
 def _files(finder: Finder, path: str, purpose: Purpose, may_be_empty: bool) -> Iterator[SuiteTest | Problem | str]:
     """A file that is named may be edited even if its suite would not pick it, or does not load."""
     is_edit = purpose == "edit"
     found = finder.test_for(path) if is_edit and os.path.isfile(path) else finder.tests_in(path)
-    if is_edit and isinstance(found, Problem) and finder.names_tools and os.path.exists(path):
+    if is_edit and isinstance(found, Problem) and finder.names_tools and os.path.exists(path) and not _is_typo(found):
         yield f"the suite's configuration was not used, since it does not load: {found.message}"
         found = finder.tests_in(path, configured=False)
-    if isinstance(found, Problem) and is_edit:
+    if isinstance(found, Problem) and is_edit and not _is_typo(found):
         hint = "--build-dir, --llvm, --opt-binary or --llc-binary lets the update go on without it"
         yield Problem(f"{found.message}\n    {path} was not updated; {hint}", found.path, found.line)
     elif not isinstance(found, list):

@@ -30,13 +30,14 @@ def generated_lines(proposal: Proposal, kind: Kind, options: UpdateOptions, *, h
     """From 0. A test that has no NOTE line must have a whole block, laid out just as the generator does it."""
     old_checks, new_checks = proposal.checks(kind)
     new_by_function: defaultdict[str | None, list[_Line]] = defaultdict(list)
-    for (function, _), block in _blocks(proposal.after.lines, new_checks).items():
+    new_blocks = _blocks(proposal.after.lines, new_checks)
+    for (function, _), block in new_blocks.items():
         new_by_function[function] += block
     defined = kind.defined_in(proposal.before.lines)
     known_regexes = set(_ALTERNATIVES.findall("\n".join(proposal.after.lines)))
     old = ParsedTest(proposal.before.lines, proposal.prefixes, proposal.leader)
     found: set[int] = set()
-    for (function, _), block in _blocks(proposal.before.lines, old_checks).items():
+    for (function, prefix), block in _blocks(proposal.before.lines, old_checks).items():
         new = new_by_function[function]
         if function in SECTIONS:
             lines = [line for line in block if line.at in old.fenced and not line.check.suffix]
@@ -47,7 +48,8 @@ def generated_lines(proposal: Proposal, kind: Kind, options: UpdateOptions, *, h
             if not _has_its_layout(lines, new, has_note=has_note) or not (has_note or lines == block):
                 continue
             if not proposal.permissions.new_flags:
-                lines = [line for line in lines if not _was_tightened(line, block, new, options)]
+                successor = new_blocks.get((function, prefix), new)
+                lines = [line for line in lines if not _was_tightened(line, block, successor, options)]
             if not any(line.check.text.endswith("$}}") for line in new) and new:
                 lines = [line for line in lines if not line.check.text.endswith(LINE_END)]
         found.update(line.at for line in lines if known_regexes.issuperset(_ALTERNATIVES.findall(line.check.text)))

@@ -139,6 +139,8 @@ def explain(violation: Violation, proposal: Proposal, saved: SavedTest) -> Probl
         message = f"for RUN at line {run_line}, {message}"
         if violation.new_line is not None and number:
             message += "; mend or remove this check"
+            if not proposal.permissions.is_mend and not proposal.permissions.force:
+                message += ", or let --force-update drop it"
         elif violation.new_line is not None:
             message = f"no sound checks were found{_under_strict_flags(violation.command)}: {message}"
     if violation.check:
