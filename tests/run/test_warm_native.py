@@ -190,8 +190,8 @@ def test_a_tool_that_is_no_longer_used_makes_room(build, verdicts):
 
 def test_workers_share_a_server(build, suite, run, tmp_path):
     build()
-    tests = {f"{number:02}.test": "RUN: opt parent > %s.ids\nRUN: sh -c 'echo $PPID' >> %s.ids" for number in range(40)}
-    assert run("-j4", "--path=bin", suite(tests)).returncode == 0
+    script = "RUN: opt parent > %s.ids\nRUN: sh -c 'sleep 0.1; echo $PPID' >> %s.ids"
+    assert run("-j4", "--path=bin", suite({f"{number:02}.test": script for number in range(60)})).returncode == 0
     pairs = {tuple(path.read_text().split()) for path in (tmp_path / "suite").glob("*.ids")}
     servers = [pair[0] for pair in pairs if len(pair) == 2]  # A spawned tool prints nothing.
     assert len(servers) > len(set(servers))
@@ -218,8 +218,8 @@ def test_a_command_can_read_the_clocks(build, verdicts):
 
 
 def test_a_file_that_the_kernel_makes_up_is_compared_by_content(build, verdicts):
-    build(before_main='read_setting("/proc/uptime")')
-    assert verdicts("RUN: sleep 0.02 && opt cold") == ["PASS"]
+    build(before_main='read_setting("/proc/sys/kernel/random/uuid")')
+    assert verdicts("RUN: opt cold") == ["PASS"]
 
 
 @pytest.mark.parametrize("linking", [["-static"], []])

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 enum { TRACER = -2, STARTED = 1, ENDED = 2 };
-enum { FOLDER = 3, CHANNEL = 4, DESCRIPTORS = 5, OWN_VARIABLES = 3, MAX_RUNNING = 512 };
+enum { FOLDER = 3, CHANNEL = 4, DESCRIPTORS = 5, OWN_VARIABLES = 4, MAX_RUNNING = 512 };
 
 typedef int Main(int, char **, char **);
 typedef int Start(Main *, int, char **, void *, void *, void *, void *);
@@ -24,7 +24,7 @@ typedef int Start(Main *, int, char **, void *, void *, void *, void *);
 extern pid_t _Fork(void) __attribute__((weak));
 
 /* The variables that differ between the commands of a server, as recipe.py lists them. */
-static const char *const own_variables[OWN_VARIABLES] = {"LIT_CURRENT_TESTCASE=", "PWD=", "OLDPWD="};
+static const char *const own_variables[OWN_VARIABLES] = {"LIT_CURRENT_TESTCASE=", "PWD=", "OLDPWD=", "PATH="};
 
 static Main *tool_main;
 static int connection, running_count;

@@ -46,8 +46,11 @@ class Recipe(NamedTuple):
 
     @property
     def own_variables(self) -> tuple[str, ...]:
-        """Those that each command brings, and that the server must not read. bash sets the last two for each test."""
-        return (PER_COMMAND_VARIABLE, "PWD", "OLDPWD") if self.is_native else (PER_COMMAND_VARIABLE,)
+        """Those that each command brings, and that the server must not read.
+
+        bash sets the two folders for each test, and PATH leads to each worker's own stand-ins.
+        """
+        return (PER_COMMAND_VARIABLE, "PWD", "OLDPWD", "PATH") if self.is_native else (PER_COMMAND_VARIABLE,)
 
     def draws_hash_seed(self, env: Mapping[str, str]) -> bool:
         if self.is_native:
