@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from litcheck_harness.printable import one_line, visible
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import Annotation
-from litcheck_harness.reports.layout import Line, Style
+from litcheck_harness.reports.layout import Line, Style, counted
 from litcheck_harness.reports.plain_screen import Screen
 from litcheck_update.patch import Patch
+from litcheck_update.pipeline.eligibility import OF_OTHER_GENERATORS
 from litcheck_update.update import Regenerated, Skipped
 
 _UPDATED, _CURRENT, _REFUSED = "updated", "up to date", "refused"
@@ -38,7 +39,7 @@ class UpdateReport:
             self.refuse(result)
         elif isinstance(result, Skipped):
             self._skipped[result.group] += 1
-            if self._verbose or (is_named and result.reason):
+            if self._verbose or result.is_news or (is_named and result.reason):
                 self._say(f"{path}: skipped: {result.reason or result.group}")
         else:
             self._add_regenerated(path, result)
@@ -55,6 +56,8 @@ class UpdateReport:
         parts = [f"{self._counts[group]} {group}" for group in groups if self._counts[group]]
         if self._skipped:
             parts.append(f"skipped: {', '.join(f'{count} {group}' for group, count in sorted(self._skipped.items()))}")
+        if self._only_checking and (count := self._skipped[OF_OTHER_GENERATORS]):
+            self._say(f"not judged: {counted(count, 'test')} of generators that litcheck.yaml does not name")
         self._say("; ".join(parts) or "no generated tests")
 
     def _add_regenerated(self, path: str, result: Regenerated) -> None:

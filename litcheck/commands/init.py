@@ -67,7 +67,7 @@ def _about_new(new: NewSuite, suite: ExistingSuite, flags: argparse.Namespace) -
     if not flags.command:
         yield "  put your compiler in its RUN line, or start again with --command and --example"
     yield f"  to run the suite: {command_line('run', *suite.arguments)}"
-    yield "  to add a test:    give a file the same RUN line, and name it to `litcheck update`"
+    yield f"  to add a test:    give a file the same RUN line, then `{command_line('update', *suite.arguments)}`"
 
 
 def _say(lines: Iterable[str]) -> None:

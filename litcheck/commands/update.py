@@ -56,13 +56,14 @@ def main(arguments: Sequence[str]) -> int:
 
 def _update(session: Session, selection: Selection, flags: argparse.Namespace, report: UpdateReport) -> None:
     request = Request(
-        settings_in(flags, ALL_FLAGS),
-        flags.kind,
-        flags.force_update,
-        flags.fill_gaps,
-        flags.merge_prefixes,
-        _retargeting(flags),
-        flags.check,
+        given=settings_in(flags, ALL_FLAGS),
+        kind=flags.kind,
+        take_over=flags.force_update,
+        takes_new=not flags.update_only and not _retargeting(flags),
+        fill_gaps=flags.fill_gaps,
+        merge_prefixes=flags.merge_prefixes,
+        retargeting=_retargeting(flags),
+        judge_old_checks=flags.check,
     )
 
     def work(test: SuiteTest, toolbox: Toolbox) -> Regenerated | Skipped | Problem:
@@ -110,7 +111,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = parser_of_tests(
         "update",
         "Regenerate the checks of tests. New checks are verified before they are written, and none is "
-        "lost. In a folder, only generated tests are touched.",
+        "lost. In a folder, only generated tests and those without checks are touched.",
         owns_filter=True,
     )
     add = parser.add_argument
@@ -145,5 +146,5 @@ def _parser() -> argparse.ArgumentParser:
     tools = parser.add_argument_group("single tools")
     for tool, meaning in (("opt", "opt"), ("llc", "llc"), ("tool", "the tool that --tool names")):
         tools.add_argument(f"--{tool}-binary", metavar="PATH", type=_program, help=f"the program to run for {meaning}")
-    add_flags(parser.add_argument_group("flags of LLVM's scripts, recorded in the NOTE line"), ALL_FLAGS)
+    add_flags(parser.add_argument_group("flags of LLVM's scripts; the NOTE line records all but --function"), ALL_FLAGS)
     return parser

@@ -51,6 +51,8 @@ def start_suite(folder: Path, command: str | None, example: Path | None, leader:
         first = _write_test(path, source, run.text, leader)
         if isinstance(first, Problem):
             return first
+        if first.kind == "text":  # No output is taken for plain text unless the suite says so.
+            _write_settings(folder, {**settings, "kinds": {suffix: first.kind}})
         undo.pop_all()
     return NewSuite(folder / FILE_NAME, path, first, excluded)
 

@@ -35,7 +35,7 @@ def test_a_folder_gets_only_its_generated_tests_updated(folder, litcheck):
     files = {
         "generated.ll": BLANK,
         "broken.ll": BLANK.replace("mul", "frobnicate"),
-        "by-hand.ll": RUN + FUNCTION,
+        "by-hand.ll": RUN + FUNCTION + "; CHECK: shl\n",
         "other.ll": NOTE.format("update_other_test_checks.py") + RUN,
         "llubi.ll": NOTE.format("update_llubi_test_checks.py") + RUN,
         "needs.ll": BLANK + "; REQUIRES: unheard-of\n",

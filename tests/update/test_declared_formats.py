@@ -51,8 +51,8 @@ def change_compiler(tmp_path, old, new):
 def test_each_function_gets_a_label_and_checks_that_notice_damage(toy):
     toy.becomes_sound(catches=["s/, 1/, 10/", "s/ret r1/ret r12/", r"$s/$/\n  trap/", "s/next2/next3/"])
     assert toy.text.endswith(
-        "# CHECK-LABEL: func next(%\n"
-        "# CHECK-SAME:  [[Y:[0-9a-z_]+]])\n"
+        "# CHECK-LABEL: func next(\n"
+        "# CHECK-SAME:  %[[Y:[0-9a-z_]+]])\n"
         "# CHECK-NEXT:    r[[R1:[0-9]+]] = add %[[Y]], 1{{$}}\n"
         "# CHECK-NEXT:    ret r[[R1]]{{$}}\n"
         "# CHECK-NOT:   {{[!-~]}}\n"

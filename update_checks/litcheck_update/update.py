@@ -6,7 +6,7 @@ from functools import partial
 
 from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.problem import Problem
-from litcheck_harness.reading.note import find_note
+from litcheck_harness.reading.note import find_any_note, find_note
 from litcheck_harness.suite.script import NotRunnable, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
@@ -15,9 +15,18 @@ from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import KINDS, fault_in, kind_for_suffix, kind_named_in, kinds_of
 from litcheck_update.patch import Patch
 from litcheck_update.pipeline import roles
-from litcheck_update.pipeline.eligibility import Skipped, failure_of_skipped, reason_to_leave
+from litcheck_update.pipeline.eligibility import (
+    NOT_GENERATED,
+    OF_OTHER_GENERATORS,
+    Skipped,
+    command_of,
+    failure_of_skipped,
+    other_generator,
+    reason_to_leave,
+)
 from litcheck_update.pipeline.job import Revision, UpdateJob
 from litcheck_update.pipeline.patches import narrowed, patch_between
+from litcheck_update.pipeline.project_generator import job_for_script, run_script
 from litcheck_update.pipeline.regenerate import regenerate_checks
 from litcheck_update.retargeting.guard import Inapplicable
 from litcheck_update.retargeting.merging import merge_prefixes
@@ -43,6 +52,8 @@ class Request:
     kind: str | None = None
     take_over: bool = False
     """Whether a test of another generator may be regenerated, and a hand-written check dropped."""
+    takes_new: bool = False
+    """Whether a test in a folder gets checks if it has none."""
     fill_gaps: bool = False
     merge_prefixes: bool = False
     retargeting: Retargeting = field(default_factory=Retargeting)
@@ -81,9 +92,8 @@ def regenerate(
 
 
 def _regenerate(runner: TestRunner, request: Request, *, named: bool) -> Regenerated | Skipped | Problem:
-    saved, path = runner.saved, runner.saved.path
-    lines = sides_of(saved.lines)[0]
-    reason = reason_to_leave(runner, lines, named=named, force=request.take_over)
+    lines = sides_of(runner.saved.lines)[0]
+    reason = reason_to_leave(runner, lines, named=named, force=request.take_over, takes_new=request.takes_new)
     if isinstance(reason, Skipped) and request.judge_old_checks:
         return failure_of_skipped(runner, reason) or reason
     if reason:
@@ -92,8 +102,43 @@ def _regenerate(runner: TestRunner, request: Request, *, named: bool) -> Regener
         return _without_targets(runner, request.retargeting.remove)
 
     before = runner.run(lines)
+    if not named and not find_any_note(lines):
+        return _first_checks(runner, before, request)
     if isinstance(before, Problem):
         return before
+    settings = runner.test.suite.settings
+    generator = other_generator(lines, settings)
+    command = command_of(generator, settings) if generator else None
+    if command and not (named and request.take_over and request.kind):
+        return _by_script(runner, before, request, command, named=named)
+    return _by_kind(runner, before, request, named=named)
+
+
+def _first_checks(runner: TestRunner, before: RunResult | Problem, request: Request) -> Regenerated | Skipped:
+    """For a test without checks that was found in a folder. Nobody named it, so a problem is no refusal."""
+    if isinstance(before, RunResult) and before.passes:
+        return Skipped(NOT_GENERATED)
+    result = before if isinstance(before, Problem) else _by_kind(runner, before, request, named=False)
+    if isinstance(result, Problem):
+        return Skipped("without checks", f"it has no checks yet, and {result.message}", is_news=True)
+    return result
+
+
+def _by_script(
+    runner: TestRunner, before: RunResult, request: Request, command: str, *, named: bool
+) -> Regenerated | Skipped | Problem:
+    if request.given or request.kind or request.retargeting or request.merge_prefixes or request.fill_gaps:
+        reason = "its own generator writes its checks, and takes none of these flags"
+        return Problem(reason, runner.saved.path) if named else Skipped(OF_OTHER_GENERATORS, reason)
+    job = job_for_script(runner, before, force=request.take_over)
+    revision = run_script(command, job, Revision(before))
+    return revision if isinstance(revision, Problem) else _conclude(job, before, revision, request)
+
+
+def _by_kind(
+    runner: TestRunner, before: RunResult, request: Request, *, named: bool
+) -> Regenerated | Skipped | Problem:
+    path, lines = runner.saved.path, before.lines
     job = _job(runner, before, request)
     if isinstance(job, Problem):
         return job

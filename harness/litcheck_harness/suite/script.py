@@ -104,10 +104,10 @@ def read_stand_in(test: SuiteTest, path: str, turned: Mapping[str, bool] | None 
         return NotRunnable("UNRESOLVED", f"{test.path}: {error}")
 
 
-def script_of(test: SuiteTest, command: str) -> Script | NotRunnable:
-    """One command, read as if it were the test's only RUN line."""
+def script_of(test: SuiteTest, command: str, source: str | None = None) -> Script | NotRunnable:
+    """One command, read as if it were the test's only RUN line. `source` is a copy for `%s` to name."""
     try:
-        return _script(test, [lit.CommandDirective(0, 0, "RUN:", command)])
+        return _script(test, [lit.CommandDirective(0, 0, "RUN:", command)], source)
     except ValueError as error:
         return NotRunnable("UNRESOLVED", str(error))
 

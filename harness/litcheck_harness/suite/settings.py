@@ -64,6 +64,8 @@ class Settings:
     kinds: Mapping[str, str] = field(default_factory=dict)
     """From the suffix of a test to the name of a built-in kind of checks, or of a format."""
     formats: Mapping[str, TextFormat] = field(default_factory=dict)
+    generators: Mapping[str, str] = field(default_factory=dict)
+    """From a script's name in NOTE lines to the command that regenerates `%s` with it."""
     lines: Mapping[str, int] = field(default_factory=dict)
     """The line of each key, for errors that only show later."""
 
@@ -127,6 +129,7 @@ def _settings(path: str, root: "Node") -> Settings:
         "lint-ignore": _texts,
         "kinds": _text_entries,
         "formats": _formats,
+        "generators": _text_entries,
     }
     values = {key.replace("-", "_"): readers[key](node) for key, node in _entries(root, readers).items()}
     return Settings(path, lines={key.value: key.start_mark.line + 1 for key, _ in root.value}, **values)

@@ -13,6 +13,7 @@ from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_update.mend.mend import PASSING, MendRequest, mend_test
 from litcheck_update.mend.results import Mended, Unmended
 from litcheck_update.patch import Patch
+from litcheck_update.pipeline.eligibility import NOT_GENERATED
 from litcheck_update.review.accepting import Fingerprints, fingerprints
 from litcheck_update.review.changes import WHOLE_FILE, changes_in
 from litcheck_update.review.hand_written import changes_in_mend
@@ -57,7 +58,7 @@ def review_test(
 
 
 def _is_hand_written(result: Regenerated | Skipped | Problem) -> bool:
-    return isinstance(result, Skipped) and result.group == "not generated"
+    return isinstance(result, Skipped) and result.group == NOT_GENERATED
 
 
 def _review_mend(result: Mended | Unmended | Skipped | Problem) -> Reviewed | Skipped | Problem:

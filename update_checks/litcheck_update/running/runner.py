@@ -101,6 +101,16 @@ class TestRunner:
                 raise CannotGenerate(self._problem(record, path).message)
             return decode(b"".join(command.stdout for command in record.commands))
 
+    def rewritten_by(self, command: str, lines: Sequence[str]) -> list[str] | Problem:
+        """What a command that edits `%s` in place makes of a copy with these lines."""
+        with stand_in(self.test.path, self.saved.render(lines), self._temp_folder) as path:
+            script = script_of(self.test, command if "%s" in command else f"{command} %s", source=path)
+            if isinstance(script, NotRunnable):
+                return Problem(f"the generator's command cannot be read: {script.reason}", self.saved.path)
+            if failure := execute(self.test, script, self._toolbox, Mode()).first_failure:
+                return self._problem(failure, path, "the generator")
+            return SavedTest(path, Path(path).read_bytes()).lines
+
     def rerun(self, command: CheckCommand, lines: Sequence[str]) -> ToolReply:
         """Only the tools read these lines, so the file that holds them is no test, and lies apart."""
         run = command.run
@@ -206,7 +216,7 @@ class TestRunner:
                 return False
         return bool(before.commands)
 
-    def _problem(self, failure: LineRecord, path: str) -> Problem:
+    def _problem(self, failure: LineRecord, path: str, subject: str = "this RUN line") -> Problem:
         failed = [command for command in failure.commands if command.status]
         cause = failure.error or (_ending(failed[0].words[0], failed[0].status or 0) if failed else "it failed")
         log = decode(b"".join(command.stderr or command.stdout for command in failed))
@@ -216,7 +226,7 @@ class TestRunner:
         if log.count("\n") > _COMPLAINT_LINES:
             log = from_first_error(log)
         details = [*log.replace(path, self.saved.path).splitlines()[:_COMPLAINT_LINES], encoding_hint(self.test.path)]
-        message = "\n    ".join([f"this RUN line fails: {cause}", *filter(None, details)])
+        message = "\n    ".join([f"{subject} fails: {cause}", *filter(None, details)])
         return Problem(message, self.saved.path, failure.line.line or None)
 
 

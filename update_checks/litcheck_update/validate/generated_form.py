@@ -56,6 +56,13 @@ def generated_lines(proposal: Proposal, kind: Kind, options: UpdateOptions, *, h
     return found
 
 
+def lines_of_script(proposal: Proposal, kind: Kind) -> set[int]:
+    """For a generator whose grammar is unknown: the old checks of a directive that the new text has too."""
+    old_checks, new_checks = proposal.checks(kind)
+    written = {"", "NEXT", *(check.suffix for check, _ in new_checks.values())} - {"NOT"}
+    return {at for at, (check, _) in old_checks.items() if check.suffix in written}
+
+
 def _blocks(lines: Sequence[str], checks: ChecksByLine) -> dict[tuple[str | None, str], list[_Line]]:
     blocks = defaultdict(list)
     for at, (check, function) in checks.items():

@@ -24,6 +24,8 @@ class Permissions:
     """Hand-written checks may go. Each is then listed."""
     is_mend: bool = False
     """The checks that it edits are mends, which the user is shown. `expected-` comments may change too."""
+    is_by_script: bool = False
+    """A project's own script wrote the old checks and the new. It is taken to write only what the new ones are like."""
     new_flags: bool = False
     """The user gave flags for the NOTE line, under which the generator may check less."""
     rearranges: bool = False

@@ -25,7 +25,7 @@ from litcheck_update.testfile.code import ParsedTest, is_filler, wording
 from litcheck_update.testfile.flags import BadFlags
 from litcheck_update.testfile.options import UpdateOptions
 from litcheck_update.testfile.saved import encode, lines_of_ir
-from litcheck_update.validate.generated_form import generated_lines
+from litcheck_update.validate.generated_form import generated_lines, lines_of_script
 from litcheck_update.validate.proposal import ChecksByLine, Proposal, Violation
 from litcheck_update.validate.subsumption import PLACEHOLDER, Subsumption
 
@@ -164,7 +164,7 @@ class _OldChecks:
             reason = reasons.get(at, "it fails, or follows a check that fails")
             if new.discarded_debug_info and _DEBUG_INFO.search(directive.text):
                 may_go, reason = False, f"the tool says `{new.discarded_debug_info}`, so this check would be lost"
-            if may_go and (self._old_note or new.is_of_resources):
+            if may_go and (self._old_note or new.is_of_resources or self._permissions.is_by_script):
                 continue
             if has_passed:
                 reason = "it asks more than the new checks do, and cannot stand beside them"
@@ -189,12 +189,17 @@ class _OldChecks:
 
     def _generated_lines(self, kind: Kind) -> set[int]:
         proposal, note = self._proposal, self._old_note
-        if self._permissions.is_mend or (note and not proposal.kind.wrote(note)):
-            return set()
-        if kind.name not in self._generated:
+        if kind.name in self._generated:
+            return self._generated[kind.name]
+        if self._permissions.is_by_script:
+            lines = lines_of_script(proposal, kind)
+        elif self._permissions.is_mend or (note and not proposal.kind.wrote(note)):
+            lines = set()
+        else:
             options = _options(proposal, kind, proposal.before.lines)
-            self._generated[kind.name] = generated_lines(proposal, kind, options, has_note=note is not None)
-        return self._generated[kind.name]
+            lines = generated_lines(proposal, kind, options, has_note=note is not None)
+        self._generated[kind.name] = lines
+        return lines
 
 
 _Identity = tuple[str | None, DirectiveKind, str]

@@ -1,13 +1,14 @@
 """Generates a label and a check of each line above every function of the test.
 
-    # CHECK-LABEL: func double(%
-    # CHECK-SAME: [[X:[0-9a-z_]+]])
+    # CHECK-LABEL: func double(
+    # CHECK-SAME: %[[X:[0-9a-z_]+]])
     # CHECK-NEXT:   ret %[[X]], 2{{$}}
     # CHECK-NOT: {{[!-~]}}
 
 No format says how a function ends, so the last check forbids any more text before the next label.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -27,6 +28,7 @@ from litcheck_update.kinds.text import ANY_TEXT, BLANK_LINE, literal_pattern
 from litcheck_update.testfile.code import LINE_END
 from litcheck_update.testfile.flags import RESET_NAMES
 
+_SIGIL = re.compile(r"(?<=[ (,])[%$@#]\Z")
 _Check = tuple[str, str]
 """A suffix with its dash, and a pattern."""
 
@@ -123,7 +125,9 @@ class DeclaredGenerator(CheckGenerator):
 
     def _header_checks(self, pieces: Sequence[str], has_full_lines: bool) -> Iterator[_Check]:
         """A label may define no variable, so it ends before the first. It must not fit a longer name."""
-        label = literal_pattern(pieces[0], self.literals)
+        sigil = _SIGIL.search(pieces[0]) if len(pieces) > 1 else None
+        head = pieces[0][: sigil.start()] if sigil else pieces[0]
+        label = literal_pattern(head, self.literals)
         if has_full_lines:
             yield "-LABEL", label
             return
@@ -133,8 +137,8 @@ class DeclaredGenerator(CheckGenerator):
             label = label.rstrip()
             yield "-LABEL", label + LINE_END if _ends_in_word(pieces[0][-1]) else label
             return
-        rest = self._joined(["", *pieces[1:]])
-        if _ends_in_word(pieces[0]):
+        rest = self._joined([pieces[0][len(head) :], *pieces[1:]])
+        if _ends_in_word(head):
             rest = CONTINUATION + label[len(label.rstrip()) :] + rest
         yield "-LABEL", label.rstrip()
         yield "-SAME", rest

@@ -68,6 +68,8 @@ class DeclaredKind(Kind):
             if check := reader.read(line):
                 if check.suffix == "LABEL":
                     labelled[check.prefix] = self.named_in(check.text, printed) or check.text
+                elif not check.suffix and (name := self._name_by_regex(as_text(check.text))):
+                    labelled[check.prefix] = name  # A project's own script may write no labels.
                 yield at, check, labelled.get(check.prefix, PREAMBLE)
 
     def named_in(self, label: str, names: Collection[str]) -> str | None:
