@@ -75,6 +75,11 @@ def align(checks: HandChecks, output: ToolOutput, guide: Guide | None = None) ->
             yield Aligned(stretch, walked[0], is_intact=True)
         else:
             aligned, values = _Aligner(walk, stretch, guide).run(cursor)
+            if guide and any(each.rewording and each.rewording.doubt for each in aligned.placements):
+                # A diff cannot tell apart lines that differ only in their values' numbers. The variables can.
+                reordered, its_values = _Aligner(walk, stretch, None).run(cursor)
+                if not reordered.rival and all(each.found and not each.rewording for each in reordered.placements):
+                    aligned, values = reordered, its_values
             yield aligned
 
 
@@ -190,7 +195,10 @@ class _Aligner:
             first += 1
         target = self._guide.target(check) if self._guide else None
         if target is not None and first <= target < self._lines.stop:
-            yield from self._reworded(check, cursor, target, is_pinned=True)
+            at_target = list(self._reworded(check, cursor, target, is_pinned=True))
+            yield from at_target
+            if any(choice.rewording and choice.rewording.is_alike for choice in at_target):
+                return
         slots = slots_of(check, cursor.values, output)
         words = [*check.words, *BARE_WORD.findall(b" ".join(s.text or b"" for s in slots if s.atom.block))]
         stop = output.line_of(exact.start) if exact and check.kind is not DirectiveKind.DAG else self._lines.stop
@@ -244,6 +252,8 @@ class _Aligner:
             freedom = Freedom(most_cost, is_whole, self._guide is not None, output.ignores_case)
             if self._guide:
                 slots = self._guide.with_old_matches(check, slots)
+                starts_line, ends_line = self._guide.reaches_the_edges(check)
+                freedom = freedom._replace(starts_line=starts_line, ends_line=ends_line)
             rewording = reword(check, slots, cursor.values, text, freedom) if text.strip() else None
             self._rewordings[key] = rewording if rewording and rewording.fit.cost else None
         return self._rewordings[key]

@@ -1,9 +1,11 @@
 """The checks that one FileCheck command reads, each with its place in the line that the author wrote."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from litcheck_harness.filecheck import Directive, DirectiveKind, Options
@@ -13,6 +15,8 @@ from litcheck_harness.filecheck.pattern import Pattern
 from litcheck_harness.mending.words import BARE_WORD, TOKEN, is_word
 
 _FOLLOWERS = (DirectiveKind.NEXT, DirectiveKind.SAME, DirectiveKind.EMPTY)
+_SEVERITY = re.compile(rb"(?i)\b(?:error|warning|remark|note): +(?:\S+:\d+:\d+: +)?")
+_BLOCK_LABEL = re.compile(rb"(?:[#;@/]+ ?)?(?:[\w.$%^-]|\{\{.*?\}\}|\[\[.*?\]\])+(?:\(.*\))?:(?:\{\{.*\}\}| [#;@/].*)?")
 _BLANKS_OR_BYTE = re.compile(rb"[ \t]+|.", re.DOTALL)
 
 
@@ -76,6 +80,20 @@ class HandCheck:
     def words(self) -> tuple[bytes, ...]:
         """Of its literal text, without their sigils."""
         return tuple(BARE_WORD.findall(b" ".join(self.pattern.pieces[::2])))
+
+    @cached_property
+    def message_start(self) -> int | None:
+        """If it expects a diagnostic, the index of the first atom of the message."""
+        severity = _SEVERITY.search(self.directive.text)
+        if not severity:
+            return None
+        ends = list(accumulate(len(atom.text) for atom in self.atoms))
+        return bisect_right(ends, severity.end())
+
+    @property
+    def starts_a_block(self) -> bool:
+        """`loop:`, `.LBB0_2:` or `^bb1(%x: i32):`"""
+        return _BLOCK_LABEL.fullmatch(self.directive.text) is not None
 
     @property
     def defines(self) -> list[bytes]:

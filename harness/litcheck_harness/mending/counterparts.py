@@ -34,6 +34,7 @@ def counterparts(old: Sequence[bytes], new: Sequence[bytes]) -> dict[int, int]:
         right = [line for line in come if line not in taken]
         for was, now in _similar_lines([old_keys[line] for line in left], [new_keys[line] for line in right]):
             pairs[left[was]] = right[now]
+    _add_replacements(pairs, old, new)
     return pairs
 
 
@@ -84,6 +85,15 @@ def _add_moves(pairs: dict[int, int], old: Sequence[Hashable], new: Sequence[Has
             if distance <= _FARTHEST_MOVE:
                 pairs[line] = nearest
                 free[text].remove(nearest)
+
+
+def _add_replacements(pairs: dict[int, int], old: Sequence[bytes], new: Sequence[bytes]) -> None:
+    """One line between two that stay has become the one line that is between them now, however unlike it is."""
+    taken = set(pairs.values())
+    for was, now in list(pairs.items()):
+        is_enclosed = pairs.get(was + 2) == now + 2 and was + 1 not in pairs and now + 1 not in taken
+        if is_enclosed and old[was + 1] and new[now + 1]:
+            pairs[was + 1] = now + 1
 
 
 def _similar_lines(old: Sequence[bytes], new: Sequence[bytes]) -> list[tuple[int, int]]:

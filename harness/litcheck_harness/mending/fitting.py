@@ -62,6 +62,10 @@ class Freedom(NamedTuple):
     may_change_blocks: bool = False
     """Whether a regex may go, or a variable whose value is gone."""
     ignores_case: bool = False
+    starts_line: bool = False
+    """Whether the check began where its old line did. If its first word changes, it must begin there still."""
+    ends_line: bool = False
+    """Whether it ended with its old line. Then it must end with the new one."""
 
 
 _Trail = tuple[Piece, "_Trail"] | None
@@ -84,6 +88,9 @@ class _Search:
         self._token_ends = {found.start(): found.end() for found in TOKEN.finditer(line)}
         self._part_starts = [found.start() for found in _PARTS.finditer(line)]
         self._ends: dict[int, list[int]] = {}
+        self._indentation = len(line) - len(line.lstrip())
+        first_word = WORD.search(line)
+        self._first_word = first_word.start() if first_word else len(line)
         # What the rest of the pattern costs at least, from each atom on.
         self._ahead = [0] * (len(slots) + 1)
         for index in reversed(range(len(slots))):
@@ -128,10 +135,17 @@ class _Search:
     def _starts(self) -> list[int]:
         if self._freedom.whole_line:
             return sorted({0, len(self._line) - len(self._line.lstrip(b" "))})
-        return sorted({*self._token_ends, *self._ends_before(0)})
+        starts = sorted({*self._token_ends, *self._ends_before(0)})
+        if not self._freedom.starts_line:
+            return starts
+        first = self._texts[0] or b""
+        later = [start for start in starts if start in self._token_ends and self._line.startswith(first, start)]
+        return sorted({self._indentation, *later})
 
     def _may_end(self, column: int) -> bool:
-        return not self._freedom.whole_line or not self._line[column:].strip(b" ")
+        if self._freedom.whole_line or self._freedom.ends_line:
+            return not self._line[column:].strip(b" ")
+        return True
 
     def _ends_before(self, index: int) -> list[int]:
         """The columns at which the atom with this index may begin, and so at which a regex before it may end."""
@@ -156,7 +170,7 @@ class _Search:
         if index < len(slots):
             yield from self._replacements(index, column)
             # To drop the first words of a check, where the line has others, would leave those unchecked.
-            is_first = not (trail and _has_text(trail)) and WORD.search(self._line, 0, column)
+            is_first = column > self._first_word and not _has_text(trail)
             if not is_first and (price := self._price_to_drop(slots[index], column)):
                 yield price, Piece(index, b"", False)
         if column < len(self._line) and (index > 0 or self._freedom.whole_line):
@@ -173,7 +187,8 @@ class _Search:
         matches = _whole_matcher(slot.regex, self._freedom.ignores_case)
         for end in self._ends_before(index + 1):
             if end >= column and matches(self._line, column, end):
-                yield _stretch(slot.was, self._printed[column:end]), Piece(index, self._printed[column:end], True)
+                matched = self._printed[column:end]
+                yield _stretch(slot.was, matched, self._printed), Piece(index, matched, True)
 
     def _replacements(self, index: int, column: int) -> Iterator[tuple[int, Piece]]:
         slot, word = self._slots[index], WORD.match(self._printed, column)
@@ -209,10 +224,14 @@ class _Search:
         value = slot.text or slot.was
         if value is None:
             return False
-        is_plain_number = value.isdigit() and not self._line.count(b"%" + value, column)
-        return is_plain_number or not re.compile(rb"(?<!\w)%s(?![\w.])" % re.escape(value)).search(
-            self._printed, column
-        )
+        start = 0 if block.defines else column
+        is_plain_number = value.isdigit() and not self._line.count(b"%" + value, start)
+        return is_plain_number or not _has_value(self._printed, value, start)
+
+
+@lru_cache(maxsize=512)
+def _has_value(line: bytes, value: bytes, start: int = 0) -> bool:
+    return re.compile(rb"(?<!\w)%s(?![\w.])" % re.escape(value)).search(line, start) is not None
 
 
 def _has_text(trail: _Trail) -> bool:
@@ -227,11 +246,13 @@ def _price_to_replace(word: bytes, other: bytes) -> int:
     return VARIANT if not is_number(word) and are_variants(word, other) else OTHER_WORD
 
 
-def _stretch(was: bytes | None, text: bytes) -> int:
-    """With the old output in hand, a wildcard should not swallow the words that are new."""
+@lru_cache(maxsize=4096)
+def _stretch(was: bytes | None, text: bytes, line: bytes) -> int:
+    """With the old output in hand, a wildcard should neither swallow the words that are new, nor leave its own."""
     if was is None or without_serial_numbers(was) == without_serial_numbers(text):
         return 0
-    return _BLANK + _STRETCH * abs(len(text.split()) - len(was.split()))
+    has_left = was not in text and _has_value(line, was)
+    return _MARK + _STRETCH * (abs(len(text.split()) - len(was.split())) + has_left)
 
 
 def _pieces(trail: _Trail) -> tuple[Piece, ...]:

@@ -27,9 +27,15 @@ class Guide:
             if without_serial_numbers(old.lines[was]) == without_serial_numbers(new.lines[now])
         }
 
-    def old_line(self, check: HandCheck) -> bytes | None:
-        line = self._old_number(check)
-        return None if line is None else self._old.lines[line]
+    def reaches_the_edges(self, check: HandCheck) -> tuple[bool, bool]:
+        """Whether its old match began with its line, and whether it ended with it."""
+        placement, old = self._placements.get(check), self._old
+        if not placement or not placement.found:
+            return False, False
+        start, end, _ = placement.found
+        before = old.text[old.start_of(old.line_of(start)) : start]
+        after = old.text[end : old.end_of(old.line_of(end))]
+        return not before.strip(), not after.strip()
 
     def target(self, check: HandCheck) -> int | None:
         """The line of the new output that the check is about. None if that line is gone."""

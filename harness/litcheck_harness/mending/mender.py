@@ -71,8 +71,8 @@ def mend_checks(lines: Sequence[bytes], runs: Sequence[CheckerRun]) -> CheckMend
     return CheckMend(diagnoses, [] if obstacles else edits, obstacles)
 
 
-def diagnose(lines: Sequence[bytes], run: CheckerRun) -> Diagnosis | None:
-    """None if the checks pass."""
+def diagnose(lines: Sequence[bytes], run: CheckerRun, most: int | None = None) -> Diagnosis | None:
+    """None if the checks pass. It stops after `most` labels with stale checks."""
     rules = run.rules
     failures = rules.failures(lines, run.output)
     if not failures:
@@ -92,6 +92,8 @@ def diagnose(lines: Sequence[bytes], run: CheckerRun) -> Diagnosis | None:
         wishes = wishes_for(aligned, checks, output, rules, guide is not None)
         diagnosis.stretches.append((aligned, wishes))
         diagnosis.obstacles += [*obstacles_to(aligned, wishes, checks, output, guide is not None), *wishes.obstacles]
+        if len(diagnosis.stretches) == most:
+            break
     return diagnosis
 
 

@@ -17,6 +17,7 @@ from litcheck_harness.mending.words import BARE_WORD
 
 _RAREST_WORDS = 4
 _LINES_FOR_A_WORD = 24
+_SHORTEST_PART, _BYTES_FOR_A_PART = 4, 1 << 16
 
 
 class Found(NamedTuple):
@@ -86,8 +87,23 @@ class ToolOutput:
             first, stop = bisect_left(lines, among.start), bisect_left(lines, among.stop)
             if first < stop:
                 choices.append((stop - first, lines[first : min(stop, first + _LINES_FOR_A_WORD)]))
+            elif lines := self._lines_with_part(word, among):
+                choices.append((len(lines), lines))
         choices.sort()
         return sorted({line for _, lines in choices[:_RAREST_WORDS] for line in lines})
+
+    def _lines_with_part(self, word: bytes, among: range) -> list[int]:
+        """A check may begin or end inside a word, as `NumSgprs: 37` does in `TotalNumSgprs: 37`."""
+        lines: list[int] = []
+        at = self.start_of(among.start)
+        end = min(self.start_of(among.stop), at + _BYTES_FOR_A_PART)
+        while len(word) >= _SHORTEST_PART and len(lines) < _LINES_FOR_A_WORD:
+            at = self.text.find(word, at, end)
+            if at < 0:
+                break
+            lines.append(self.line_of(at))
+            at = self.end_of(lines[-1])
+        return lines
 
     @cached_property
     def whole_lines(self) -> list[bytes]:

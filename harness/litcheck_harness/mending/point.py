@@ -1,7 +1,8 @@
 """The rules that keep a mend from editing away what a test is for. They look at one label's checks at a time."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Sequence
 
 from litcheck_harness.filecheck import DirectiveKind
 from litcheck_harness.mending.alignment import Aligned
@@ -10,6 +11,7 @@ from litcheck_harness.mending.checks import HandCheck, HandChecks
 from litcheck_harness.mending.output import ToolOutput
 from litcheck_harness.mending.placement import Placement
 from litcheck_harness.mending.results import Obstacle
+from litcheck_harness.mending.rewording import LOST_DIAGNOSTIC
 from litcheck_harness.mending.wishes import Wishes, runs_of
 from litcheck_harness.mending.words import are_variants
 
@@ -31,9 +33,14 @@ def obstacles_to(
             yield Obstacle(placement.check.line, reason)
     if aligned.rival:
         yield Obstacle(aligned.rival.check.line, "it fits the output in two ways, equally well")
+    strays = _in_another_block(placements)
+    for placement in placements:
+        # A run of `-NEXT`s has every line. Other checks name a block only to say what is in it.
+        if placement.check in strays and not placement.check.is_follower:
+            yield Obstacle(placement.check.line, "its line has moved to another block")
     has_labels = any(check.kind is DirectiveKind.LABEL for check in checks.matching)
     for group in _by_function(placements, has_labels):
-        yield from _lost_point(group, wishes, output)
+        yield from _lost_point(group, strays, wishes, output)
     yield from _covered_prohibitions(aligned, wishes, checks, output)
 
 
@@ -48,8 +55,25 @@ def _checks_that_cannot_go(run: Sequence[Placement], is_sure: bool) -> Iterator[
         else:
             ends_the_run = bool(placed) and placed[0] < index and placement.has_vanished
             is_placed = check.kind in (DirectiveKind.NEXT, DirectiveKind.EMPTY) and (is_inside or ends_the_run)
-        if not is_placed:
+        if not placement.found and check.message_start is not None:
+            yield Obstacle(check.line, LOST_DIAGNOSTIC)
+        elif not is_placed:
             yield Obstacle(check.line, "the output has no line like this")
+
+
+def _in_another_block(placements: Sequence[Placement]) -> set[HandCheck]:
+    """The checks whose line has passed the label of a block, as one does that is no longer hoisted out of a loop."""
+    if not any(placement.has_moved for placement in placements):
+        return set()
+    placed = [(each.found.start, each.check) for each in placements if each.found]
+    labels = [-1, *sorted(start for start, check in placed if check.starts_a_block)]
+    strays, block = set(), -1
+    for start, check in placed:
+        if check.starts_a_block:
+            block = start
+        elif labels[bisect_right(labels, start) - 1] != block:
+            strays.add(check)
+    return strays
 
 
 def _renames_its_function(placement: Placement) -> str | None:
@@ -78,13 +102,15 @@ def _by_function(placements: Sequence[Placement], has_labels: bool) -> Iterator[
     yield group
 
 
-def _lost_point(group: Sequence[Placement], wishes: Wishes, output: ToolOutput) -> Iterator[Obstacle]:
+def _lost_point(
+    group: Sequence[Placement], strays: Collection[HandCheck], wishes: Wishes, output: ToolOutput
+) -> Iterator[Obstacle]:
     lost: list[HandCheck] = []
     kept: list[HandCheck] = []
     for placement in group:
         is_lost = not placement.found or (placement.rewording and placement.rewording.changes_its_point)
         if placement.check.kind is not DirectiveKind.EMPTY:
-            (lost if is_lost else kept).append(placement.check)
+            (lost if is_lost or placement.check in strays else kept).append(placement.check)
     if lost and (len(lost) >= len(kept) or _size(lost) > _size(kept)):
         yield Obstacle(lost[0].line, "the output has lost what most of the checks here are about")
     members = {placement.check for placement in group}

@@ -4,17 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import dropwhile
 
 from litcheck_harness.filecheck.blocks import parse_block
 from litcheck_harness.filecheck.names import Names
 from litcheck_harness.filecheck.pattern import Pattern
 from litcheck_harness.filecheck.searcher import Searcher
+from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.mending.checks import HandCheck, Values
 from litcheck_harness.mending.fitting import Fit, Freedom, Piece, PlacedAtom, fit
 from litcheck_harness.mending.output import Found, ToolOutput
 from litcheck_harness.mending.words import WORD, are_of_one_sort, are_variants, is_number, is_word
 
 LINE_END = b"{{$}}"
+LOST_DIAGNOSTIC = "this diagnostic is no longer given"
 _REST_OF_A_NAME = re.compile(rb"\.\w|(?<=\de)[+-]\d")
 _MANY_WORDS = 10
 _VALUE = re.compile(rb"%.*|[a-z]\d+")
@@ -32,8 +35,6 @@ class Rewording:
     """Text, or LINE_END, without which the new check would accept the old output too."""
     doubt: str | None = None
     """Why it must not be written."""
-    unbound: frozenset[int] = frozenset()
-    """The atoms that use a variable whose value the line no longer has there."""
 
     @cached_property
     def pattern(self) -> Pattern:
@@ -54,9 +55,22 @@ class Rewording:
 
     @cached_property
     def is_alike(self) -> bool:
+        return self._is_alike_in(self.fit.pieces)
+
+    @property
+    def expects_another_diagnostic(self) -> bool:
+        """Its file, its line and the word `error` are no likeness: any other error there has them too."""
+        start = self.check.message_start
+        if start is None:
+            return False
+        pieces = list(dropwhile(lambda piece: piece.atom is None or piece.atom < start, self.fit.pieces))
+        words = [self.check.atoms[piece.atom] for piece in pieces if piece.atom is not None and not piece.is_kept]
+        return any(word.is_word and not is_number(word.text) for word in words) and not self._is_alike_in(pieces)
+
+    def _is_alike_in(self, pieces: Sequence[Piece]) -> bool:
         """Whether more of the check's words stay than go, or many stay. Another number or register is neither."""
         kept = changed = added = 0
-        for piece in self.fit.pieces:
+        for piece in pieces:
             if piece.atom is None:
                 added += is_word(piece.text)
                 continue
@@ -71,7 +85,7 @@ class Rewording:
 
     @cached_property
     def changes_its_point(self) -> bool:
-        """Whether it is about another operation now, or another value, or a constant is no longer one."""
+        """Whether it is about another operation now, or a constant is no longer one."""
         atoms = self.check.atoms
         operation = next((index for index, atom in enumerate(atoms) if atom.is_word and atom.text[:1].isalpha()), None)
         for piece in self._changes:
@@ -80,9 +94,7 @@ class Rewording:
             was = atoms[piece.atom].text
             if piece.atom == operation and not are_variants(was, piece.text):
                 return True
-            if is_number(was) and _VALUE.fullmatch(piece.text):
-                return True
-            if piece.atom in self.unbound:
+            if is_number(was) and _VALUE.fullmatch(piece.text or self.tail.strip()):
                 return True
         return not self.is_alike
 
@@ -141,9 +153,6 @@ def reword(
     if not best:
         return None
     rewording = Rewording(check, best._replace(is_one_of_two=False) if settles_ties else best)
-    changed = [piece.atom for piece in rewording.fit.pieces if not piece.is_kept and piece.atom is not None]
-    unbound = [at for at in changed if slots[at].atom.block and slots[at].text not in (None, _NO_VALUE)]
-    rewording = replace(rewording, unbound=frozenset(unbound))
     is_cut_short = not rewording.fit.pieces[-1].text and not rewording.fit.pieces[-1].is_kept
     if (
         is_cut_short
@@ -174,6 +183,13 @@ def _doubt(
         return "only a looser check would match"
     if rewording.tail == LINE_END and rewording.check.directive.literal:
         return "only a looser check would match"
+    for piece in rewording.fit.pieces:
+        slot = None if piece.atom is None or piece.is_kept else slots[piece.atom]
+        # A variable ties two lines together. Text in its place would pass a value that comes from anywhere.
+        if slot and slot.atom.block and slot.text not in (None, _NO_VALUE):
+            return f"its line no longer has the value of {as_text(slot.atom.text)}"
+    if rewording.expects_another_diagnostic:
+        return LOST_DIAGNOSTIC
     if rewording.fit.is_one_of_two and not freedom.may_change_blocks:
         return "it fits its line of the output in two ways"
     gone, come = (set(filter(_VERDICT.fullmatch, words)) for words in (rewording.words_gone, rewording.words_come))

@@ -81,11 +81,28 @@ class _Planner:
         self._runs = runs_of(self._placements)
         self._speller, self._wishes = Speller(rules), Wishes()
         self._forbidding_lines = sorted(check.line for check in checks.forbidding)
-        # A plain check that stands alone may move into a run, where it is held more tightly.
+        # A plain check that stands alone may move into a run, where it is held more tightly. So may a `-NEXT`.
         self._free: dict[int, Placement] = {}
         for first, *others in self._runs:
             if first.has_moved and first.found and not others and _is_plain(first.check):
                 self._free[output.line_of(first.found.start)] = first
+        self._change_runs()
+
+    def _change_runs(self) -> None:
+        """Takes a `-NEXT` out of its run if its line now lies inside another."""
+        inside: dict[int, int] = {}
+        for number, run in enumerate(self._runs):
+            staying = [self._output.line_of(each.found.start) for each in run if each.found and not each.has_moved]
+            if staying:
+                inside.update(dict.fromkeys(range(staying[0] + 1, staying[-1]), number))
+        for number, run in enumerate(self._runs):
+            for placement in run[1:-1]:
+                if placement.found and placement.has_moved and placement.check.kind is _NEXT:
+                    line = self._output.line_of(placement.found.start)
+                    if inside.get(line, number) != number and line not in self._free:
+                        self._free[line] = placement
+                        self._wishes.changed[placement.check] = None
+                        run.remove(placement)
 
     def plan(self) -> Wishes:
         members = [self._members(run) for run in self._runs]

@@ -40,6 +40,8 @@ def mended_checks(path: str, result: RunResult, old_outputs: OldOutputs) -> list
         mend = mend_checks(lines_read_by(commands[0], result.lines), runs)
         edits += mend.edits
         refusals += _refusals(path, result.lines, mend, commands)
+        if mend.edits:
+            refusals += _ignored_input(path, [commands[position] for position in mend.diagnoses])
     refusals += _text_of_this_run(path, result, edits)
     if refusals:
         return Unmended(refusals)
@@ -69,6 +71,13 @@ def _refusals(
         if obstacle.line and obstacle in run_lines and len(commands) > 1:
             reason = f"for RUN at line {run_lines[obstacle]}, {reason}"
         yield Diagnostic(path, obstacle.line or run_lines.get(obstacle), reason, rows)
+
+
+def _ignored_input(path: str, failing: Sequence[CheckCommand]) -> Iterator[Diagnostic]:
+    """If a tool passed over the test's processor, feature or debug info, it is not the checks that are stale."""
+    for command in failing:
+        for warning in filter(None, [command.discarded_debug_info, *command.target_warnings[:1]]):
+            yield Diagnostic(path, command.run.line, f"the tool ignores a part of the test: {warning}")
 
 
 def _text_of_this_run(path: str, result: RunResult, edits: Sequence[LineEdit]) -> Iterator[Diagnostic]:
