@@ -75,7 +75,7 @@ def explanation(shown):
 def test_the_check_is_shown_with_the_nearest_output(litcheck, suite, checks, wanted):
     shown = litcheck("run", suite({"a.test": f"RUN: FileCheck %s < %S/output\n{checks}", "output": OUTPUT})).stdout
     assert explanation(shown) == textwrap.dedent(wanted)
-    assert "accept:" not in shown
+    assert "accept:    litcheck update" not in shown
 
 
 def test_the_filecheck_of_llvm_is_explained_alike(litcheck, suite, fresh_and_stale, llvm_bin):

@@ -12,11 +12,13 @@ FAILURES_IN_FULL = 5
 FAILURES_OF_A_CHECK = 10
 """How many failures of one FileCheck command are explained, unless the user asks for all."""
 
+NextStep = Literal["update", "mend", "review"]
+
 
 class Explanation(NamedTuple):
     diagnostics: tuple[Diagnostic, ...]
-    next_step: Literal["accept", "review"] | None = None
-    """`accept` if an update would cure the test. `review` if only generated checks failed, and none was tried."""
+    next_step: NextStep | None = None
+    """`update` or `mend` was tried, and would cure the test. `review` if only checks failed, and neither was tried."""
     is_cut: bool = False
     """Whether a FileCheck failed in more places than it was asked to explain."""
 

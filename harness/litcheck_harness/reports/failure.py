@@ -32,7 +32,7 @@ class Advisor(NamedTuple):
         return FailureReport(
             explanation.diagnostics,
             reproduce=command_line("run", "-v", *self.run_flags, *arguments),
-            accept=command_line("update", *arguments) if next_step == "accept" else None,
+            accept=command_line(next_step, *arguments) if next_step in ("update", "mend") else None,
             is_cut=explanation.is_cut,
             review=command_line("review", *arguments) if next_step == "review" else None,
         )

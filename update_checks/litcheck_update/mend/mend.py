@@ -24,7 +24,7 @@ from litcheck_update.testfile.saved import SavedTest, read_test
 from litcheck_update.update import Skipped
 from litcheck_update.validate.validator import Permissions, validate
 
-PASSING = "passing"
+PASSING, GENERATED = "passing", "generated"
 _CAPTURE = Mode(capture=True)
 
 
@@ -45,7 +45,7 @@ def mend_test(
         return saved
     note = find_note(saved.lines)
     if note and (kind_named_in(note, test.suite.settings) or not named):
-        return Skipped("generated", "its checks are generated; `litcheck update` writes them")
+        return Skipped(GENERATED, "its checks are generated; `litcheck update` writes them")
     script = read_script(test)
     if isinstance(script, NotRunnable):
         if script.code == "UNSUPPORTED":
@@ -56,12 +56,11 @@ def mend_test(
     old = old_tools_for(test, request.against)
     if isinstance(old, Problem):
         return old
+    tools_pass = True
     if not ran or ran.not_reached or not ran.only_checks_failed:
         ran = execute(test, script, toolbox, _CAPTURE)
-        return _Job(TestRunner(test, saved, toolbox, ran), script, toolbox, old, request).mend(
-            ran, not ran.first_failure
-        )
-    return _Job(TestRunner(test, saved, toolbox, ran), script, toolbox, old, request).mend(ran, True)
+        tools_pass = not ran.first_failure
+    return _Job(TestRunner(test, saved, toolbox, ran), script, toolbox, old, request).mend(ran, tools_pass)
 
 
 @dataclass(frozen=True)

@@ -46,10 +46,16 @@ def explain_failure(path: str, result: Result, event: Event, function: str | Non
         rows += [Row("note", caption), *excerpt(_lines(source.text), blamed, lines_before)]
     what_happened = "a variable has no value" if event.faults else headline.partition(" (")[0]
     cause = failed_check(as_text(directive.text), what_happened)
-    if function and " " in function:
-        function = None  # It is a part of the file, such as its globals.
-    message = f"{directive.name}: {headline}" + (f", in {function}" if function else "")
-    return Diagnostic(path, directive.line, message, at_most(rows, _MAX_ROWS), differences=(cause,), function=function)
+    message = f"{directive.name}: {headline}"
+    diagnostic = Diagnostic(path, directive.line, message, at_most(rows, _MAX_ROWS), differences=(cause,))
+    return with_function(diagnostic, function)
+
+
+def with_function(diagnostic: Diagnostic, function: str | None) -> Diagnostic:
+    # A name with a blank is that of a part of the file, such as its globals.
+    if not function or " " in function:
+        return diagnostic
+    return diagnostic._replace(message=f"{diagnostic.message}, in {function}", function=function)
 
 
 def _with_values(event: Event) -> str:

@@ -12,9 +12,12 @@ from litcheck_harness.mending.output import ToolOutput
 from litcheck_harness.mending.placement import Placement
 from litcheck_harness.mending.results import Obstacle
 from litcheck_harness.reports.diagnostic import Diagnostic, Row, Span, at_most
-from litcheck_harness.reports.explain.events import excerpt
+from litcheck_harness.reports.explain.events import excerpt, with_function
+from litcheck_harness.reports.explain.likeness import nearest
+from litcheck_harness.reports.explain.subjects import Subjects
 
 _MAX_ROWS = 20
+_LINES_COMPARED = 300
 _NOT_FOUND = "expected string not found in input"
 
 
@@ -24,6 +27,11 @@ def explain_diagnosis(path: str, diagnosis: Diagnosis) -> list[Diagnostic]:
     for aligned, _ in diagnosis.stretches:
         found += _stale_checks(path, aligned, diagnosis.output)
     return sorted(found, key=lambda diagnostic: diagnostic.line or 0)
+
+
+def in_function(diagnostic: Diagnostic, subjects: Subjects) -> Diagnostic:
+    shown = next((row.number for row in diagnostic.rows if row.kind == "actual"), None)
+    return with_function(diagnostic, subjects.function_for(diagnostic.line or 0, shown or 1))
 
 
 def _forbidden(path: str, diagnosis: Diagnosis, obstacle: Obstacle) -> Diagnostic:
@@ -49,7 +57,7 @@ def _stale_checks(path: str, aligned: Aligned, output: ToolOutput) -> Iterator[D
         if not found:
             # The checks that follow a lost one have no line to follow, so only the first is worth showing.
             if not is_adrift:
-                yield _diagnostic(path, check, _NOT_FOUND, [expected, *_where_it_is_missing(placement, output)])
+                yield _diagnostic(path, check, _NOT_FOUND, [expected, *_missing(expected, placement, aligned, output)])
             is_adrift = is_adrift or not check.is_follower
             continue
         line, previous = output.line_of(found.start), output.line_of(placement.searched_from)
@@ -93,15 +101,20 @@ def _expected(placement: Placement, output: ToolOutput) -> tuple[Row, tuple[Span
     return Row("expected", text, check.line, tuple(gone)), tuple(come)
 
 
-def _where_it_is_missing(placement: Placement, output: ToolOutput) -> list[Row]:
+def _missing(expected: Row, placement: Placement, aligned: Aligned, output: ToolOutput) -> list[Row]:
     at, kind = placement.searched_from, placement.check.kind
     line = output.line_of(at)
     if kind is not DirectiveKind.SAME and (placement.check.is_follower or at == output.end_of(line)):
         line += 1
     if output.start_of(line) >= len(output.text):
         return _shown(output, "the output ends before it:", {line: ()})
-    caption = "the output where it should be:" if placement.check.is_follower else "the output where the search began:"
-    return _shown(output, caption, {line: ()})
+    if placement.check.is_follower:
+        return _shown(output, "the output where it should be:", {line: ()})
+    stop = min(output.line_of(aligned.stretch.end) + 1, line + _LINES_COMPARED)
+    lines = list(map(as_text, output.lines[line:stop]))
+    if (found := nearest(expected.text, lines, range(len(lines)), within=True)) is not None:
+        return _shown(output, "the nearest output:", {line + found: ()})
+    return _shown(output, "the output where the search began:", {line: ()})
 
 
 def _span(output: ToolOutput, line: int, start: int, end: int) -> Span:

@@ -1,10 +1,11 @@
 """Finds what to blame in each RUN line that failed."""
 
 from litcheck_harness.execution.transcript import LineRecord, Transcript
-from litcheck_harness.reports.diagnostic import Diagnostic, quoted
+from litcheck_harness.reports.diagnostic import Diagnostic, Row, quoted
 from litcheck_harness.reports.explain.checks import CheckExplainer
 from litcheck_harness.reports.explain.failed_command import explain_command
 from litcheck_harness.reports.explain.naming import merged, with_targets
+from litcheck_harness.reports.explain.warnings import tool_warnings
 from litcheck_harness.reports.explanation import Explanation
 from litcheck_harness.suite.test import SuiteTest
 
@@ -39,4 +40,9 @@ def _explain_line(test: SuiteTest, transcript: Transcript, record: LineRecord, c
     for diagnostic in explanation.diagnostics:
         # `--implicit-check-not` has no line of its own.
         placed.append(diagnostic if diagnostic.line else diagnostic._replace(path=test.path, line=line))
+    # An earlier RUN line may have made FileCheck's input.
+    said = tool_warnings([record] if call.producers else transcript.lines[: transcript.lines.index(record) + 1])
+    if placed and said:
+        notes = [Row("note", f"a tool said: {warning}") for warning in said]
+        placed[0] = placed[0]._replace(rows=(*placed[0].rows, *notes))
     return explanation._replace(diagnostics=tuple(placed))
