@@ -15,7 +15,7 @@ from litcheck_harness.problem import Problem
 from litcheck_harness.reports.annotations import Annotation, under_github_actions
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.test import SuiteTest
-from litcheck_harness.system.signals import stop_as_on_ctrl_c
+from litcheck_harness.system.current import host
 
 FAILED, BAD_INPUT = 1, 2
 
@@ -24,7 +24,7 @@ FAILED, BAD_INPUT = 1, 2
 def command_session(options: SuiteOptions, lit_flags: Mapping[str, Any] | None = None) -> Iterator[Session]:
     """Ends the process if there can be no session, as argparse does for any other bad flag."""
     print_any_text()
-    stop_as_on_ctrl_c()
+    host.stop_as_on_ctrl_c()
     with open_session(options, lit_flags) as session:
         if isinstance(session, Problem):
             sys.exit(refuse(session))
@@ -33,7 +33,7 @@ def command_session(options: SuiteOptions, lit_flags: Mapping[str, Any] | None =
 
 def print_any_text() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(encoding=host.output_encoding, errors="backslashreplace")
 
 
 def banner(tests: Iterable[SuiteTest]) -> str:

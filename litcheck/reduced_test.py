@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from litcheck_harness.execution.session import open_session
@@ -11,6 +12,7 @@ from litcheck_harness.reduction.compilation import LoneCompilation
 from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.current import host
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.update import Regenerated, Request, Skipped, regenerate
@@ -23,7 +25,7 @@ def write_reduced_test(
     with tempfile.TemporaryDirectory(prefix=".litcheck-", dir=os.path.dirname(os.path.realpath(path))) as folder:
         draft = Path(folder, f"reduced{compilation.suffix}")
         draft.write_bytes(compilation.as_test(text, is_checked=programs is not None))
-        if programs and (reason := _add_checks(draft, os.path.basename(compilation.program), programs)):
+        if programs and (reason := _add_checks(draft, host.program_name(compilation.program), programs)):
             return Problem(f"was not written, since {reason}", path)
         draft.replace(os.path.realpath(path))
     return None
@@ -43,12 +45,14 @@ def _add_checks(draft: Path, tool: str, programs: Mapping[str, str]) -> str | No
 
 
 def _regenerate(draft: Path, binaries: Mapping[str, str], request: Request) -> Regenerated | Problem:
-    def work(test: SuiteTest, toolbox: Toolbox) -> Regenerated | Skipped | Problem:
-        return regenerate(test, str(draft), toolbox, request, named=True)
-
+    work = partial(_regenerate_in_worker, request)
     with open_session(SuiteOptions(binaries=binaries, configured=False)) as session:
         if isinstance(session, Problem):
             return session
         with Scheduler(session, work, [session.finder.lone_test(str(draft))], workers=1) as scheduler:
             ((_, result),) = scheduler.results()
     return Problem(result.reason) if isinstance(result, Lost | Skipped) else result
+
+
+def _regenerate_in_worker(request: Request, test: SuiteTest, toolbox: Toolbox) -> Regenerated | Skipped | Problem:
+    return regenerate(test, test.path, toolbox, request, named=True)

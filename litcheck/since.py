@@ -2,7 +2,8 @@
 
 import argparse
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from litcheck.reviewer import add_answer, shard_of
 from litcheck_harness.execution.session import Session
@@ -11,7 +12,7 @@ from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.runner.selection import Selection, narrow
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_update.review.git import revised_files
+from litcheck_update.review.git import Revised, revised_files
 from litcheck_update.review.results import Review
 from litcheck_update.review.running import Reviewed
 from litcheck_update.review.since import is_reviewed, review_since
@@ -28,11 +29,13 @@ def review_revision(session: Session, flags: argparse.Namespace, arguments: Sequ
     if selection.problems:
         return selection.problems[0]
 
-    def work(test: SuiteTest, _: Toolbox) -> Reviewed | Skipped | Problem:
-        return review_since(test, files[test])
-
+    work = partial(_review, files)
     review = Review(arguments, flags.since, shard_of(flags))
     with Scheduler(session, work, selection.tests, flags.workers, only_reads=True) as scheduler:
         for test, answer in scheduler.results():
             add_answer(review, os.path.relpath(test.path), answer)
     return review
+
+
+def _review(files: Mapping[SuiteTest, Revised], test: SuiteTest, _: Toolbox) -> Reviewed | Skipped | Problem:
+    return review_since(test, files[test])

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from multiprocessing.connection import Connection
+from typing import Any
 
 from litcheck.cli import INTERRUPTED
 from litcheck.console import BAD_INPUT, command_session, refuse, warn
@@ -21,7 +22,7 @@ from litcheck_harness.runner.changes import Snapshot, Stamps, key, stamp, take_s
 from litcheck_harness.runner.selection import select
 from litcheck_harness.suite.options import suite_options
 from litcheck_harness.suite.test import SuiteTest
-from litcheck_harness.system.signals import stop_as_on_ctrl_c
+from litcheck_harness.system.current import host
 
 RunTests = Callable[[Session, list[SuiteTest]], int]
 
@@ -45,7 +46,7 @@ class _State:
 
 def watch(flags: argparse.Namespace, run_tests: RunTests) -> int:
     """Until it is interrupted."""
-    stop_as_on_ctrl_c()
+    host.stop_as_on_ctrl_c()
     state = _in_child(partial(_round, flags, run_tests, None))
     while state is not None:
         _wait_for_change(state.watched)
@@ -55,26 +56,27 @@ def watch(flags: argparse.Namespace, run_tests: RunTests) -> int:
 
 def _in_child(work: Callable[[], _State]) -> _State | None:
     """A process for each round, so that no module of a configuration and no server of a tool outlives a change."""
-
-    def main(sender: Connection) -> None:
-        with suppress(KeyboardInterrupt, BrokenPipeError):
-            sender.send(work())
-
     receiver, sender = multiprocessing.Pipe(duplex=False)
-    child = multiprocessing.get_context("fork").Process(target=main, args=(sender,))
+    context: Any = multiprocessing.get_context("fork" if host.has_fast_paths else "spawn")
+    child = context.Process(target=_send_result, args=(work, sender))
     with receiver:
         with sender:
             child.start()
         try:
             state: _State = receiver.recv()
             return state
-        except EOFError:
+        except (EOFError, BrokenPipeError):
             return None
         finally:
             # Ctrl-C has reached the child as well. A signal to this process alone has not.
             child.join(_SECONDS_TO_END)
             child.terminate()
             child.join()
+
+
+def _send_result(work: Callable[[], _State], sender: Connection) -> None:
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        sender.send(work())
 
 
 def _later_round(flags: argparse.Namespace, run_tests: RunTests, last: _State) -> _State:

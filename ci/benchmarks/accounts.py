@@ -17,6 +17,7 @@ from typing import Any
 from litcheck.commands import run
 from litcheck_harness.builtin_programs import filecheck
 from litcheck_harness.runner import verdict
+from litcheck_harness.system.posix import require_posix
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.warm import lending, opening, pools
 
@@ -74,6 +75,7 @@ def after(owner: Any, name: str, action: Callable[..., None]) -> None:
 
 
 def main(ledger: str, manner: str, *flags: str) -> int:
+    require_posix()
     account = Account()
     os.register_at_fork(after_in_child=account.begin_anew)
     if manner == "eager":

@@ -20,6 +20,9 @@ from typing import NamedTuple
 
 from litcheck_harness.builtin_programs import filecheck
 from litcheck_harness.builtin_programs.call import Call
+from litcheck_harness.system.posix import require_posix
+
+require_posix()
 
 ROOT = Path(__file__).parents[2]
 LITCHECK = [str(Path(sys.executable).with_name("litcheck")), "filecheck"]

@@ -19,6 +19,9 @@ import psutil
 
 from ci.benchmarks.against_lit import SUITES
 from ci.benchmarks.suite_runs import LIT, LITCHECK
+from litcheck_harness.system.linux import require_linux
+
+require_linux()
 
 SECONDS_BETWEEN_SAMPLES = 0.05
 MOST_TIMES_LITS, MOST_MEGABYTES_MORE = 2, 300

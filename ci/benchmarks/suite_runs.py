@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from litcheck_harness.system.posix import require_posix
+
 LIT = (sys.executable, "-c", "from lit.main import main; main()")
 LITCHECK = (sys.executable, "-m", "litcheck", "run")
 
@@ -48,6 +50,7 @@ def seconds(command: str, *arguments: str | Path, status: int | None = None) -> 
 
 def _cost(command: Sequence[str | Path], statuses: Sequence[int]) -> Cost:
     """Exits unless the command ends as it should, since the time of a broken run says nothing."""
+    require_posix()
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         start = time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log) as process:

@@ -7,6 +7,9 @@ from pathlib import Path
 from ci.differential.cases import Case
 from litcheck_harness.builtin_programs import filecheck
 from litcheck_harness.builtin_programs.call import Call, Reply
+from litcheck_harness.system.posix import require_posix
+
+require_posix()
 
 
 def both_replies(case: Case, llvm_filecheck: Path, folder: Path) -> tuple[Reply, Reply]:

@@ -39,7 +39,7 @@ def main(arguments: Sequence[str]) -> int:
     if isinstance(baseline := open_baseline("audit", flags), Problem):
         return refuse(baseline)
     with command_session(suite_options(flags)) as session:
-        selection = select(session.finder, flags, "read")
+        selection = select(session.finder, flags, "audit")
         warn(*selection.warnings)
         if not selection.tests:
             return refuse(*selection.problems)

@@ -3,8 +3,9 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from litcheck.arguments import parser_of_tests
 from litcheck.baseline import Baseline, add_baseline_flags, open_baseline
@@ -108,9 +109,7 @@ class _Linter:
             self._run(changed)
 
     def _run(self, tests: Sequence[SuiteTest]) -> None:
-        def work(test: SuiteTest, toolbox: Toolbox) -> list[Diagnostic]:
-            return run_fixed_test(test, toolbox, self.results[test].fixed, FailureExplainer(updates_to_try=0))
-
+        work = partial(_run_fixed, {test: self.results[test].fixed for test in tests})
         with Scheduler(self._session, work, tests, self._flags.workers) as scheduler:
             for test, answer in scheduler.results():
                 if isinstance(answer, Lost):
@@ -119,6 +118,10 @@ class _Linter:
 
     def _result(self, test: SuiteTest) -> LintedTest:
         return self.results.setdefault(test, LintedTest(test.path, []))
+
+
+def _run_fixed(fixed: Mapping[SuiteTest, list[Diagnostic]], test: SuiteTest, toolbox: Toolbox) -> list[Diagnostic]:
+    return run_fixed_test(test, toolbox, fixed[test], FailureExplainer(updates_to_try=0))
 
 
 def _write_fixes(path: str, diagnostics: Sequence[Diagnostic]) -> list[Diagnostic] | Problem:

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 
 from litcheck.arguments import parser_of_tests
 from litcheck.console import BAD_INPUT, FAILED, annotate, banner, command_session, warn
@@ -43,11 +44,7 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _mend(session: Session, selection: Selection, flags: argparse.Namespace, report: MendReport) -> None:
-    request = MendRequest(flags.against)
-
-    def work(test: SuiteTest, toolbox: Toolbox) -> Mended | Unmended | Skipped | Problem:
-        return mend_test(test, selection.path(test), toolbox, request, named=selection.is_named(test))
-
+    work = partial(_mend_test, selection, MendRequest(flags.against))
     with Scheduler(session, work, selection.tests, flags.workers) as scheduler:
         for test, result in scheduler.results():
             path = selection.path(test)
@@ -56,6 +53,12 @@ def _mend(session: Session, selection: Selection, flags: argparse.Namespace, rep
             elif isinstance(result, Mended) and not flags.check:
                 result = result.valid.write() or result
             report.add(path, selection.is_named(test), result)
+
+
+def _mend_test(
+    selection: Selection, request: MendRequest, test: SuiteTest, toolbox: Toolbox
+) -> Mended | Unmended | Skipped | Problem:
+    return mend_test(test, selection.path(test), toolbox, request, named=selection.is_named(test))
 
 
 def _parser() -> argparse.ArgumentParser:

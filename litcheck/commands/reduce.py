@@ -106,18 +106,19 @@ def _parser() -> argparse.ArgumentParser:
 
 def _open_worker(session: Session, test: SuiteTest, old: OldTools | None) -> Pool[Any]:
     """Its jobs are functions of a BuildPair."""
-    versions: Versions = {}
-
-    def work(job: Callable[[BuildPair], object], toolbox: Toolbox) -> object:
-        script = read_script(test)
-        if isinstance(script, NotRunnable):
-            return Problem(script.reason.removeprefix(f"{test.path}: "), test.path)
-        old_build = BuildRunner(test, script, toolbox, old) if old else None
-        languages = languages_of(test.path, test.suite.settings)
-        return job(BuildPair(BuildRunner(test, script, toolbox), old_build, languages, versions))
-
     session.prepare([test])
-    return session.pool(work, 1)
+    return session.pool(partial(_with_builds, test, old, {}), 1)
+
+
+def _with_builds(
+    test: SuiteTest, old: OldTools | None, versions: Versions, job: Callable[[BuildPair], object], toolbox: Toolbox
+) -> object:
+    script = read_script(test)
+    if isinstance(script, NotRunnable):
+        return Problem(script.reason.removeprefix(f"{test.path}: "), test.path)
+    old_build = BuildRunner(test, script, toolbox, old) if old else None
+    languages = languages_of(test.path, test.suite.settings)
+    return job(BuildPair(BuildRunner(test, script, toolbox), old_build, languages, versions))
 
 
 def _ask(pool: Pool[Any], job: Callable[[BuildPair], Answer]) -> Answer | Problem:

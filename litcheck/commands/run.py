@@ -43,7 +43,7 @@ def main(arguments: Sequence[str]) -> int:
     if (flags.watch or flags.watch_also) and not is_listing:
         from litcheck.watch import watch  # Slow to import.
 
-        return watch(flags, lambda session, tests: _run(session, tests, tests, flags))
+        return watch(flags, partial(_run_round, flags))
     with command_session(suite_options(flags), lit_config_flags(flags)) as session:
         selection = discover(session.finder, flags, "run")
         discovered = selection.tests
@@ -88,6 +88,10 @@ def _number_or_all(text: str) -> float:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"expected a number or 'all', not {text!r}")
     return int(text)
+
+
+def _run_round(flags: argparse.Namespace, session: Session, tests: list[SuiteTest]) -> int:
+    return _run(session, tests, tests, flags)
 
 
 def _run(session: Session, discovered: list[SuiteTest], selected: list[SuiteTest], flags: argparse.Namespace) -> int:

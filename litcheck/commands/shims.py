@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import shlex
 import sys
 import tempfile
 from pathlib import Path
@@ -10,24 +9,12 @@ from pathlib import Path
 from litcheck.console import refuse
 from litcheck_harness.builtin_programs.process import NAMES
 from litcheck_harness.problem import Problem
+from litcheck_harness.system.current import host
+from litcheck_harness.system.launchers import is_launcher
 from litcheck_harness.system.own_python import module_command
 from litcheck_update.kinds.registry import SCRIPTS
 
 _COMMANDS = {name: ["shim", name] for name in (*NAMES, *SCRIPTS)} | {"litcheck-lit": ["run"]}
-_SIGNATURE = "# Written by `litcheck shims`."
-
-# Both a shell script and a Python one: a `#!` line cannot hold every path, and people run `python update_x.py`,
-# as CMake runs `python litcheck-lit`, with any Python.
-_SHIM = """\
-#!/bin/sh
-{signature}
-''':'
-exec {line} "$@"
-'''
-import os, sys
-
-os.execv({words[0]!r}, {words!r} + sys.argv[1:])
-"""
 
 
 def main(arguments: list[str]) -> int:
@@ -36,33 +23,37 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("folder", metavar="DIR", type=Path, help="where to write them; created if need be")
     folder = parser.parse_args(arguments).folder
     try:
+        shims = {folder / name: content for name, content in _shims().items()}
         problems = [
-            Problem("exists and is not a litcheck shim; remove it, or choose another folder", str(folder / name))
-            for name in _COMMANDS
-            if _is_foreign(folder / name)
+            Problem("exists and is not a litcheck shim; remove it, or choose another folder", str(path))
+            for path in shims
+            if path.exists() and not is_launcher(str(path))
         ]
         if not problems:
             folder.mkdir(parents=True, exist_ok=True)
-            for name, command in _COMMANDS.items():
-                _write(folder / name, command)
+            for path, content in shims.items():
+                _write(path, content)
     except OSError as error:
         problems = [Problem(error.strerror or str(error), str(folder))]
     return refuse(*problems)
 
 
-def _is_foreign(path: Path) -> bool:
-    if not path.exists():
-        return False
-    with path.open("rb") as file:
-        return _SIGNATURE.encode() not in file.read(256)
+def _shims() -> dict[str, bytes]:
+    """By the names of their files."""
+    shims: dict[str, bytes] = {}
+    for name, arguments in _COMMANDS.items():
+        # The others are started by the user, whose PYTHONPATH a suite's configuration may need.
+        start = module_command("litcheck") if name in NAMES else [sys.executable, "-P", "-m", "litcheck"]
+        command = [*start, *arguments]
+        shims.update([host.launcher(name, command, {})])
+        if name in shims or name not in NAMES:
+            # People run `python update_x.py`, as CMake runs `python litcheck-lit`, with any Python.
+            shims[name] = host.python_launcher(command)
+    return shims
 
 
-def _write(path: Path, command: list[str]) -> None:
-    # The others are started by the user, whose PYTHONPATH a suite's configuration may need.
-    start = module_command("litcheck") if path.name in NAMES else [sys.executable, "-P", "-m", "litcheck"]
-    words = [*start, *command]
-    script = _SHIM.format(signature=_SIGNATURE, line=shlex.join(words), words=words)
+def _write(path: Path, content: bytes) -> None:
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-        file.write(os.fsencode(script))
+        file.write(content)
     os.chmod(file.name, 0o755)
     os.replace(file.name, path)

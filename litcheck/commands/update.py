@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 from litcheck.arguments import parser_of_tests
 from litcheck.console import BAD_INPUT, FAILED, annotate, banner, command_session, refuse, warn
@@ -65,11 +66,7 @@ def _update(session: Session, selection: Selection, flags: argparse.Namespace, r
         retargeting=_retargeting(flags),
         judge_old_checks=flags.check,
     )
-
-    def work(test: SuiteTest, toolbox: Toolbox) -> Regenerated | Skipped | Problem:
-        named = selection.is_named(test) and not flags.update_only
-        return regenerate(test, selection.path(test), toolbox, request, named=named)
-
+    work = partial(_regenerate, selection, request, flags.update_only)
     with Scheduler(session, work, selection.tests, flags.workers) as scheduler:
         for test, result in scheduler.results():
             path = selection.path(test)
@@ -78,6 +75,13 @@ def _update(session: Session, selection: Selection, flags: argparse.Namespace, r
             elif isinstance(result, Regenerated) and result.patch and not flags.check:
                 result = result.patch.write() or result
             report.add(path, selection.is_named(test), result)
+
+
+def _regenerate(
+    selection: Selection, request: Request, update_only: bool, test: SuiteTest, toolbox: Toolbox
+) -> Regenerated | Skipped | Problem:
+    named = selection.is_named(test) and not update_only
+    return regenerate(test, selection.path(test), toolbox, request, named=named)
 
 
 def _is_passed_over(path: str) -> bool:

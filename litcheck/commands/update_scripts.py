@@ -7,6 +7,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Sequence
+from functools import partial
 
 from litcheck.cli import INTERRUPTED
 from litcheck.console import FAILED, command_session
@@ -17,6 +18,7 @@ from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
+from litcheck_harness.tools.toolchain import program_in
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import SCRIPTS
@@ -53,7 +55,7 @@ def _binaries(flags: argparse.Namespace, script: UpstreamScript) -> dict[str, st
     tool = getattr(flags, "tool", script.tool)
     named = {}
     if folder := getattr(flags, "llvm_bin", ""):
-        named[tool] = os.path.join(folder, tool)
+        named[tool] = program_in(folder, tool) or os.path.join(folder, tool)
     if flags.binary:
         named[tool] = flags.binary
     if hasattr(flags, "opt"):
@@ -108,10 +110,7 @@ def _test(session: Session, path: str, substitutions: Substitutions) -> SuiteTes
 
 def _update(session: Session, tests: dict[SuiteTest, str], kind: Kind, flags: argparse.Namespace) -> int:
     request = Request(settings_in(flags, kind.flags), kind.name, flags.force_update)
-
-    def work(test: SuiteTest, toolbox: Toolbox) -> Regenerated | Skipped | Problem:
-        return regenerate(test, tests[test], toolbox, request, named=True)
-
+    work = partial(_regenerate, tests, request)
     status = 0
     with Scheduler(session, work, list(tests), usable_core_count()) as scheduler:
         for test, result in scheduler.results():
@@ -126,6 +125,12 @@ def _update(session: Session, tests: dict[SuiteTest, str], kind: Kind, flags: ar
                 print(f"Error: Failed to update test {path}\n{problem}", file=sys.stderr)
                 status = FAILED
     return status
+
+
+def _regenerate(
+    paths: dict[SuiteTest, str], request: Request, test: SuiteTest, toolbox: Toolbox
+) -> Regenerated | Skipped | Problem:
+    return regenerate(test, paths[test], toolbox, request, named=True)
 
 
 def _write(result: Regenerated, path: str, flags: argparse.Namespace) -> Problem | None:

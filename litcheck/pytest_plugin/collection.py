@@ -16,6 +16,7 @@ from litcheck.pytest_plugin.items import LitFile, LitItem
 from litcheck.pytest_plugin.runner import Runner
 from litcheck_harness.execution.session import Session, open_session
 from litcheck_harness.problem import Problem
+from litcheck_harness.runner.selection import without_embedded_llvm
 from litcheck_harness.suite.options import SuiteOptions, add_lit_flags, add_tool_flags, suite_options
 from litcheck_harness.suite.test import SuiteTest
 
@@ -110,10 +111,14 @@ def _options(config: pytest.Config) -> SuiteOptions:
     add_tool_flags(parser)
     add_lit_flags(parser)
     try:
-        given = [word for flags in config.getoption("litcheck_flags") for word in shlex.split(flags)]
+        given = [word for flags in config.getoption("litcheck_flags") for word in _words(flags)]
         return suite_options(parser.parse_args([*config.getini("litcheck_flags"), *given]))
     except ValueError as error:
         parser.error(str(error))
+
+
+def _words(flags: str) -> list[str]:
+    return shlex.split(flags.replace(os.sep, "/"))  # A backslash of a Windows path is no escape.
 
 
 def _arguments(config: pytest.Config) -> list[Path]:
@@ -143,6 +148,8 @@ def _discover(session: Session, root: Path) -> list[SuiteTest]:
     found = session.finder.tests_in(str(root))
     if isinstance(found, Problem):
         _refuse(found)
+    for problem in without_embedded_llvm(found):
+        _refuse(problem)
     if errors := session.finder.lit_config.numErrors:
         _refuse(Problem(f"{errors} errors in the configuration", str(root)))
     if root.exists() and (lost := next((test for test in found if not os.path.isfile(test.path)), None)):

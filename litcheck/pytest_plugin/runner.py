@@ -3,6 +3,8 @@
 import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
+from typing import Any
 
 from litcheck.explanation import FailureExplainer
 from litcheck_harness.execution.session import Session
@@ -22,13 +24,13 @@ class Runner:
         self.advisor = Advisor(session.finder, options)
         self._session = session
         self._tests = tests
-        self._plan = Plan(explain=FailureExplainer())
+        self._work = partial(_judge, session.finder.lit_config, Plan(explain=FailureExplainer()))
         self._scheduler: Scheduler[Outcome] | None = None
         self._worker = resources.enter_context(ExitStack())
 
     def run(self, test: SuiteTest) -> Outcome:
         if self._scheduler is None:
-            self._scheduler = self._worker.enter_context(Scheduler(self._session, self._judge, self._tests, workers=1))
+            self._scheduler = self._worker.enter_context(Scheduler(self._session, self._work, self._tests, workers=1))
         try:
             with warnings.catch_warnings():
                 # Python warns of a fork beside xdist's thread, which holds no lock that the worker takes.
@@ -41,6 +43,7 @@ class Runner:
             raise
         return take_outcome(test, answer)
 
-    def _judge(self, test: SuiteTest, toolbox: Toolbox) -> Outcome:
-        test.lit.result = None  # A plugin may run a test again.
-        return judge(test, toolbox, self._session.finder.lit_config, self._plan)
+
+def _judge(lit_config: Any, plan: Plan, test: SuiteTest, toolbox: Toolbox) -> Outcome:
+    test.lit.result = None  # A plugin may run a test again.
+    return judge(test, toolbox, lit_config, plan)

@@ -8,7 +8,7 @@ import pytest
 
 from litcheck_harness.llvm.embedded import Unavailable, load
 from litcheck_harness.system.launch import Launch
-from litcheck_harness.system.spawn import fork
+from litcheck_harness.system.linux.forks import fork
 
 
 @pytest.fixture(scope="session")

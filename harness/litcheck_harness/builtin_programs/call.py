@@ -1,5 +1,6 @@
 """What an in-process program is given, and what it answers."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -36,3 +37,8 @@ class NoVerdict(Reply):
 
 GIVE_UP_NOTES = "LITCHECK_REFUSALS"
 """A variable that names the file in which a process leaves its `gave_up`, since its caller may hide the status."""
+
+
+def note_refusal(notes: str, reason: str) -> None:
+    with open(notes, "ab") as file:
+        file.write(os.fsencode(f"{reason}\n"))

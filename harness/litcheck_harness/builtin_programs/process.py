@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from litcheck_harness.builtin_programs.call import GIVE_UP_NOTES, Call
+from litcheck_harness.builtin_programs.call import GIVE_UP_NOTES, Call, note_refusal
 from litcheck_harness.builtin_programs.files import read_bounded
 
 NAMES = ("FileCheck", "not", "count", "split-file")
@@ -28,8 +28,7 @@ def main(name: str, arguments: Sequence[str]) -> NoReturn:
 
         reply = (count if name == "count" else split_file).run(call)
     if reply.gave_up and GIVE_UP_NOTES in os.environ:
-        with open(os.environ[GIVE_UP_NOTES], "ab") as notes:
-            notes.write(os.fsencode(f"{reply.gave_up}\n"))
+        note_refusal(os.environ[GIVE_UP_NOTES], reply.gave_up)
     for stream, data in ((sys.stdout, reply.stdout), (sys.stderr, reply.stderr)):
         if data:
             stream.buffer.write(data)

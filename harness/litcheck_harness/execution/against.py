@@ -23,10 +23,11 @@ from litcheck_harness.shell.inner.sites import sites_in
 from litcheck_harness.shell.syntax import Command, Pipeline
 from litcheck_harness.suite.script import RunLine, Script
 from litcheck_harness.suite.test import Suite, SuiteTest
+from litcheck_harness.system.current import host
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.toolchain import UTILITIES
 
-_ABSOLUTE_PATH = re.compile(r"""(?<![^\s'"=(])/[^\s'"|;&<>()]+""")
+_ABSOLUTE_PATH = re.compile(r"""(?<![^\s'"=(])(?:/|[A-Za-z]:[/\\])[^\s'"|;&<>()]+""")
 _CLANG_HEADERS = re.compile(r"/lib(?:64)?/clang/[\d.]+/include$")
 _PLUGIN = re.compile(r"/(lib(?:64)?/[^/]+\.(?:so|dylib))$")
 _SYSTEM_FOLDERS = ("/bin", "/usr/bin", "/usr/local/bin")
@@ -66,9 +67,9 @@ class OldTools:
         folders = {}
         for program in _programs_of(script):
             if found := shutil.which(program, path=search_path):
-                folders[os.path.basename(program)] = os.path.dirname(found)
-            elif os.path.basename(program) in replaced:
-                folders[os.path.basename(program)] = ""
+                folders[host.program_name(program)] = os.path.dirname(found)
+            elif host.program_name(program) in replaced:
+                folders[host.program_name(program)] = ""
         builds = {folder for name, folder in folders.items() if name in self.programs}
         builds.add(test.suite.toolchain.folder or "")
         builds.difference_update(_SYSTEM_FOLDERS)
@@ -86,7 +87,7 @@ class OldTools:
         return replace(line, text=self._rewritten_word(line.text), pipelines=tuple(pipelines))
 
     def _rewritten_word(self, word: str) -> str:
-        if not isinstance(word, str) or "/" not in word:
+        if not isinstance(word, str) or not os.path.dirname(word):
             return word
         rewritten = self._counterpart(word) if os.path.isabs(word) else word
         if rewritten == word:
@@ -95,12 +96,12 @@ class OldTools:
         return word if rewritten == word else rewritten
 
     def _counterpart(self, path: str) -> str:
-        root = os.path.dirname(self.folder)
-        if os.path.basename(path) in self.programs and _is_program(path):
-            return self.programs[os.path.basename(path)]
-        if _CLANG_HEADERS.search(path) and os.path.isdir(path):
+        root, spelt = os.path.dirname(self.folder), path.replace(os.sep, "/")
+        if host.program_name(path) in self.programs and host.is_program(path):
+            return self.programs[host.program_name(path)]
+        if _CLANG_HEADERS.search(spelt) and os.path.isdir(path):
             return max(glob.glob(os.path.join(glob.escape(root), "lib*/clang/*/include")), default=path)
-        if (plugin := _PLUGIN.search(path)) and os.path.isfile(path) and os.path.isfile(os.path.join(root, plugin[1])):
+        if (plugin := _PLUGIN.search(spelt)) and os.path.isfile(path) and os.path.isfile(os.path.join(root, plugin[1])):
             return os.path.join(root, plugin[1])
         return path
 
@@ -118,8 +119,9 @@ def read_old_tools(path: str) -> OldTools | Problem:
         return Problem(f"{folder} cannot be read: {error.strerror}")
     programs = {}
     for name in names:
-        if _is_tool(name) and _is_program(os.path.join(folder, name)):
-            programs[name] = os.path.join(folder, name)
+        path = os.path.join(folder, name)
+        if _is_tool(host.program_name(path)) and host.is_program(path):
+            programs[host.program_name(path)] = path
     if not programs:
         return Problem(f"{folder} has no programs; OLD is a build folder, or a folder of tools")
     return OldTools(folder, programs)
@@ -161,7 +163,3 @@ def _programs_of(script: Script) -> Iterator[str]:
 
 def _is_tool(name: str) -> bool:
     return name not in UTILITIES and not is_checker(name)
-
-
-def _is_program(path: str) -> bool:
-    return os.path.isfile(path) and os.access(path, os.X_OK)

@@ -12,7 +12,6 @@ from litcheck_harness.execution.lines import LineRunner
 from litcheck_harness.execution.steps import Ending, Step, ending_of, record_of
 from litcheck_harness.execution.transcript import LineRecord, Transcript
 from litcheck_harness.shell.bash import BashLine, BashRun
-from litcheck_harness.shell.bash_dialect import BashDialect
 from litcheck_harness.shell.bash_environment import exported_names
 from litcheck_harness.shell.inner.calls import Watch
 from litcheck_harness.shell.invocation import Dialect
@@ -21,11 +20,12 @@ from litcheck_harness.shell.programs import ShellTools
 from litcheck_harness.shell.shell import Shell
 from litcheck_harness.suite.script import Script
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.current import host
 from litcheck_harness.system.deadline import Deadline
 from litcheck_harness.targets.lines import assign_targets
 from litcheck_harness.targets.selection import select_lines
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_harness.tools.warm.servers import WarmPolicy
+from litcheck_harness.tools.warm.policy import WarmPolicy
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,9 @@ def _run(
         dialect: Dialect
         if not test.runs_in_bash:
             dialect = LitDialect(script.cwd, env)
-        elif not script.needs_bash and (names := exported_names(test.suite.bash, env)):
+        elif host.has_fast_paths and not script.needs_bash and (names := exported_names(test.suite.bash, env)):
+            from litcheck_harness.shell.bash_dialect import BashDialect  # It needs Linux's /proc.
+
             dialect = BashDialect(script.cwd, env, test.suite.bash, names, _script_path(script))
             opened.callback(dialect.close)
         else:

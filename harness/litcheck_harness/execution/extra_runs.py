@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from litcheck_harness.system.confinement.fork import ConfinedFork, serve
+from litcheck_harness.system.current import host
 
 Result = TypeVar("Result")
 
@@ -42,6 +42,10 @@ def run_without_trace(
     variables to export, which lead tools' temporary files there.
     """
     results: list[Result] = []
+    if not host.has_fast_paths:
+        return results  # Nothing could hold a change back.
+    from litcheck_harness.system.linux.confinement.fork import ConfinedFork, serve
+
     with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as own:
         backup = _Backup(own_files, tempfile.mkdtemp(dir=own))
         variables = dict.fromkeys(("TMP", "TMPDIR", "TEMP", "TEMPDIR"), own)

@@ -18,7 +18,7 @@ from litcheck_harness.shell.shell import Shell
 from litcheck_harness.suite.script import Script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.system.deadline import Deadline
-from litcheck_harness.workers.side_by_side import SideBySide
+from litcheck_harness.workers.spare_cores import CoresInPipe
 
 _SLOW_TOOL = re.compile(r"(opt|llc|llvm-(as|dis|mc|mca)|mlir-(opt|translate)|clang(\+\+)?)(-\d+)?")
 
@@ -92,9 +92,13 @@ class LineRunner:
         return any(_SLOW_TOOL.fullmatch(os.path.basename(word)) for each in commands for word in each.words[:2])
 
     def _spread(self, batch: Sequence[Step]) -> None:
+        from litcheck_harness.workers.side_by_side import SideBySide  # Only Linux has cores to borrow.
+
+        cores = self._toolbox.spare_cores
+        assert isinstance(cores, CoresInPipe)
         self._shell.preload()
         tasks = [partial(self._run_ahead, step) for step in batch]
-        with SideBySide(tasks, self._toolbox.spare_cores, borrowed=1) as forks:
+        with SideBySide(tasks, cores, borrowed=1) as forks:
             for place in range(len(batch)):
                 result = forks.result(place, self._patience.until if self._patience else None)
                 if result is None:

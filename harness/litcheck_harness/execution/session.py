@@ -4,7 +4,8 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from typing import Any, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from litcheck_harness.execution.executor import Mode, execute
 from litcheck_harness.problem import Problem
@@ -13,10 +14,13 @@ from litcheck_harness.suite.discovery import Finder
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.script import Script, script_of
 from litcheck_harness.suite.test import Suite, SuiteTest
+from litcheck_harness.system.current import host
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_harness.tools.warm.manager import ServerManager
 from litcheck_harness.workers.pool import Job, Pool
 from litcheck_harness.workers.spare_cores import SpareCores
+
+if TYPE_CHECKING:
+    from litcheck_harness.tools.warm.servers import WarmServers
 
 Result = TypeVar("Result")
 
@@ -42,13 +46,10 @@ class Session:
             set_features(config, self._probed[test.suite])
 
     def pool(
-        self, work: Callable[[Any, Toolbox], Result], workers: int, servers: ServerManager | None = None
+        self, work: Callable[[Any, Toolbox], Result], workers: int, servers: "WarmServers | None" = None
     ) -> Pool[Result]:
-        @contextmanager
-        def open_worker(spare_cores: SpareCores) -> Iterator[Callable[[Any], Result]]:
-            with closing(Toolbox(self._scratch, spare_cores, servers)) as toolbox:
-                yield lambda key: work(key, toolbox)
-
+        """`work` must be picklable: a function of a module, or a `partial` of one."""
+        open_worker = partial(_open_worker, work, self._scratch, servers)
         return Pool(open_worker, workers, self.finder.lit_config.parallelism_groups)
 
     def _set_environment(self, test: SuiteTest) -> None:
@@ -62,20 +63,27 @@ class Session:
             environment.update(dict.fromkeys(("TMP", "TMPDIR", "TEMP", "TEMPDIR"), temp))
 
     def _probe(self, test: SuiteTest) -> dict[str, bool]:
-        probes = test.suite.settings.probes
-
-        def succeeds(feature: str, toolbox: Toolbox) -> bool:
-            script = script_of(test, probes[feature].run)
-            return isinstance(script, Script) and not execute(test, script, toolbox, Mode(cold=True)).first_failure
-
-        with self.pool(succeeds, workers=1) as pool:
-            for feature in probes:
+        with self.pool(partial(_probe_succeeds, test), workers=1) as pool:
+            for feature in test.suite.settings.probes:
                 pool.submit(Job(feature))
             return {job.key: result is True for job, result in pool.results()}
+
+
+@contextmanager
+def _open_worker(
+    work: Callable[[Any, Toolbox], Result], scratch: str, servers: "WarmServers | None", spare_cores: SpareCores
+) -> Iterator[Callable[[Any], Result]]:
+    with closing(Toolbox(scratch, spare_cores, servers)) as toolbox:
+        yield lambda key: work(key, toolbox)
+
+
+def _probe_succeeds(test: SuiteTest, feature: str, toolbox: Toolbox) -> bool:
+    script = script_of(test, test.suite.settings.probes[feature].run)
+    return isinstance(script, Script) and not execute(test, script, toolbox, Mode(cold=True)).first_failure
 
 
 @contextmanager
 def open_session(options: SuiteOptions, lit_flags: Mapping[str, Any] | None = None) -> Iterator[Session | Problem]:
     with tempfile.TemporaryDirectory(prefix="litcheck-", ignore_cleanup_errors=True) as scratch:
         finder = Finder.create(options, scratch, lit_flags)
-        yield finder if isinstance(finder, Problem) else Session(finder, scratch, options.warm)
+        yield finder if isinstance(finder, Problem) else Session(finder, scratch, options.warm and host.has_fast_paths)

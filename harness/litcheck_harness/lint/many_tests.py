@@ -40,7 +40,7 @@ def lint_tests(
 ) -> Iterator[tuple[SuiteTest, Linted]]:
     """In the order given."""
     from_others_in = cache(partial(prefixes_from_other_tests, finder=session.finder))
-    with Scheduler(session, lambda test, _: lint_test(test), tests, workers, only_reads=True) as scheduler:
+    with Scheduler(session, _lint, tests, workers, only_reads=True) as scheduler:
         for test, result in scheduler.results_in_order():
             found = Problem(result.reason, test.path) if isinstance(result, Lost) else result
             # Reading a test's neighbours is slow, so it is done only where it could take a finding away.
@@ -51,6 +51,10 @@ def lint_tests(
             if isinstance(found, list):
                 found = without_ignored(found, test, ignored)
             yield test, found
+
+
+def _lint(test: SuiteTest, _: object) -> Linted:
+    return lint_test(test)
 
 
 def without_ignored(diagnostics: Sequence[Diagnostic], test: SuiteTest, ignored: Set[str]) -> list[Diagnostic]:

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 import lit.LitConfig
 import lit.TestingConfig
+from lit.ShellEnvironment import kIsWindows
 
 from litcheck_harness.problem import Problem
 
@@ -31,7 +32,7 @@ class LitConfig(lit.LitConfig.LitConfig):  # type: ignore[misc]
             "debug": False,
             "order": "lexical",
         }
-        super().__init__(progname="litcheck", isWindows=False, parallelism_groups={}, **defaults | arguments)
+        super().__init__(progname="litcheck", isWindows=kIsWindows, parallelism_groups={}, **defaults | arguments)
 
     @property
     def quiet(self) -> bool:

@@ -19,7 +19,11 @@ from lit.ShellEnvironment import (
     ShellEnvironment,
     expand_glob,
     expand_glob_expressions,
+    kAvoidDevNull,
+    kDevNull,
+    kIsWindows,
     processRedirects,
+    quote_windows_command,
     updateEnv,
 )
 from lit.ShUtil import ShParser

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from litcheck_harness.llvm.identity import CANNOT_HONOUR, LLVM_VERSION, LLVMLITE_VERSION, REGISTERED_TARGETS
+from litcheck_harness.system.current import host
 
 __all__ = ["CANNOT_HONOUR", "LLVM_VERSION", "REGISTERED_TARGETS", "EmbeddedLlvm", "Unavailable", "load"]
 
@@ -12,6 +13,11 @@ __all__ = ["CANNOT_HONOUR", "LLVM_VERSION", "REGISTERED_TARGETS", "EmbeddedLlvm"
 @dataclass(frozen=True)
 class Unavailable:
     reason: str
+
+
+ON_THIS_SYSTEM = Unavailable(
+    "the embedded LLVM is not available on this system; name an installed LLVM with --llvm=DIR"
+)
 
 
 class EmbeddedLlvm(Protocol):
@@ -25,6 +31,8 @@ class EmbeddedLlvm(Protocol):
 
 def load() -> EmbeddedLlvm | Unavailable:
     """Does all that can be done before the command is known, for the benefit of every child forked afterwards."""
+    if not host.has_fast_paths:
+        return ON_THIS_SYSTEM
     from litcheck_harness.llvm.drivers.driver import Driver
     from litcheck_harness.llvm.native.library import Library, WrongLibrary
 

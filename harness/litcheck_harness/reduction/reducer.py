@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from litcheck_harness.causes.messages import gist_of
@@ -14,8 +15,9 @@ from litcheck_harness.passes.builds import BuildRunner
 from litcheck_harness.problem import Problem
 from litcheck_harness.reduction.compilation import LoneCompilation, without_file_name
 from litcheck_harness.shell.checkers import option_values
-from litcheck_harness.system.process_tree import kill_descendants
-from litcheck_harness.system.questions import Questions
+from litcheck_harness.system.current import host
+from litcheck_harness.system.descendants import kill_descendants
+from litcheck_harness.tools.toolchain import program_in
 
 _POLL_SECONDS = 0.1
 
@@ -29,9 +31,8 @@ def find_reducer(compilation: LoneCompilation, builds: Sequence[BuildRunner]) ->
         if not os.path.isabs(program):
             continue
         for path in (program, os.path.realpath(program)):
-            version = re.search(r"-\d+$", path)
-            reducer = os.path.join(os.path.dirname(path), name + (version[0] if version else ""))
-            if os.access(reducer, os.X_OK):
+            version = re.search(r"-\d+$", host.program_name(path))
+            if reducer := program_in(os.path.dirname(path), name + (version[0] if version else "")):
                 return reducer
     package = "mlir-22-tools" if is_mlir else "llvm-22"
     return Problem(
@@ -44,13 +45,13 @@ def smaller_inputs(
     reducer: str, compilation: LoneCompilation, is_interesting: Callable[[bytes], bool], deadline: float
 ) -> Iterator[bytes | Problem]:
     """Each candidate that is interesting, until the reducer ends or the deadline passes. A Problem comes last."""
-    with tempfile.TemporaryDirectory(prefix="litcheck-") as name, Questions(Path(name)) as questions:
+    with tempfile.TemporaryDirectory(prefix="litcheck-") as name, closing(host.open_questions(Path(name))) as questions:
         folder = Path(name)
         source, log = folder / f"input{compilation.suffix}", folder / "log"
         source.write_bytes(compilation.input)
         command = [reducer, str(source), *_flags(compilation, questions.program), "-o", str(folder / "output")]
         with log.open("wb") as output:
-            env = {**os.environ, "TMPDIR": name}
+            env = {**os.environ, "TMPDIR": name, "TMP": name}
             process = subprocess.Popen(
                 command, cwd=name, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
             )

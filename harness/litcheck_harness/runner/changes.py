@@ -12,6 +12,7 @@ from typing import NamedTuple
 from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.suite.script import Script, read_script
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.current import host
 
 Stamp = tuple[int, ...] | None
 """Differs after any write to a file. None if there is no such file."""
@@ -91,7 +92,7 @@ def _words(test: SuiteTest) -> Iterator[str]:
         redirected = [redirect.target for redirect in command.redirects if "<" in redirect.operator]
         for word in {word.rpartition("=")[2] for word in (*command.words, *redirected)} - written:
             if word and word[0] != "-" and not word.startswith(os.path.dirname(script.temp_path)):
-                yield os.path.normpath(os.path.join(script.cwd, word)) if os.sep in word else word
+                yield os.path.normpath(os.path.join(script.cwd, word)) if os.path.dirname(word) else word
 
 
 def _named_files(
@@ -107,6 +108,6 @@ def _locate(word: str, search_path: str) -> str | None:
     """Programs, plugins and files of `Inputs`. Any other file may be one that the test writes itself."""
     if os.sep not in word:
         return shutil.which(word, path=search_path)
-    is_input = word.endswith((".so", ".dylib", ".py")) or "Inputs" in word.split(os.sep)
-    is_program = os.access(word, os.X_OK) or os.path.basename(os.path.dirname(word)) == "bin"
+    is_input = word.endswith((".so", ".dylib", ".dll", ".py")) or "Inputs" in word.split(os.sep)
+    is_program = host.is_program(word) or os.path.basename(os.path.dirname(word)) == "bin"
     return word if (is_input or is_program) and not os.path.isdir(word) else None

@@ -1,19 +1,22 @@
-"""Does a command's work for each test, in forked workers."""
+"""Does a command's work for each test, in workers."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, Self, TypeVar
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from litcheck_harness.execution.session import Session
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_harness.tools.warm.forecast import Forecast
-from litcheck_harness.tools.warm.manager import ServerManager
 from litcheck_harness.workers.pool import Job, Lost
+
+if TYPE_CHECKING:
+    from litcheck_harness.tools.warm.servers import WarmServers
 
 Result = TypeVar("Result")
 Work = Callable[[SuiteTest, Toolbox], Result]
-"""Called in a worker, so its result must be picklable."""
+"""Called in a worker, so it and its result must be picklable: a function of a module, or a `partial` of one."""
 
 _BATCH = 32  # Reading a test takes a millisecond, which is not worth a trip to a worker.
 
@@ -29,26 +32,25 @@ class Scheduler(Generic[Result]):
         self._tests = tests
         self._only_reads = only_reads
         self._positions = {test: position for position, test in enumerate(tests)}
-        forecast = Forecast([] if only_reads else [test.path for test in tests])
-
-        def do_batch(batch: Sequence[int], toolbox: Toolbox) -> list[Result]:
-            toolbox.forecast = forecast
-            toolbox.tests_ahead = len(tests) - 1 - batch[-1]
-            return [work(tests[at], toolbox) for at in batch]
-
-        # Only now, like the workers: servers must inherit what a configuration has set, such as limits and the umask.
-        self._servers = ServerManager() if session.warm and not only_reads else None
-        self._pool = session.pool(do_batch, workers, self._servers)
+        self._resources = ExitStack()
+        servers = self._start_servers() if session.warm and not only_reads else None
+        self._pool = self._resources.enter_context(session.pool(partial(_do_batch, work, tests), workers, servers))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        try:
-            self._pool.__exit__()
-        finally:
-            if self._servers:
-                self._servers.close()
+        self._resources.close()
+
+    def _start_servers(self) -> "WarmServers":
+        """Only now, like the workers: servers must inherit what a configuration has set, such as the umask."""
+        # No other system than Linux can import these.
+        from litcheck_harness.tools.warm.forecast import Forecast
+        from litcheck_harness.tools.warm.manager import ServerManager
+        from litcheck_harness.tools.warm.servers import WarmServers
+
+        manager = self._resources.enter_context(closing(ServerManager()))
+        return WarmServers(manager, Forecast([test.path for test in self._tests]))
 
     def results(
         self, tests: Sequence[SuiteTest] | None = None, seconds: float | None = None
@@ -71,6 +73,11 @@ class Scheduler(Generic[Result]):
             while test not in done:
                 done.update([next(results)])
             yield test, done.pop(test)
+
+
+def _do_batch(work: Work[Result], tests: Sequence[SuiteTest], batch: Sequence[int], toolbox: Toolbox) -> list[Result]:
+    toolbox.tests_ahead = len(tests) - 1 - batch[-1]
+    return [work(tests[at], toolbox) for at in batch]
 
 
 def parallelism_group(test: SuiteTest) -> str | None:

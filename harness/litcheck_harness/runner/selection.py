@@ -2,20 +2,28 @@
 
 import argparse
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from litcheck_harness.lit_adapter.internals import determine_order, filter_by_shard
+from litcheck_harness.llvm.embedded import ON_THIS_SYSTEM
+from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.configuration import DEFAULT_SUFFIXES
 from litcheck_harness.suite.discovery import Finder
 from litcheck_harness.suite.membership import is_test
 from litcheck_harness.suite.settings import FILE_NAME, read_settings
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.current import host
+from litcheck_harness.system.paths import relative_path
+from litcheck_harness.tools.toolchain import LLVM_TOOLS
 
-Purpose = Literal["run", "read", "edit"]
-"""To run a test is to take it as lit does. To read or edit one, it must be a file with RUN lines, and is taken once."""
+Purpose = Literal["run", "read", "audit", "edit"]
+"""To run a test is to take it as lit does. For the others it must be a file with RUN lines, and is taken once.
+
+Only to read one needs no tools.
+"""
 
 
 @dataclass
@@ -35,7 +43,7 @@ class Selection:
     def path(self, test: SuiteTest) -> str:
         """As the user would spell it."""
         origin = self.origins[test]
-        return origin if os.path.isfile(origin) else test.path if os.path.isabs(origin) else os.path.relpath(test.path)
+        return origin if os.path.isfile(origin) else test.path if os.path.isabs(origin) else relative_path(test.path)
 
 
 def select(finder: Finder, flags: argparse.Namespace, purpose: Purpose) -> Selection:
@@ -61,12 +69,26 @@ def discover(finder: Finder, flags: argparse.Namespace, purpose: Purpose) -> Sel
                 selection.warnings.append(found)
     if errors := finder.lit_config.numErrors:
         selection.problems.append(Problem(f"{errors} errors in the configuration"))
+    if purpose != "read" and (problems := without_embedded_llvm(tests.values())):
+        selection.problems += problems
+        tests.clear()
     by_lit_test = {test.lit: test for test in tests.values()}
     ordered = list(by_lit_test)
     if flags.order:
         determine_order(ordered, flags.order)
     selection.tests = [by_lit_test[test] for test in ordered]
     return selection
+
+
+def without_embedded_llvm(tests: Iterable[SuiteTest]) -> list[Problem]:
+    """One for each place that asks for the embedded LLVM where there is none, in place of a failure for each test."""
+    problems = {}
+    for suite in () if host.has_fast_paths else dict.fromkeys(test.suite for test in tests):
+        settings = suite.settings
+        if all(suite.toolchain.replacement(tool) == EMBEDDED for tool in LLVM_TOOLS):
+            place = (settings.path, settings.lines["llvm"]) if settings.llvm == EMBEDDED else (None, None)
+            problems[place] = Problem(ON_THIS_SYSTEM.reason, *place)
+    return list(problems.values())
 
 
 def narrow(selection: Selection, finder: Finder, flags: argparse.Namespace) -> None:

@@ -10,9 +10,8 @@ from litcheck_harness.lit_adapter.shell_internals import read_files_in_bash
 from litcheck_harness.shell.inner.calls import InnerCalls, Watch, blamed, may_redefine
 from litcheck_harness.shell.records import CommandRecord, LineLog, ShellError
 from litcheck_harness.shell.taps import Tap, pump
-from litcheck_harness.system.descriptors import pipe
+from litcheck_harness.system.current import host
 from litcheck_harness.system.launch import Launch
-from litcheck_harness.system.spawn import spawn
 from litcheck_harness.tools.stand_ins import StandIns
 
 
@@ -33,13 +32,13 @@ class BashRun:
     def run(self, bash: str, script: str, cwd: str, env: Mapping[str, str], pipefail: bool) -> int:
         """The exit status. `script` is the file to write. Raises ShellError."""
         with ExitStack() as opened:
-            (stdin, nothing), *outputs = ([*map(opened.enter_context, pipe())] for _ in range(3))
+            (stdin, nothing), *outputs = ([*map(opened.enter_context, host.pipe())] for _ in range(3))
             self._logs = [Tap(reader, is_log=True) for reader, _ in outputs]
             descriptors = (stdin.fileno(), outputs[0][1].fileno(), outputs[1][1].fileno())
             try:
                 with open(script, "wb") as file:
-                    file.write(os.fsencode(self._script(pipefail)))
-                process = spawn(Launch(bash, (bash, script), cwd, env, *descriptors))
+                    file.write(os.fsencode(self._script(pipefail, env)))
+                process = host.spawn(Launch(bash, (bash, script), cwd, env, *descriptors))
             except OSError as error:
                 raise ShellError(f"{error.filename}: {error.strerror}", unresolved=True) from None
             for end in (stdin, nothing, *(writer for _, writer in outputs)):
@@ -80,7 +79,7 @@ class BashRun:
             rest = after
         return [*errors, rest]
 
-    def _script(self, pipefail: bool) -> str:
+    def _script(self, pipefail: bool, env: Mapping[str, str]) -> str:
         """A test can see all of it, through `$_`, `set -x` or a limit, so it has no command that lit's has not."""
         can_see = not any(may_redefine(line.text) for line in self._lines)
         steps = []
@@ -89,7 +88,10 @@ class BashRun:
             if line.text:
                 step += f" && {{ {self._inner.rewrite(read_files_in_bash(line.text), line.watch, can_see, place)}; }}"
             steps.append(f"{{ {step}; }}")
-        return f"{'set -o pipefail;' if pipefail else ''}set -x;" + " &&\n".join(steps) + "\n"
+        # macOS takes these out of the environment of its own bash.
+        exports = [f"export {name}={shlex.quote(value)};" for name, value in env.items() if name.startswith("DYLD_")]
+        start = ("set -o pipefail;" if pipefail else "") + "\n".join(exports)
+        return f"{start}set -x;" + " &&\n".join(steps) + "\n"
 
 
 def _heading(line: BashLine) -> str:

@@ -12,8 +12,8 @@ from litcheck_harness.shell.bash_subset import is_assignment
 from litcheck_harness.shell.invocation import Builtin, Invocation, Streams, split_wrappers
 from litcheck_harness.shell.records import CommandRecord
 from litcheck_harness.shell.syntax import Command
-from litcheck_harness.system.descriptors import folder_as_file, path_for_children
-from litcheck_harness.system.own_paths import is_plain_path
+from litcheck_harness.system.current import host
+from litcheck_harness.system.linux.open_files import folder_as_file, path_for_children
 
 _ONLY_TO_HOLD = getattr(os, "O_PATH", os.O_RDONLY)
 _MODES = MappingProxyType({"<": "r", ">": "w", "&>": "w", ">>": "a"})
@@ -138,7 +138,7 @@ def _search(program: str, cwd: str, env: Mapping[str, str]) -> str | None:
 def _redirect(command: Command, cwd: str, opened: ExitStack) -> Streams | None:
     """None unless each file is an ordinary one that opens. A FIFO or a device must be opened by the command itself."""
     files = [redirect.target for redirect in command.redirects if redirect.operator != (">&", 2)]
-    if not all(is_plain_path(os.path.join(cwd, name)) for name in files):
+    if not all(host.is_plain_path(os.path.join(cwd, name)) for name in files):
         return None
     streams = Streams()
     for redirect in command.redirects:

@@ -6,9 +6,11 @@ order. So its quirks, and the errors that leave a test unresolved, need no list 
 
 import io
 import os
+import re
 import subprocess
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
 from types import MappingProxyType
 from typing import Any
@@ -65,7 +67,10 @@ class LitDialect:
             # In a pipeline, lit runs the system's echo, whose flags differ from the builtin's.
             if words[0] in _SHELL_BUILTINS and (alone or words[0] != "echo"):
                 return self._run_builtin(command, words, state, negations, alone)
-            return _invocation(words, state, negations, _redirect(command, state, opened), alone)
+            streams = _redirect(command, state, opened)
+            if lit.kAvoidDevNull:
+                words = [_without_dev_null(word, opened) for word in words]
+            return _invocation(words, state, negations, streams, alone)
 
     def find(self, program: str, invocation: Invocation) -> str | None:
         beside = os.path.join(invocation.cwd, program)
@@ -152,6 +157,21 @@ def _invocation(
     )
 
 
+def _without_dev_null(word: Any, opened: ExitStack) -> Any:
+    """Windows has no such file, so lit names an empty one instead."""
+    if not isinstance(word, str) or lit.kDevNull not in word:
+        return word
+    descriptor, path = tempfile.mkstemp()
+    os.close(descriptor)
+    opened.callback(_remove_if_possible, path)
+    return word.replace(lit.kDevNull, path)
+
+
+def _remove_if_possible(path: str) -> None:
+    with suppress(OSError):
+        os.remove(path)
+
+
 @contextmanager
 def _lit_errors(command: Command) -> Iterator[None]:
     try:
@@ -174,15 +194,19 @@ def _lit_command(command: Command, words: Sequence[Any]) -> lit.Command:
 def _redirect(command: Command, state: ShellEnvironment, opened: ExitStack) -> Streams:
     if not command.redirects:
         return Streams()
-    files: list[tuple[Any, str, io.TextIOWrapper, str]] = []
+    files: list[tuple[Any, str, io.TextIOWrapper, str | None]] = []
     try:
         chosen = lit.processRedirects(_lit_command(command, ()), subprocess.PIPE, state, files)
     finally:
         for _, _, file, _ in files:
             opened.enter_context(file)
     stdin, stdout, stderr = (None if isinstance(stream, int) else stream.buffer.raw for stream in chosen)
-    names = tuple((name if isinstance(name, str) else Glob(name.pattern), mode, path) for name, mode, _, path in files)
-    return Streams(stdin, stdout, stderr, chosen[2] == subprocess.STDOUT, names)
+    names = []
+    for name, mode, _, path in files:
+        # On Windows lit has no path for `/dev/null`, and puts `\\?\` before any other.
+        plain = re.sub(r"\A\\\\\?\\(?=.:)", "", path or os.devnull)
+        names.append((name if isinstance(name, str) else Glob(name.pattern), mode, plain))
+    return Streams(stdin, stdout, stderr, chosen[2] == subprocess.STDOUT, tuple(names))
 
 
 def _print_environment(call: Call) -> Reply:

@@ -1,8 +1,8 @@
 """Runs one pipeline: processes side by side, on real pipes.
 
-A built-in command is a process too, forked from the worker. It runs inside the worker only where nothing could tell
-the difference: it is the last of its pipeline, and names none but ordinary files. There too it starts at once, and
-waits for the commands before it only when it reads their output.
+A built-in command is a process too, which Linux forks from the worker. It runs inside the worker only where nothing
+could tell the difference: it is the last of its pipeline, and names none but ordinary files. There too it starts at
+once, and waits for the commands before it only when it reads their output.
 """
 
 import io
@@ -17,9 +17,9 @@ from litcheck_harness.shell.records import ShellError
 from litcheck_harness.shell.stage import Stage
 from litcheck_harness.shell.syntax import Command
 from litcheck_harness.shell.taps import PIPE_BYTES, Tap, drain, pump
-from litcheck_harness.system.descriptors import nameless_file, peek, pipe, write_all
+from litcheck_harness.system.current import host
+from litcheck_harness.system.descriptors import nameless_file, peek, write_all
 from litcheck_harness.system.launch import Launch, ProcessLost
-from litcheck_harness.system.process_tree import has_ended
 
 
 @dataclass
@@ -79,7 +79,7 @@ class PipelineRun:
 
     def _have_ended(self) -> bool:
         for stage in self.stages:
-            if stage.process and stage.process.pid and not has_ended(stage.process.pid):
+            if stage.process and stage.process.pid and not host.has_ended(stage.process.pid):
                 return False
             if stage.is_captured and stage.input and not stage.input.source.closed:
                 return False
@@ -183,7 +183,7 @@ class PipelineRun:
         return self._taps[-1]
 
     def _pipe(self) -> tuple[io.FileIO, io.FileIO]:
-        reader, writer = pipe()
+        reader, writer = host.pipe()
         return self.opened.enter_context(reader), self.opened.enter_context(writer)
 
     def _empty_pipe(self) -> io.FileIO:

@@ -6,22 +6,20 @@ from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
-from litcheck_harness.builtin_programs.call import Call
-from litcheck_harness.builtin_programs.files import read_bounded
 from litcheck_harness.filecheck.flags import split_words
+from litcheck_harness.lit_adapter import shell_internals as lit
 from litcheck_harness.llvm.identity import EMBEDDED
+from litcheck_harness.shell.builtin_process import run_builtin
 from litcheck_harness.shell.checkers import input_file
 from litcheck_harness.shell.invocation import Builtin, Dialect, Invocation
 from litcheck_harness.shell.records import ShellError
-from litcheck_harness.system.descriptors import write_all
+from litcheck_harness.system.current import host
 from litcheck_harness.system.launch import Launch, Process, ProcessLost
-from litcheck_harness.system.own_paths import is_plain_path
-from litcheck_harness.system.spawn import fork, spawn
 from litcheck_harness.tools.origin import Origin
 from litcheck_harness.tools.stand_ins import StandIns
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.tools.toolchain import Toolchain
-from litcheck_harness.tools.warm.servers import WarmPolicy
+from litcheck_harness.tools.warm.policy import WarmPolicy
 
 
 class ShellTools(NamedTuple):
@@ -46,18 +44,21 @@ def choose_program(
 ) -> Program:
     if invocation.builtin:
         return Program(invocation.argv, builtin=invocation.builtin)
-    if invocation.wrappers or invocation.limiter or os.path.basename(invocation.argv[0]) == "not":
+    if invocation.wrappers or invocation.limiter or host.program_name(invocation.argv[0]) == "not":
         return _wrapped(invocation, dialect, tools.stand_ins)
     argv = invocation.argv
     replacement = tools.toolchain.replacement(argv[0])
     if replacement == EMBEDDED:
         return Program(argv, EMBEDDED)
+    if argv[0] == "filecheck":
+        # Where file names have no case, PyPI's program must not turn out to be litcheck's FileCheck.
+        invocation = invocation._replace(env=tools.stand_ins.removed_from(invocation.env))
     found = dialect.find(replacement or argv[0], invocation)
     if tools.toolchain.stands_in_for(argv[0], found):
         installed = _installed(found, tools.toolchain)
         if installed and _needs_the_real_one(invocation, follows_another):
             return Program(argv, installed)
-        module = os.path.basename(argv[0]).lower().replace("-", "_")
+        module = host.program_name(argv[0]).lower().replace("-", "_")
         builtin = import_module(f"litcheck_harness.builtin_programs.{module}").run
         return Program(argv, builtin=builtin, installed=installed)
     return Program(argv, found) if found else _not_found(argv, replacement or argv[0], dialect)
@@ -66,7 +67,7 @@ def choose_program(
 def needs_a_process(invocation: Invocation) -> bool:
     """Whether a built-in would open something else inside the worker: `/dev/stdin`, a FIFO, what `@FILE` lists."""
     return any(
-        name.startswith("@") or not is_plain_path(os.path.join(invocation.cwd, name))
+        name.startswith("@") or not host.is_plain_path(os.path.join(invocation.cwd, name))
         for name in _possible_paths(invocation)
     )
 
@@ -74,13 +75,17 @@ def needs_a_process(invocation: Invocation) -> bool:
 def start(program: Program, launch: Launch, dialect: Dialect, tools: ShellTools) -> Process:
     try:
         if program.builtin:
-            return fork(launch, partial(_run_as_process, program, launch, tools.stand_ins))
+            return host.call(
+                launch, partial(run_builtin, program.builtin, program.installed, launch, tools.stand_ins.refusals)
+            )
         if program.executable == EMBEDDED:
-            return tools.toolbox.start_embedded(os.path.basename(program.argv[0]), launch)
+            return tools.toolbox.start_embedded(host.program_name(program.argv[0]), launch)
+        if lit.kIsWindows:
+            launch = launch._replace(command_line=lit.quote_windows_command(launch.argv))
         return tools.toolbox.start(launch, tools.warm)
     except OSError as error:
         argv = dialect.last_resort(program.argv, f"could not start {program.argv[0]}: {error}")
-        return spawn(launch._replace(executable=argv[0], argv=argv))
+        return host.spawn(launch._replace(executable=argv[0], argv=argv))
     except (ValueError, ProcessLost) as error:
         raise ShellError(f"could not start {program.argv[0]}: {error}", unresolved=True) from None
 
@@ -118,25 +123,3 @@ def _possible_paths(invocation: Invocation) -> Iterator[str]:
     for word in (*invocation.argv[1:], *split_words(invocation.env.get("FILECHECK_OPTS", ""))):
         if name := word.partition("=")[2] if word.startswith("-") else word:
             yield name
-
-
-def _run_as_process(program: Program, launch: Launch, stand_ins: StandIns) -> int:
-    assert program.builtin
-    has_read = False
-
-    def read_stdin() -> bytes:
-        nonlocal has_read
-        has_read = True
-        return read_bounded(0)
-
-    reply = program.builtin(Call(launch.argv, launch.cwd, launch.env, read_stdin))
-    if reply.gave_up and program.installed and not has_read:
-        os.execve(program.installed, list(launch.argv), launch.env)
-    if reply.gave_up:
-        stand_ins.note_refusal(reply.gave_up)
-    try:
-        write_all(1, reply.stdout)
-        write_all(2, reply.stderr)
-    except OSError:
-        return 1
-    return reply.status

@@ -12,7 +12,7 @@ from litcheck_harness.shell.programs import ShellTools
 from litcheck_harness.shell.records import CommandRecord, LineLog, ShellError
 from litcheck_harness.shell.syntax import Pipeline
 from litcheck_harness.shell.taps import Tap, pump
-from litcheck_harness.tools.warm.servers import WarmPolicy
+from litcheck_harness.tools.warm.policy import WarmPolicy
 
 
 class Shell:

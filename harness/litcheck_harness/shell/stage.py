@@ -12,8 +12,9 @@ from litcheck_harness.shell.invocation import Invocation
 from litcheck_harness.shell.records import CheckCall, CommandRecord, ShellError
 from litcheck_harness.shell.syntax import Command
 from litcheck_harness.shell.taps import MAX_LOGGED_BYTES, Tap
+from litcheck_harness.system.current import host
+from litcheck_harness.system.descriptors import read_start_of
 from litcheck_harness.system.launch import Process
-from litcheck_harness.system.own_paths import is_plain_path
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Stage:
     def _input_file(self) -> str | None:
         name = input_file(self.invocation.argv) if self.is_checker else None
         path = name and os.path.join(self.invocation.cwd, name)
-        return path if path and is_plain_path(path) else None
+        return path if path and host.is_plain_path(path) else None
 
     def read_input_file(self) -> None:
         if self._input_file is None:
@@ -64,8 +65,7 @@ class Stage:
         stdout = self.stdout_tap.data if self.stdout_tap else self.stdout
         stderr = self.stderr_tap.data if self.stderr_tap else self.stderr
         if self.stderr_file:
-            size = os.fstat(self.stderr_file.fileno()).st_size
-            stderr = os.pread(self.stderr_file.fileno(), min(size, MAX_LOGGED_BYTES), 0)
+            stderr = read_start_of(self.stderr_file.fileno(), MAX_LOGGED_BYTES)
         written = tuple(path for _, mode, path in self.invocation.streams.opened if mode != "r")
         words, argv = self.command.words, self.invocation.argv
         return CommandRecord(words, argv, 0 if self.is_captured else status, stdout, stderr, written)

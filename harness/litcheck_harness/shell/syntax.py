@@ -64,7 +64,7 @@ def parse(text: str) -> tuple[Pipeline, ...] | None:
     if not text:
         return ()
     try:
-        node = lit.ShParser(text).parse()
+        node = lit.ShParser(text, win32Escapes=lit.kIsWindows).parse()
     # At an unclosed quote, lit calls a warning function that it no longer has: hence AttributeError.
     except (ValueError, IndexError, AssertionError, AttributeError):
         return None

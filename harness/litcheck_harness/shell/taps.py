@@ -2,13 +2,13 @@
 
 import io
 import os
-import select
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from litcheck_harness.shell.records import ShellError
-from litcheck_harness.system.descriptors import resize_pipe
+from litcheck_harness.system.current import host
+from litcheck_harness.system.interface import BROKEN, READABLE, WRITABLE, Sink
 
 MAX_INPUT_BYTES = 1 << 30
 MAX_LOGGED_BYTES = 1 << 24
@@ -25,7 +25,7 @@ class Tap:
     """Of a log only the start is kept. An input is kept whole, or refused."""
     size: int = 0
     _kept: io.BytesIO = field(default_factory=io.BytesIO)
-    _sink: io.FileIO | None = None
+    _sink: Sink | None = None
     _may_break: bool = False
     _awaits_reader: bool = False
     _passed_on: int = 0
@@ -41,19 +41,18 @@ class Tap:
         A reader that ends without reading must leave the writer no more room than one pipe has. So only one byte is
         taken until the reader has shown itself, through a pipe so small that it is full until that byte is read.
         """
-        os.set_blocking(sink.fileno(), False)
-        self._sink, self._may_break = sink, may_break
-        self._awaits_reader = may_break and resize_pipe(sink, 1)
+        self._sink, self._may_break = host.as_sink(sink), may_break
+        self._awaits_reader = may_break and host.resize_pipe(sink.fileno(), 1)
 
     def wanted_events(self) -> list[tuple[int, int]]:
-        reading = [] if self.source.closed else [(self.source.fileno(), select.POLLIN)]
+        reading = [] if self.source.closed else [(self.source.fileno(), READABLE)]
         if not self._sink:
             return reading
         if self._passed_on < self.size or (self._awaits_reader and self.size):
-            writing = [(self._sink.fileno(), select.POLLOUT)]
+            writing = [(self._sink.fileno(), WRITABLE)]
             return writing if self._may_break else reading + writing
         if reading:
-            return [*reading, (self._sink.fileno(), select.POLLERR)]
+            return [*reading, (self._sink.fileno(), BROKEN)]
         self._sink.close()
         self._sink = None
         return []
@@ -77,21 +76,19 @@ class Tap:
         elif not self.is_log or self.size < MAX_LOGGED_BYTES:
             self.size += self._kept.write(chunk)
 
-    def _write(self, sink: io.FileIO, events: int) -> None:
-        if events != select.POLLOUT:
+    def _write(self, sink: Sink, events: int) -> None:
+        if events != WRITABLE:
             self._lose_reader(sink)
         elif self._awaits_reader and self._passed_on:
             self._awaits_reader = False
-            resize_pipe(sink, PIPE_BYTES)
+            host.resize_pipe(sink.fileno(), PIPE_BYTES)
         else:
             try:
-                self._passed_on += os.write(sink.fileno(), self.data[self._passed_on : self._passed_on + PIPE_BYTES])
-            except BlockingIOError:
-                pass
+                self._passed_on += sink.write(self.data[self._passed_on : self._passed_on + PIPE_BYTES]) or 0
             except BrokenPipeError:
                 self._lose_reader(sink)
 
-    def _lose_reader(self, sink: io.FileIO) -> None:
+    def _lose_reader(self, sink: Sink) -> None:
         sink.close()
         self._sink = None
         if self._may_break:
@@ -116,15 +113,15 @@ def pump(
 
 def _serve(taps: Sequence[Tap], seconds: float | None) -> bool:
     """Serves the taps that are ready within that time. False if none wants anything more."""
-    poller = select.poll()
+    wanted = {}
     owners = {}
     for tap in taps:
         for descriptor, events in tap.wanted_events():
-            poller.register(descriptor, events)
+            wanted[descriptor] = events
             owners[descriptor] = tap
     if not owners:
         return False
-    for descriptor, events in poller.poll(None if seconds is None else seconds * 1000):
+    for descriptor, events in host.wait_for_events(wanted, seconds):
         owners[descriptor].serve(descriptor, events)
     return True
 
@@ -132,9 +129,14 @@ def _serve(taps: Sequence[Tap], seconds: float | None) -> bool:
 def drain(pipe: io.FileIO) -> bytes:
     """The start of what no command has read. A writer that never ends gets a broken pipe at last."""
     kept, size = bytearray(), 0
-    while size <= MAX_INPUT_BYTES and (chunk := os.read(pipe.fileno(), PIPE_BYTES)):
+    while size <= MAX_INPUT_BYTES and (chunk := _read_when_ready(pipe.fileno())):
         size += len(chunk)
         if len(kept) < MAX_LOGGED_BYTES:
             kept += chunk
     pipe.close()
     return bytes(kept)
+
+
+def _read_when_ready(descriptor: int) -> bytes:
+    host.wait_for_events({descriptor: READABLE}, None)  # On Windows no alarm would end the read itself.
+    return os.read(descriptor, PIPE_BYTES)

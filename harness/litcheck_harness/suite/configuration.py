@@ -19,8 +19,9 @@ from litcheck_harness.shell.syntax import shield
 from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.settings import Settings
 from litcheck_harness.suite.test import Suite
+from litcheck_harness.system.current import host
 from litcheck_harness.tools.toolchain import EMBEDDED_TOOLS, LLVM_TOOLS, Toolchain, tool_folder
-from litcheck_harness.tools.warm.servers import WarmPolicy
+from litcheck_harness.tools.warm.policy import WarmPolicy
 
 DEFAULT_SUFFIXES = (".ll", ".mir", ".mlir", ".test")
 
@@ -42,7 +43,8 @@ def configure(config: Any, settings: Settings, options: SuiteOptions, *, in_pyth
         extra_tools=(*options.warm_tools, *settings.warm),
         later_imports=options.warm_imports or settings.warm_imports,
     )
-    config.litcheck = Suite(settings, toolchain, warm, in_python, _bash(options), has_percent_t(config))
+    slashes = bool(options.params.get("use_normalized_slashes"))
+    config.litcheck = Suite(settings, toolchain, warm, in_python, _bash(options), has_percent_t(config), slashes)
 
 
 def set_features(config: Any, presence: Mapping[str, bool]) -> None:
@@ -105,7 +107,7 @@ def _toolchain(settings: Settings, options: SuiteOptions, search_path: str, lone
     else:
         # The embedded llvm-as would write bitcode that an older, installed opt cannot read.
         tools = LLVM_TOOLS if shutil.which("opt", path=search_path) else EMBEDDED_TOOLS
-        missing = [tool for tool in tools if lone and not shutil.which(tool, path=search_path)]
+        missing = [tool for tool in tools if lone and host.has_fast_paths and not shutil.which(tool, path=search_path)]
         toolchain = Toolchain(dict.fromkeys(missing, EMBEDDED), None, options.filecheck)
     return replace(toolchain, replacements={**toolchain.replacements, **options.binaries})
 

@@ -173,6 +173,7 @@ class Finder:
             options = replace(self.options, build_dir=self.options.build_dir or settings.build_dir)
         else:
             options = self._with_tools_of(self._build or self._build_named_in(settings))
+        options = replace(options, params=self.lit_config.params)  # With those of the build and of the suite.
         configure(config, settings, options, in_python=name != FILE_NAME)
 
     def _with_tools_of(self, build: Build | None) -> SuiteOptions:

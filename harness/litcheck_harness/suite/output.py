@@ -8,7 +8,7 @@ import tempfile
 from litcheck_harness.lit_adapter.config import ConfigError
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.settings import Settings
-from litcheck_harness.system.cache import cache_folder
+from litcheck_harness.system.current import host
 
 
 def named_output(settings: Settings) -> str | None:
@@ -26,7 +26,7 @@ def default_output(settings_file: str, scratch: str) -> str:
     """A folder of the user's cache, or where that cannot be written, one that goes when the command ends."""
     root = os.path.realpath(os.path.dirname(settings_file))
     name = f"{os.path.basename(root)[:40]}-{hashlib.sha256(os.fsencode(root)).hexdigest()[:12]}"
-    suite = os.path.join(cache_folder(), "suites", name)
+    suite = os.path.join(host.cache_folder(), "suites", name)
     # A new checkout at the old path must not find the old one's files, which could make a test pass.
     folder = os.path.join(suite, f"{os.stat(settings_file).st_ctime_ns:x}")
     try:

@@ -158,15 +158,18 @@ def _script(
 ) -> Script:
     config = test.lit.config
     temp_folder, temp_base = lit.getTempPaths(test.lit)
-    defaults = lit.getDefaultSubstitutions(test.lit, temp_folder, temp_base)[len(config.substitutions) :]
+    defaults = lit.getDefaultSubstitutions(test.lit, temp_folder, temp_base, test.suite.normalizes_slashes)
+    del defaults[: len(config.substitutions)]
     if test.suite.has_percent_t:
-        defaults += [("%T", temp_folder), ("%/T", temp_folder), ("%{/T:regex_replacement}", temp_folder)]
+        defaults += [("%T", temp_folder)]
+        defaults += [(name, _with_slashes(temp_folder)) for name in ("%/T", "%{/T:regex_replacement}")]
     cwd = test.cwd
     if stand_in:
         moved = dict.fromkeys((test.path, os.path.realpath(test.path)), stand_in)
         if any(os.path.basename(test.path) in each.command for each in directives if _runs(each)):
             # It names itself, and must find the new text by way of its folder too.
             moved[os.path.dirname(test.path)] = os.path.dirname(stand_in)
+        moved |= {_with_slashes(old): _with_slashes(new) for old, new in moved.items()}
         defaults, cwd = [(name, moved.get(path, path)) for name, path in defaults], moved.get(cwd, cwd)
     substitutions = [
         *getattr(config.test_format, "extra_substitutions", ()),
@@ -202,6 +205,10 @@ def _script(
             needs_bash = test.runs_in_bash and not is_in_subset(text, pipelines or ())
             lines.append(RunLine(*span, written, unshield(text), pipelines or (), needs_bash))
     return Script(tuple(lines), cwd, f"{temp_base}.tmp", stand_in or test.path)
+
+
+def _with_slashes(path: str) -> str:
+    return path.replace(os.sep, "/")
 
 
 def _as_bash_reads_it(text: str) -> str:

@@ -6,9 +6,10 @@ from typing import Any
 
 from litcheck_harness.lit_adapter.internals import ShTest, Test
 from litcheck_harness.lit_adapter.overrides import is_plain_shtest
+from litcheck_harness.lit_adapter.shell_internals import kIsWindows
 from litcheck_harness.suite.settings import Settings
 from litcheck_harness.tools.toolchain import Toolchain
-from litcheck_harness.tools.warm.servers import WarmPolicy
+from litcheck_harness.tools.warm.policy import WarmPolicy
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,8 @@ class Suite:
     """What lit would start as the external shell. Empty if there is no bash."""
     has_percent_t: bool = False
     """Whether `%T` is the folder of `%t`, as in lit before version 22."""
+    normalizes_slashes: bool = False
+    """Whether `%s` and `%t` have forward slashes on Windows too."""
 
     @property
     def is_configured(self) -> bool:
@@ -77,9 +80,14 @@ class SuiteTest:
 
     @property
     def runs_in_bash(self) -> bool:
-        return self.has_run_lines and bool(self.lit.config.test_format.execute_external)
+        """Never on Windows, where `run` leaves such a test to lit, and the other commands use lit's own shell."""
+        return self._has_external_shell and not kIsWindows
 
     @property
     def is_left_to_lit(self) -> bool:
         """Whether its format is one that only lit can run: not ShTest, or one that a configuration has changed."""
-        return not is_plain_shtest(self.lit.config.test_format)
+        return not is_plain_shtest(self.lit.config.test_format) or (kIsWindows and self._has_external_shell)
+
+    @property
+    def _has_external_shell(self) -> bool:
+        return self.has_run_lines and bool(self.lit.config.test_format.execute_external)

@@ -1,12 +1,12 @@
 """A time limit that also stops work inside the worker, such as a runaway match."""
 
-import signal
 import time
 
+from litcheck_harness.system.current import host
+
 GRACE_SECONDS = 2
+"""After these, a worker is ended that native code keeps from noticing its deadline."""
 _LONGEST_TIMER = 10**8
-OVERRUN_SIGNAL = signal.SIGPROF
-"""Ends a worker that native code keeps from noticing its deadline."""
 
 
 class TimeIsUp(BaseException):
@@ -24,14 +24,11 @@ class Deadline:
     def __enter__(self) -> None:
         if self._end is not None:
             left = max(self._end - time.monotonic(), 1e-3)
-            signal.signal(signal.SIGALRM, _expire)
-            signal.setitimer(signal.ITIMER_PROF, left + GRACE_SECONDS)
-            signal.setitimer(signal.ITIMER_REAL, left)
+            self._cancel = host.set_alarm(left, GRACE_SECONDS, _expire)
 
     def __exit__(self, *_: object) -> None:
         if self._end is not None:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            signal.setitimer(signal.ITIMER_REAL, 0)
+            self._cancel()
 
 
 def _expire(*_: object) -> None:

@@ -1,8 +1,9 @@
 """A request to start a process, and the process that results."""
 
-from collections.abc import Mapping, Sequence
-from types import MappingProxyType
-from typing import NamedTuple, Protocol
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, NoReturn, Protocol
 
 CANNOT_HONOUR = 125
 """The status of an embedded tool that was asked for something that only the real one can do."""
@@ -19,8 +20,8 @@ class Launch(NamedTuple):
     stdout: int
     stderr: int
     umask: int | None = None
-    limits: Mapping[str, int] = MappingProxyType({})
-    """Soft and hard limit to set, by names such as `RLIMIT_AS`."""
+    command_line: str = ""
+    """`argv` as one string, for a system whose programs split their own."""
 
 
 class Process(Protocol):
@@ -34,3 +35,19 @@ class Process(Protocol):
 
 class ProcessLost(Exception):
     """There is no exit status that speaks for the tool, so `not` must have none to invert."""
+
+
+def run_launched(launch: Launch, main: Callable[[], int]) -> NoReturn:
+    """For a child of litcheck's that has its descriptors: takes on the rest of the launch, and ends with `main`."""
+    status = CANNOT_HONOUR
+    try:
+        os.chdir(launch.cwd)
+        os.environ.clear()
+        os.environ.update(launch.env)
+        if launch.umask is not None:
+            os.umask(launch.umask)
+        status = main()
+    except BaseException:
+        os.write(2, f"{launch.argv[0]}: {sys.exception()!r}\n".encode())
+    finally:
+        os._exit(status)

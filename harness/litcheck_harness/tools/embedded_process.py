@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NoReturn
 
+from litcheck_harness.builtin_programs import call
 from litcheck_harness.llvm import embedded
-from litcheck_harness.system.signals import restore_default_signals
 
 
 def become(tool: str, arguments: Sequence[str], note_refusal: Callable[[str], object] = lambda _: None) -> NoReturn:
@@ -17,6 +17,8 @@ def become(tool: str, arguments: Sequence[str], note_refusal: Callable[[str], ob
         print(f"{tool}: error: {llvm.reason}", file=sys.stderr)
         note_refusal(llvm.reason)
         sys.exit(embedded.CANNOT_HONOUR)
+    from litcheck_harness.system.linux.forks import restore_default_signals  # Only Linux comes so far.
+
     restore_default_signals()
     # LLVM's static destructors would call back into an interpreter that has gone.
     os._exit(llvm.main(tool, arguments, note_refusal))
@@ -25,8 +27,7 @@ def become(tool: str, arguments: Sequence[str], note_refusal: Callable[[str], ob
 def _note(path: str, reason: str) -> None:
     if "--llvm" not in reason:
         reason += "; name a full LLVM with --llvm=DIR"
-    with open(path, "ab") as notes:
-        notes.write(os.fsencode(f"{reason}\n"))
+    call.note_refusal(path, reason)
 
 
 if __name__ == "__main__":

@@ -7,12 +7,13 @@ import tempfile
 from enum import Enum, auto
 from pathlib import Path
 
-SHIM_SIGNATURE = "# Written by `litcheck shims`."
+from litcheck_harness.system.current import host
+from litcheck_harness.system.launchers import is_launcher
 
-_NATIVE = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_NATIVE = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ")
 # A compiled wrapper could pass every question on to the real one, but it would not hold the real one's messages.
 _MESSAGES = (b"FILECHECK_OPTS", b"<check-file> not specified")
-_RELEASE = re.compile(rb"LLVM version 22\.\d+\.\d+$", re.MULTILINE)
+_RELEASE = re.compile(rb"LLVM version 22\.\d+\.\d+\r?$", re.MULTILINE)
 _CHECKS = b"CHECK-LABEL: one\nCHECK: [[V:v.]] w\nCHECK-NOT: UPPER\nCHECK-LABEL: two\nCHECK: [[V]]\n"
 _INPUT = b"warning: error: note: remark:\none\n- v1 \t w -\nupper\ntwo\nv1\n"
 # The first run passes only if no default has been made stricter. The others fail only if none was relaxed.
@@ -32,11 +33,11 @@ def origin_of(path: str) -> Origin:
     try:
         with real.open("rb") as file:
             start = file.read(256)
-        if not os.access(real, os.X_OK):
+        if not host.is_program(real):
             return Origin.OTHER
-        if SHIM_SIGNATURE.encode() in start and real.name == os.path.basename(path):
+        if is_launcher(str(real)) and os.path.normcase(real.name) == os.path.normcase(os.path.basename(path)):
             return Origin.LITCHECK
-        if os.path.basename(path) == "FileCheck" and start.startswith(_NATIVE) and _is_released_filecheck(real):
+        if host.program_name(path) == "FileCheck" and start.startswith(_NATIVE) and _is_released_filecheck(real):
             return Origin.LLVM
     except (OSError, subprocess.TimeoutExpired):
         pass
@@ -50,10 +51,10 @@ def _is_released_filecheck(program: Path) -> bool:
     content = program.read_bytes()
     if not all(message in content for message in _MESSAGES) or not _RELEASE.search(_ask(program, "--version").stdout):
         return False
-    with tempfile.NamedTemporaryFile() as checks:
-        checks.write(_CHECKS)
-        checks.flush()
-        return all(_ask(program, checks.name, *flags, given=given).returncode == code for flags, given, code in _TRIALS)
+    with tempfile.TemporaryDirectory() as folder:
+        checks = Path(folder, "checks")
+        checks.write_bytes(_CHECKS)
+        return all(_ask(program, str(checks), *flags, given=given).returncode == code for flags, given, code in _TRIALS)
 
 
 def _ask(program: Path, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:

@@ -14,7 +14,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from litcheck_harness.problem import Problem
-from litcheck_harness.system.libraries import LIBRARY_PATH, libraries_of
+from litcheck_harness.system.current import host
+from litcheck_harness.system.linux.libraries import LIBRARY_PATH
+from litcheck_harness.tools.toolchain import program_in
 
 _MARKER = "litcheck-snapshot.txt"
 _LAUNCHER = """\
@@ -53,17 +55,14 @@ def take_tool_snapshot(tools: Path, names: Sequence[str], destination: Path) -> 
 
 
 def _programs(tools: Path, names: Sequence[str]) -> list[Path] | Problem:
-    for name in names:
-        if os.sep in name or not _is_program(tools / name):
+    programs = []
+    for name in dict.fromkeys(names):
+        path = program_in(str(tools), name) or tools / name
+        if os.path.dirname(name) or not host.is_program(path):
             return Problem(f"has no tool {name}", str(tools))
-    if names:
-        return [tools / name for name in dict.fromkeys(names)]
-    programs = [path for path in sorted(tools.iterdir()) if _is_program(path)]
+        programs.append(Path(path))
+    programs = programs or [path for path in sorted(tools.iterdir()) if host.is_program(path)]
     return programs or Problem("has no tools", str(tools))
-
-
-def _is_program(path: Path) -> bool:
-    return path.is_file() and os.access(path, os.X_OK)
 
 
 def _unfit_destination(destination: Path, tools: Path) -> Problem | None:
@@ -86,11 +85,14 @@ def _copy_build(programs: Sequence[Path], build: Path, copy: Path) -> ToolSnapsh
 
     libraries: set[str] = set()
     for file, names in names_by_file.items():
+        _install(file, names, copy / "bin")
         own = _own_libraries(file, build)
+        if own is None:
+            libraries = libraries or _copy_all_libraries(build, copy)
+            continue
         for name in own.keys() - libraries:
             shutil.copy2(own[name], copy / "lib" / name)
         libraries.update(own)
-        _install(file, names, copy / "bin")
         if not _loads_copies(copy / "bin" / names[0], list(own), copy, None):
             _move_behind_launchers(names, copy)
             if not _loads_copies(copy / "libexec" / names[0], list(own), copy, str(copy / "lib")):
@@ -105,26 +107,38 @@ def _copy_build(programs: Sequence[Path], build: Path, copy: Path) -> ToolSnapsh
     return ToolSnapshot(len(programs), len(libraries), size)
 
 
-def _own_libraries(program: Path, build: Path) -> dict[str, str]:
-    """The system's libraries are left where they are."""
+def _own_libraries(program: Path, build: Path) -> dict[str, str] | None:
+    """The system's libraries are left where they are. None if the system cannot tell."""
+    loaded = host.libraries_of(str(program))
+    if loaded is None:
+        return None
     own = {}
-    for name, path in libraries_of(str(program)).items():
+    for name, path in loaded.items():
         if Path(path).is_relative_to(build) or (build / "lib" / name).exists():
             own[name] = path
     return own
+
+
+def _copy_all_libraries(build: Path, copy: Path) -> set[str]:
+    """To the same places, since LLVM's tools look for them from their own folder."""
+    libraries = [path for pattern in host.library_patterns for path in build.glob(pattern) if path.is_file()]
+    for library in libraries:
+        shutil.copy2(library, copy / library.relative_to(build))
+    return {library.name for library in libraries}
 
 
 def _install(file: Path, names: Sequence[str], folder: Path) -> None:
     first, *others = names
     shutil.copy2(file, folder / first)
     for name in others:
-        (folder / name).symlink_to(first)
+        if not host.link(Path(first), folder / name):
+            shutil.copy2(file, folder / name)
 
 
 def _loads_copies(program: Path, names: Sequence[str], copy: Path, search_first: str | None) -> bool:
     if not names:
         return True
-    loaded = libraries_of(str(program), search_first)
+    loaded = host.libraries_of(str(program), search_first) or {}
     return all(Path(loaded.get(name, "")).is_relative_to(copy) for name in names)
 
 

@@ -5,18 +5,18 @@ import mmap
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from litcheck_harness.llvm import embedded
+from litcheck_harness.system.current import host
 from litcheck_harness.system.launch import CANNOT_HONOUR, Launch, Process, ProcessLost
-from litcheck_harness.system.process_tree import kill_descendants, reap_ended_children
-from litcheck_harness.system.spawn import fork, spawn
 from litcheck_harness.tools.stand_ins import StandIns
 from litcheck_harness.tools.toolchain import Toolchain
-from litcheck_harness.tools.warm.forecast import Forecast
-from litcheck_harness.tools.warm.manager import ServerManager
-from litcheck_harness.tools.warm.servers import WarmPolicy, WarmServers
+from litcheck_harness.tools.warm.policy import WarmPolicy
 from litcheck_harness.workers.spare_cores import SpareCores
+
+if TYPE_CHECKING:
+    from litcheck_harness.tools.warm.servers import WarmServers
 
 
 class _EmbeddedProcess(NamedTuple):
@@ -38,15 +38,15 @@ class _EmbeddedProcess(NamedTuple):
 
 
 class Toolbox:
-    def __init__(self, scratch: str, spare_cores: SpareCores, manager: ServerManager | None = None) -> None:
+    def __init__(self, scratch: str, spare_cores: SpareCores, servers: "WarmServers | None" = None) -> None:
         self.spare_cores = spare_cores
         self._scratch = scratch
         self._stand_ins: list[tuple[Toolchain, StandIns]] = []
-        self._servers = WarmServers(manager) if manager else None
+        self._servers = servers
+        self._notices: list[str] = []
         self.used_servers = False
         self.tests_ahead = math.inf
         """About how many more the run has left, which tells whether a server can still pay."""
-        self.forecast = Forecast(())
 
     def turn_to(self, test: str, suite_folders: Sequence[str], lines: Iterable[str], policy: WarmPolicy) -> None:
         """Says whose commands follow. No server serves two commands of one test, however often the test is run."""
@@ -62,11 +62,13 @@ class Toolbox:
 
     def start(self, launch: Launch, policy: WarmPolicy) -> Process:
         if policy.enabled and self._servers:
-            process = self._servers.start(launch, policy, self.tests_ahead, self.forecast)
+            process = self._servers.start(launch, policy, self.tests_ahead)
             if process:
                 self.used_servers = True
                 return process
-        return spawn(launch)
+        elif policy.enabled and not host.has_fast_paths and policy.names(host.program_name(launch.executable)):
+            self._notices = ["this system has no warm starts, so every command was started afresh"]
+        return host.spawn(launch)
 
     def start_embedded(self, tool: str, launch: Launch) -> Process:
         llvm = self.llvm
@@ -74,10 +76,10 @@ class Toolbox:
             raise ProcessLost(llvm.reason)
         refusal = mmap.mmap(-1, mmap.PAGESIZE)
         main = partial(llvm.main, tool, launch.argv[1:], lambda text: refusal.write(os.fsencode(text)[: len(refusal)]))
-        return _EmbeddedProcess(tool, fork(launch, main), refusal)
+        return _EmbeddedProcess(tool, host.call(launch, main), refusal)
 
     def take_notices(self) -> list[str]:
-        return self._servers.take_notices() if self._servers else []
+        return self._servers.take_notices() if self._servers else self._notices
 
     def close(self) -> None:
         if self._servers:
@@ -85,10 +87,9 @@ class Toolbox:
 
     def stop_everything(self) -> None:
         """Ends every process that this worker started, directly or not. The toolbox stays usable."""
-        kill_descendants(os.getpid())
         if self._servers:
             self._servers.kill_commands()
-        reap_ended_children()
+        host.end_own_descendants()
 
     @cached_property
     def llvm(self) -> "embedded.EmbeddedLlvm | embedded.Unavailable":

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from litcheck_harness.llvm.identity import EMBEDDED
+from litcheck_harness.system.current import host
+from litcheck_harness.system.paths import name_on_disk
 from litcheck_harness.tools.origin import Origin, origin_of
 
 LLVM_TOOLS = ("opt", "llc")
@@ -29,20 +31,23 @@ class Toolchain:
         """The toolchain for EMBEDDED, or for a folder of tools."""
         if llvm == EMBEDDED:
             return Toolchain(dict.fromkeys(EMBEDDED_TOOLS, EMBEDDED), None, filecheck)
-        return Toolchain({tool: os.path.join(llvm, tool) for tool in LLVM_TOOLS}, llvm, filecheck)
+        return Toolchain(
+            {tool: program_in(llvm, tool) or os.path.join(llvm, tool) for tool in LLVM_TOOLS}, llvm, filecheck
+        )
 
     def replacement(self, program: str) -> str | None:
         # LLVM's configurations rewrite tool names to full paths, so only the last part tells the tool.
-        return self.replacements.get(os.path.basename(program))
+        return self.replacements.get(host.program_name(program))
 
     def stands_in_for(self, program: str, found: str | None) -> bool:
         """Whether litcheck's own utility takes the place of a program, which the shell finds at `found`."""
-        name = os.path.basename(program)
+        name = host.program_name(program)
         if name not in UTILITIES or self.filecheck == "suite":
             return False
         if self.filecheck == "builtin":
             return True
-        if found is None:
+        # Where file names have no case, a search for FileCheck also finds PyPI's `filecheck`, which pip has installed.
+        if found is None or (name == "FileCheck" and host.program_name(name_on_disk(found)) == "filecheck"):
             return name == program
         return self.origin(found) is not Origin.OTHER
 
@@ -55,9 +60,15 @@ class Toolchain:
         return self._origins[identity]
 
 
+def program_in(folder: str, name: str) -> str | None:
+    """The path of `opt`, or of `opt.exe`."""
+    candidates = (os.path.join(folder, name + suffix) for suffix in host.program_suffixes)
+    return next(filter(os.path.isfile, candidates), None)
+
+
 def tool_folder(path: str) -> str | None:
     """The folder with `opt` or `llc`, given that folder or the prefix above it."""
     for folder in (path, os.path.join(path, "bin")):
-        if any(os.path.isfile(os.path.join(folder, tool)) for tool in LLVM_TOOLS):
+        if any(program_in(folder, tool) for tool in LLVM_TOOLS):
             return os.path.abspath(folder)
     return None

@@ -1,1 +1,1 @@
-"""Forked workers, so that a crash, a hang or a kill costs one job."""
+"""Worker processes, so that a crash, a hang or a kill costs one job."""

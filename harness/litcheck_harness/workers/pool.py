@@ -1,12 +1,11 @@
-"""Hands jobs to forked workers, and replaces a worker that dies.
+"""Hands jobs to workers, and replaces a worker that dies.
 
-Workers inherit the loaded suites by fork, so only a job's key and its result cross between processes.
+A worker starts with a copy of its work and of the loaded suites: by `fork` on Linux, and by pickling elsewhere. After
+that, only a job's key and its result cross between processes.
 """
 
 import gc
-import os
 import pickle
-import selectors
 import time
 import traceback
 from collections import Counter, deque
@@ -16,9 +15,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, BinaryIO, Generic, NamedTuple, Self, TypeVar
 
-from litcheck_harness.system import process_tree, terminal
-from litcheck_harness.system.deadline import OVERRUN_SIGNAL
-from litcheck_harness.workers.spare_cores import SpareCores
+from litcheck_harness.system.current import host
+from litcheck_harness.system.fresh_python import PickledOnce
+from litcheck_harness.system.interface import READABLE, WorkerProcess
+from litcheck_harness.workers.spare_cores import SpareCores, open_spare_cores
 
 Result = TypeVar("Result")
 OpenWorker = Callable[[SpareCores], AbstractContextManager[Callable[[Any], Result]]]
@@ -36,34 +36,24 @@ class Lost(NamedTuple):
     timed_out: bool = False
 
 
-@dataclass
+@dataclass(eq=False)
 class _Worker:
-    pid: int
-    jobs: BinaryIO
-    results: BinaryIO
-    lifeline: int
+    process: WorkerProcess
     job: Job | None = None
-
-    def close(self) -> None:
-        with suppress(BrokenPipeError):
-            self.jobs.close()
-        self.results.close()
-        os.close(self.lifeline)
 
 
 class Pool(Generic[Result]):
     """A context: leaving it, by Ctrl-C too, ends every process that the workers started."""
 
     def __init__(self, open_worker: OpenWorker[Result], size: int, group_limits: Mapping[str, int | None]) -> None:
-        self._open_worker = open_worker
         self._size = size
         self._group_limits = group_limits
         self._waiting: deque[Job] = deque()
         self._held_back: dict[str | None, deque[Job]] = {}
         self._running: Counter[str | None] = Counter()
         self._workers: list[_Worker] = []
-        self._selector = selectors.PollSelector()
-        self._spare = SpareCores()
+        self._spare = open_spare_cores()
+        self._serve = PickledOnce(partial(_serve, open_worker, self._spare))
         self._lent = 0
 
     def __enter__(self) -> Self:
@@ -73,13 +63,13 @@ class Pool(Generic[Result]):
         idle = [worker for worker in self._workers if worker.job is None]
         try:
             for worker in idle:
-                with suppress(BrokenPipeError):
-                    worker.jobs.close()
+                with suppress(OSError):
+                    worker.process.jobs.close()
             for worker in idle:
-                worker.results.read()  # Ends when the worker has cleaned up.
+                worker.process.results.read()  # Ends when the worker has cleaned up.
         finally:
             for worker in list(self._workers):
-                self._dismiss(worker, process_tree.kill_tree if worker.job else process_tree.kill_group)
+                self._dismiss(worker, was_busy=worker.job is not None)
             self._spare.close()
 
     def submit(self, job: Job) -> None:
@@ -89,12 +79,14 @@ class Pool(Generic[Result]):
         """Ends when no job is left, or at the given time of `time.monotonic`."""
         self._dispatch()
         while self._running.total() and (until is None or time.monotonic() < until):
-            for key, _ in self._selector.select(None if until is None else until - time.monotonic()):
-                worker = key.data
+            workers = {worker.process.results.fileno(): worker for worker in self._workers}
+            seconds = None if until is None else until - time.monotonic()
+            for descriptor, _ in host.wait_for_events(dict.fromkeys(workers, READABLE), seconds):
+                worker = workers[descriptor]
                 if job := worker.job:
                     yield job, self._collect(worker, job)
                 else:
-                    self._dismiss(worker, process_tree.kill_tree)
+                    self._dismiss(worker, was_busy=True)
             self._dispatch()
 
     def _collect(self, worker: _Worker, job: Job) -> Result | Lost:
@@ -102,15 +94,15 @@ class Pool(Generic[Result]):
         if self._held_back.get(job.group):
             self._waiting.appendleft(self._held_back[job.group].popleft())
         try:
-            result: Result | Lost = pickle.load(worker.results)
+            result: Result | Lost = pickle.load(worker.process.results)
         except (EOFError, pickle.UnpicklingError):
-            status = self._dismiss(worker, process_tree.kill_tree)
-            if status == -OVERRUN_SIGNAL:
+            status = self._dismiss(worker, was_busy=True)
+            if status == host.overrun_status:
                 return Lost("Reached its timeout inside litcheck's worker", timed_out=True)
             how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
             return Lost(f"the worker that ran this test {how}")
         worker.job = None
-        terminal.take_back(worker.pid)
+        worker.process.note_idle()
         return result
 
     def _dispatch(self) -> None:
@@ -128,9 +120,9 @@ class Pool(Generic[Result]):
             worker.job = job
             self._running[job.group] += 1
             self._lend()  # First, so that the last job finds the cores from its start.
-            with suppress(BrokenPipeError):  # Its results end too, and the job is then reported as lost.
-                pickle.dump(job.key, worker.jobs)
-                worker.jobs.flush()
+            with suppress(OSError):  # Its results end too, and the job is then reported as lost.
+                pickle.dump(job.key, worker.process.jobs)
+                worker.process.jobs.flush()
         self._lend()
 
     def _lend(self) -> None:
@@ -138,42 +130,21 @@ class Pool(Generic[Result]):
             self._lent += self._spare.give(self._size - self._running.total() - self._lent)
 
     def _hire(self) -> _Worker:
-        (job_reader, job_writer), (result_reader, result_writer) = os.pipe(), os.pipe()
-        lifeline_reader, lifeline_writer = os.pipe()
-        ours, theirs = (job_writer, result_reader, lifeline_writer), (job_reader, result_writer, lifeline_reader)
-        pid = process_tree.fork_root(lambda: self._serve(job_reader, result_writer, ours), lifeline_reader)
-        for descriptor in theirs:
-            os.close(descriptor)
-        worker = _Worker(pid, os.fdopen(job_writer, "wb"), os.fdopen(result_reader, "rb"), lifeline_writer)
-        self._workers.append(worker)
-        self._selector.register(worker.results, selectors.EVENT_READ, worker)
-        return worker
+        process = host.start_worker(self._serve, [worker.process for worker in self._workers])
+        self._workers.append(_Worker(process))
+        return self._workers[-1]
 
-    def _serve(self, job_reader: int, result_writer: int, not_its_own: tuple[int, ...]) -> None:
-        for descriptor in not_its_own:
-            os.close(descriptor)
-        for other in self._workers:
-            other.close()
-        gc.freeze()  # A collection would touch, and so copy, every inherited page.
-        with (
-            open(job_reader, "rb") as jobs,
-            open(result_writer, "wb") as results,
-            self._open_worker(self._spare) as work,
-        ):
-            while jobs.peek(1):
-                results.write(_attempt(partial(work, pickle.load(jobs))))
-                results.flush()
-
-    def _dismiss(self, worker: _Worker, kill: Callable[[int], None]) -> int:
-        kill(worker.pid)
-        had_terminal = terminal.take_back(worker.pid)
-        self._selector.unregister(worker.results)
+    def _dismiss(self, worker: _Worker, was_busy: bool) -> int:
         self._workers.remove(worker)
-        worker.close()
-        status = process_tree.wait_for(worker.pid)
-        if had_terminal and status == terminal.ENDED_BY_CTRL_C:
-            raise KeyboardInterrupt  # It was meant for the whole run.
-        return status
+        return worker.process.end(was_busy)
+
+
+def _serve(open_worker: OpenWorker[Result], spare: SpareCores, jobs: BinaryIO, results: BinaryIO) -> None:
+    gc.freeze()  # In a fork, a collection would touch, and so copy, every inherited page.
+    with open_worker(spare) as work, suppress(EOFError):
+        while True:
+            results.write(_attempt(partial(work, pickle.load(jobs))))
+            results.flush()
 
 
 def _attempt(work: Callable[[], object]) -> bytes:

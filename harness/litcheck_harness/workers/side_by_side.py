@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, Self, TypeVar
 
-from litcheck_harness.system.confinement.fork import ConfinedFork, serve
-from litcheck_harness.workers.spare_cores import SpareCores
+from litcheck_harness.system.linux.confinement.fork import ConfinedFork, serve
+from litcheck_harness.workers.spare_cores import CoresInPipe
 
 Result = TypeVar("Result")
 
@@ -15,7 +15,7 @@ class SideBySide(Generic[Result]):
     Leaving the context ends those whose results are no longer wanted.
     """
 
-    def __init__(self, tasks: Sequence[Callable[[], Result]], cores: SpareCores, borrowed: int) -> None:
+    def __init__(self, tasks: Sequence[Callable[[], Result]], cores: CoresInPipe, borrowed: int) -> None:
         self._tasks = tasks
         self._cores = cores
         self._borrowed = borrowed

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from litcheck_harness.problem import Problem
-from litcheck_harness.system.cache import cache_folder
+from litcheck_harness.system.current import host
 from litcheck_update.review.as_json import MALFORMED, change_data, change_from, review_data, review_from
 from litcheck_update.review.results import Review
 
@@ -44,7 +44,7 @@ def _stamp(path: str) -> str:
 
 def file_for(request: str) -> Path:
     """`request` says which tests and tools are meant. A review names its tests from the working folder."""
-    return Path(cache_folder(), "reviews", f"{_digest(os.getcwd())}-{_digest(request)}.json")
+    return Path(host.cache_folder(), "reviews", f"{_digest(os.getcwd())}-{_digest(request)}.json")
 
 
 def _digest(text: str) -> str:

@@ -2,10 +2,8 @@
 
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from operator import add
@@ -13,6 +11,7 @@ from pathlib import Path
 
 from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.problem import Problem
+from litcheck_harness.system.current import host
 from litcheck_update.testfile.parts import parts_of
 
 MAX_BYTES = 256 << 20
@@ -80,13 +79,9 @@ class SavedTest:
                     file.write(content)
                     file.flush()
                     os.fsync(descriptor)
-                owner = os.stat(target)
-                with suppress(PermissionError):
-                    os.chown(temporary, owner.st_uid, owner.st_gid)
-                shutil.copymode(target, temporary)
                 if Path(target).read_bytes() != self.content:
                     return Problem("the file was edited during the update, and is left as edited", self.path)
-                os.replace(temporary, target)
+                host.replace_file(temporary, target)
             finally:
                 Path(temporary).unlink(missing_ok=True)
         except OSError as error:

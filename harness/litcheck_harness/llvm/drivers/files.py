@@ -1,6 +1,7 @@
 """What a tool reads and writes: the module, its output, and the file of remarks."""
 
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
@@ -10,7 +11,8 @@ from litcheck_harness.llvm.drivers.process import ToolError, ToolProcess
 from litcheck_harness.llvm.native import cxx
 from litcheck_harness.llvm.native.abi import Address
 from litcheck_harness.llvm.native.layout import OFFSET, SIZE
-from litcheck_harness.system.descriptors import nameless_file, path_of
+from litcheck_harness.system.descriptors import nameless_file, read_start_of
+from litcheck_harness.system.linux.open_files import path_of
 
 FLAGS: FlagTypes = {
     **dict.fromkeys(("o", "pass-remarks-output", "pass-remarks-filter", "pass-remarks-format"), ValueType.TEXT),
@@ -69,7 +71,7 @@ class Scratch:
 
     def text(self) -> str:
         self._tool.flush(self.stream)
-        return os.fsdecode(os.pread(self._file.fileno(), os.fstat(self._file.fileno()).st_size, 0))
+        return os.fsdecode(read_start_of(self._file.fileno(), sys.maxsize))
 
 
 def open_output(tool: ToolProcess, path: str) -> OutputFile:

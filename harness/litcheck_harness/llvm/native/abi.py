@@ -11,11 +11,15 @@ import os
 import struct
 from typing import Generic, NamedTuple, TypeVar
 
+from litcheck_harness.system.linux import require_linux
+
+require_linux()
+
 Address = int
 Argument = int | bytes | ctypes.Structure
 Value = TypeVar("Value")
 
-MACHINE = os.uname().machine
+MACHINE: str = os.uname().machine
 _Function = ctypes.CFUNCTYPE(ctypes.c_size_t)
 
 # AArch64 code. Each piece loads the addresses that follow it, and jumps on with the stack as it was.

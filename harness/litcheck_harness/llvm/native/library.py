@@ -6,7 +6,6 @@ table, though, and that reaches all of LLVM. llvmlite's Python half is never imp
 
 import ctypes
 import os
-import sys
 from collections.abc import Mapping
 from importlib.machinery import PathFinder
 
@@ -28,7 +27,7 @@ class Library:
 
     @staticmethod
     def open(llvmlite_version: str) -> "Library":
-        if sys.platform != "linux" or abi.MACHINE not in abi.ByMachine._fields:
+        if abi.MACHINE not in abi.ByMachine._fields:
             raise WrongLibrary("it needs Linux on x86-64 or AArch64")
         package = PathFinder.find_spec("llvmlite")
         if package is None or package.origin is None:

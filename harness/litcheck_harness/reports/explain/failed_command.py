@@ -16,7 +16,7 @@ from litcheck_harness.reports.diagnostic import Diagnostic, Row, quoted
 from litcheck_harness.shell.records import CommandRecord
 from litcheck_harness.shell.syntax import Command
 from litcheck_harness.suite.test import SuiteTest
-from litcheck_harness.system.signals import describe_signal
+from litcheck_harness.system.current import host
 
 _LINES_OF_STDERR = 20
 # A Python tool says what went wrong last, where a quotation of the first lines would lose it.
@@ -43,7 +43,7 @@ def _ending(command: CommandRecord) -> str:
     if any(os.path.basename(word) in ("not", "!") for word in wrappers):
         return "did not crash as expected" if "--crash" in wrappers else "did not end as `not` expects"
     if status < 0:
-        return f"was killed by signal {-status} ({describe_signal(-status)})"
+        return f"was killed by signal {-status} ({host.describe_signal(-status)})"
     return f"exited with status {status}"
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from litcheck_harness.shell.checkers import is_checker
+from litcheck_harness.system.current import host
 
 _TOKEN = re.compile(
     r"""(?P<redirection>\d*+(?:[<>]&[\d-]*+|&>>?|<<<|>>|>\||[<>](?!\()))
@@ -48,7 +49,7 @@ class CallSite(NamedTuple):
 
     @property
     def is_negated(self) -> bool:
-        return sum(os.path.basename(word) in ("not", "!") for word in self.leaders) % 2 == 1
+        return sum(host.program_name(word) in ("not", "!") for word in self.leaders) % 2 == 1
 
 
 def sites_in(text: str) -> Iterator[CallSite]:
@@ -72,17 +73,19 @@ def sites_in(text: str) -> Iterator[CallSite]:
 
 def place_of_script(argv: Sequence[str]) -> int | None:
     """Which word is the command line, in `sh -c` and the like."""
-    if os.path.basename(argv[0]) not in _SHELLS:
+    if host.program_name(argv[0]) not in _SHELLS:
         return None
     flags = (place for place, word in enumerate(argv[:-1]) if re.fullmatch("-[a-z]*c", word))
     return next((place + 1 for place in flags), None)
 
 
 def _leads(word: str) -> bool:
-    return os.path.basename(word) in _LEADERS or re.match(r"\w+=", word) is not None
+    return host.program_name(word) in _LEADERS or re.match(r"\w+=", word) is not None
 
 
 def _unquoted(word: str) -> str:
+    if os.sep == "\\" and "'" not in word:
+        word = re.sub(r'\\(?!")', r"\\\\", word)  # There it divides a path.
     try:
         return "".join(shlex.split(word))
     except ValueError:

@@ -10,18 +10,17 @@ import sys
 import time
 
 from litcheck_harness.shell.checkers import input_file
+from litcheck_harness.system.current import host
 from litcheck_harness.system.descriptors import peek, write_all
-from litcheck_harness.system.foreground import inherited_environment
-from litcheck_harness.system.own_paths import is_plain_path
 
 
 def main(folder: str, number: str, answer: str, *argv: str) -> int:
-    environment = inherited_environment()
+    environment = host.inherited_environment()
     given, piped = _input(input_file(argv))
     status, stderr = None, b""
     if answer == "run":
         # The shell has the rules for finding a program, and the statuses for failing to.
-        command = ["/bin/sh", "-c", 'exec "$@"', "sh", *argv]
+        command = host.as_a_shell_starts(argv)
         done = subprocess.run(command, input=piped, stderr=subprocess.PIPE, env=environment, close_fds=False)
         status, stderr = done.returncode, done.stderr
     note = os.path.join(folder, f"{time.monotonic_ns():020}-{os.getpid()}")
@@ -42,7 +41,7 @@ def main(folder: str, number: str, answer: str, *argv: str) -> int:
 def _input(path: str | None) -> tuple[bytes, bytes | None]:
     """What FileCheck is going to read, and what of that had to be taken out of a pipe to know."""
     try:
-        if path and is_plain_path(os.path.abspath(path)):
+        if path and host.is_plain_path(os.path.abspath(path)):
             with open(path, "rb") as file:
                 return file.read(), None
         if path and not os.path.samestat(os.stat(path), os.fstat(0)):

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from litcheck_harness.system.process_tree import has_ended
+from litcheck_harness.system.linux.forks import has_ended
 from litcheck_harness.tools.warm.policy import WarmPolicy
 from litcheck_harness.tools.warm.recipe import could_be_served
 

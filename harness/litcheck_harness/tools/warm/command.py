@@ -5,10 +5,13 @@ import socket
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from litcheck_harness.system.channels import receive_exactly, send_descriptors
-from litcheck_harness.system.groups import kill_with_descendants
 from litcheck_harness.system.launch import Launch, ProcessLost
+from litcheck_harness.system.linux import require_linux
+from litcheck_harness.system.linux.channels import receive_exactly, send_descriptors
+from litcheck_harness.system.posix.groups import kill_with_descendants
 from litcheck_harness.tools.warm.python_server.protocol import COMMAND, EVENT, STARTED
+
+require_linux()
 
 
 class ServerGone(Exception):

@@ -5,6 +5,10 @@ import stat
 import time
 from typing import NamedTuple
 
+from litcheck_harness.system.linux import require_linux
+
+require_linux()
+
 _FINE_TICK, _COARSE_TICK = 0.01, 2.0
 _KERNELS_OWN = (b"/proc/", b"/sys/")
 

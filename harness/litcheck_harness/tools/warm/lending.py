@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from litcheck_harness.system import process_tree
-from litcheck_harness.system.channels import Channel, receive_socket
+from litcheck_harness.system.linux import forks
+from litcheck_harness.system.linux.channels import Channel, receive_socket
+from litcheck_harness.system.posix.groups import reap_ended_children
 from litcheck_harness.tools.warm import opening
 from litcheck_harness.tools.warm.messages import Demand, Lease, LoadedServer, Spent, Withdrawal
 from litcheck_harness.tools.warm.pools import Server, ServerPool, ServerPools
@@ -67,7 +68,7 @@ class Lender:
             self._selector.unregister(client.channel)
             client.channel.close()
             if client.load:  # Its test has timed out, perhaps because the tool hangs as it loads.
-                process_tree.kill_if_child(client.load.loader)
+                forks.kill_if_child(client.load.loader)
             return
         match message:
             case Demand():
@@ -94,7 +95,7 @@ class Lender:
         self._pools.note_use(server, demand.test)
 
     def _load(self, client: _Client, demand: Demand, pool: ServerPool) -> bool:
-        process_tree.reap_ended_children()
+        reap_ended_children()
         try:
             connection, servers_end = socket.socketpair()
             result, loaders_end = socket.socketpair()
@@ -113,7 +114,7 @@ class Lender:
                 server.connection.close()  # A server that is retired meanwhile must not wait for this copy.
             work()
 
-        return process_tree.fork_helper(main)
+        return forks.fork_helper(main)
 
     def _be_loader(self, demand: Demand, pool: ServerPool, servers_end: socket.socket, result: socket.socket) -> None:
         Channel(result).send(opening.open_server(demand, pool.recipe, servers_end.fileno(), self._plain_files))
@@ -140,8 +141,8 @@ class Lender:
         for server in list(self._pools.servers.values()):
             self._pools.retire(server)
         for pid in pids:
-            process_tree.kill_if_child(pid)
-        process_tree.reap_ended_children()
+            forks.kill_if_child(pid)
+        reap_ended_children()
 
 
 def _answer(client: _Client, answer: object, attached: socket.socket | None = None) -> None:

@@ -9,11 +9,14 @@ import os
 import re
 from ctypes import c_int
 
-from litcheck_harness.system.tracing import SystemCall, TracedChild
+from litcheck_harness.system.linux import require_linux
+from litcheck_harness.system.linux.tracing import SystemCall, TracedChild
 from litcheck_harness.tools.warm.footprint import Footprint
 from litcheck_harness.tools.warm.policy import Unfit
 from litcheck_harness.tools.warm.python_server import protocol
 from litcheck_harness.tools.warm.recipe import Recipe
+
+require_linux()
 
 _OWN_STATE = (
     "brk munmap mremap mprotect futex membarrier arch_prctl set_tid_address set_robust_list rseq"

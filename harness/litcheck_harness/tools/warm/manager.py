@@ -7,8 +7,9 @@ import os
 import socket
 from contextlib import suppress
 
-from litcheck_harness.system import process_tree
-from litcheck_harness.system.channels import Channel, send_descriptors
+from litcheck_harness.system.linux import forks
+from litcheck_harness.system.linux.channels import Channel, send_descriptors
+from litcheck_harness.system.posix.groups import kill_group
 
 
 class ServerManager:
@@ -17,7 +18,7 @@ class ServerManager:
     def __init__(self) -> None:
         self._listener, theirs = socket.socketpair()
         lifeline, self._lifeline = os.pipe()
-        self._pid = process_tree.fork_root(lambda: self._manage(theirs), lifeline)
+        self._pid = forks.fork_root(lambda: self._manage(theirs), lifeline)
         os.close(lifeline)
         theirs.close()
 
@@ -33,10 +34,10 @@ class ServerManager:
             self._listener.shutdown(socket.SHUT_WR)
             self._listener.recv(1)  # Ends when the manager has seen its servers end.
         self._listener.close()
-        process_tree.kill_group(self._pid)
+        kill_group(self._pid)
         os.close(self._lifeline)
         with suppress(ChildProcessError):
-            process_tree.wait_for(self._pid)
+            forks.wait_for(self._pid)
 
     def _manage(self, listener: socket.socket) -> None:
         self._listener.close()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from litcheck_harness.system.memory import MemoryUse
+from litcheck_harness.system.linux.memory import MemoryUse
 from litcheck_harness.tools.warm.recipe import Recipe
 
 

@@ -6,12 +6,13 @@ import stat
 from collections.abc import Mapping
 from contextlib import ExitStack
 
-from litcheck_harness.system.channels import signal_when_readable
-from litcheck_harness.system.descriptors import path_of
 from litcheck_harness.system.launch import Launch
-from litcheck_harness.system.memory import memory_of
-from litcheck_harness.system.streams import open_unread
-from litcheck_harness.system.tracing import CannotTrace, TracedChild
+from litcheck_harness.system.linux import require_linux
+from litcheck_harness.system.linux.channels import signal_when_readable
+from litcheck_harness.system.linux.memory import memory_of
+from litcheck_harness.system.linux.open_files import path_of
+from litcheck_harness.system.linux.streams import open_unread
+from litcheck_harness.system.linux.tracing import CannotTrace, TracedChild
 from litcheck_harness.tools.warm.busy import could_be_written_in
 from litcheck_harness.tools.warm.instrumented import is_instrumented
 from litcheck_harness.tools.warm.loading import Loading
@@ -19,6 +20,8 @@ from litcheck_harness.tools.warm.messages import Demand, LoadedServer
 from litcheck_harness.tools.warm.policy import Unfit
 from litcheck_harness.tools.warm.preload import open_library
 from litcheck_harness.tools.warm.recipe import MAX_NATIVE_ARGUMENTS, Recipe
+
+require_linux()
 
 
 def open_server(

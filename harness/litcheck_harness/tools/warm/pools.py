@@ -6,7 +6,7 @@ import socket
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from litcheck_harness.system.memory import MemoryUse, total_bytes
+from litcheck_harness.system.linux.memory import MemoryUse, total_bytes
 from litcheck_harness.tools.warm.forecast import TESTS_FORESEEN
 from litcheck_harness.tools.warm.messages import Demand, LoadedServer
 from litcheck_harness.tools.warm.recipe import Recipe

@@ -8,8 +8,11 @@ import zlib
 from contextlib import ExitStack, suppress
 from typing import BinaryIO
 
-from litcheck_harness.system.cache import cache_folder
+from litcheck_harness.system.current import host
+from litcheck_harness.system.linux import require_linux
 from litcheck_harness.tools.warm.policy import Unfit
+
+require_linux()
 
 _SOURCE = os.path.join(os.path.dirname(__file__), "preload.c")
 _CHECKSUM_BYTES = 4
@@ -23,7 +26,7 @@ def open_library() -> BinaryIO:
     with open(_SOURCE, "rb") as source:
         # A home folder may be shared by machines of several kinds.
         version = zlib.crc32(source.read() + f"{os.uname().machine} {c_library}".encode())
-    cache = cache_folder()
+    cache = host.cache_folder()
     path = os.path.join(cache, f"preload-{version:08x}.so")
     if cached := _open_if_whole(path):
         return cached

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from litcheck_harness.system.launch import Launch
-from litcheck_harness.system.streams import StreamKind, kind_of
+from litcheck_harness.system.linux.streams import StreamKind, kind_of
 from litcheck_harness.tools.warm.policy import WarmPolicy
 from litcheck_harness.tools.warm.python_server.imports import leading_imports
 from litcheck_harness.tools.warm.python_server.protocol import PER_COMMAND_VARIABLE

@@ -6,9 +6,9 @@ import socket
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from litcheck_harness.system.channels import Channel
-from litcheck_harness.system.groups import kill_rest_of_own_group
 from litcheck_harness.system.launch import Launch, Process
+from litcheck_harness.system.linux.channels import Channel
+from litcheck_harness.system.posix.groups import kill_rest_of_own_group
 from litcheck_harness.tools.warm import busy
 from litcheck_harness.tools.warm.command import ForkedCommand, ServerGone, fork_command
 from litcheck_harness.tools.warm.footprint import Footprint
@@ -18,11 +18,11 @@ from litcheck_harness.tools.warm.messages import Demand, Lease, Spent, Withdrawa
 from litcheck_harness.tools.warm.policy import WarmPolicy
 from litcheck_harness.tools.warm.recipe import ForkRequest, request_for
 
-__all__ = ["WarmPolicy", "WarmServers"]
-
 
 class WarmServers:
-    def __init__(self, manager: ServerManager) -> None:
+    def __init__(self, manager: ServerManager, forecast: Forecast) -> None:
+        """Made before the workers are forked, so that each has its own."""
+        self._forecast = forecast
         self._manager = manager
         self._channel: Channel | None = None
         self._footprints: dict[int, Footprint] = {}
@@ -39,13 +39,13 @@ class WarmServers:
             ending, _ = self._ask(Withdrawal(self._withdrawn))
             busy.wait_until_ended(ending or ())
 
-    def start(self, launch: Launch, policy: WarmPolicy, tests_ahead: float, forecast: Forecast) -> Process | None:
+    def start(self, launch: Launch, policy: WarmPolicy, tests_ahead: float) -> Process | None:
         """None where the command has to be spawned."""
         request = request_for(launch, policy)
         if request is None or self._is_withdrawn(request.recipes[0].executable):
             return None
         name, env = request.name, dict(launch.env)
-        foreseen = forecast.servers_that_pay(name, tests_ahead)
+        foreseen = self._forecast.servers_that_pay(name, tests_ahead)
         demand = Demand(name, request.recipes, env, launch.cwd, self._test, self._folders, tests_ahead, foreseen)
         answer, server = self._ask(demand)
         if server is None:

@@ -17,6 +17,12 @@ from typing import Any
 from .ending import is_standard
 from .protocol import PER_COMMAND_VARIABLE
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from litcheck_harness.system.linux import require_linux
+
+    require_linux()
+
 
 class Circumstances:
     """A context, after which `objection` says what the imports in it did."""

@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
+    from litcheck_harness.system.linux import require_linux
+
+    require_linux()
+
 _MAX_BUFFER_BYTES = 8 << 20
 _OWN_FOLDER = os.path.dirname(__file__) + os.sep
 _get_limit, _set_limit = sys.getrecursionlimit, sys.setrecursionlimit

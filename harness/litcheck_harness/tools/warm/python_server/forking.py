@@ -10,7 +10,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from litcheck_harness.system.linux import require_linux
+
     from .learning import Learner
+
+    require_linux()
 
 
 class Forker:

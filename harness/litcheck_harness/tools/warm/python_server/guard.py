@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
+    from litcheck_harness.system.linux import require_linux
+
+    require_linux()
+
 _USES_OF_A_LIST = ("getattribute", "getitem", "setitem", "len", "iter", "contains", "eq", "add", "radd", "repr")
 
 
@@ -51,12 +55,12 @@ class Guard:
                 self._judge_fork_handlers(sys._getframe(1).f_globals.get("__name__", ""), handlers)
             register_at_fork(**handlers)
 
-        type(os.environ).__getitem__ = read  # type: ignore[method-assign]
+        type(os.environ).__getitem__ = read  # type: ignore[method-assign, unused-ignore]
         os.register_at_fork = register
 
     def __exit__(self, *_: object) -> None:
         self._is_watching = False
-        type(os.environ).__getitem__ = self._read_variable  # type: ignore[method-assign]
+        type(os.environ).__getitem__ = self._read_variable  # type: ignore[method-assign, unused-ignore]
         os.register_at_fork = self._register_at_fork
         vars(sys.modules["__main__"]).pop("__getattr__")
         # After `from sys import argv`, that name would never get a command's arguments.

@@ -16,6 +16,12 @@ from .protocol import PER_COMMAND_VARIABLE
 from .shelf import Shelf
 from .state import InterpreterState, ToolState
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from litcheck_harness.system.linux import require_linux
+
+    require_linux()
+
 ENOUGH_TESTS, ENOUGH_COMMANDS = 2, 5
 """How many of either must have imported a module before it is worth loading, which is slower than importing it."""
 MAX_REJECTIONS = 32

@@ -14,6 +14,12 @@ from typing import Any
 
 from .ending import is_standard
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from litcheck_harness.system.linux import require_linux
+
+    require_linux()
+
 _CONTAINERS = (dict, list, set, deque, CellType)
 _STANDARD_HOLDERS = ("SimpleNamespace", "Namespace", "ChainMap", "WeakKeyDictionary", "WeakValueDictionary", "WeakSet")
 _STANDARD_CACHES = ("modules", "path_importer_cache", "cache")

@@ -8,7 +8,10 @@ import stat
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
-from litcheck_harness.system.confinement.seccomp import HeldCall
+from litcheck_harness.system.linux import require_linux
+from litcheck_harness.system.linux.confinement.seccomp import HeldCall
+
+require_linux()
 
 _AT_FDCWD = -100
 _PATH_MAX = 4096

@@ -4,6 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from litcheck_harness.system.linux import require_linux
+
+require_linux()
+
 _MAPPING = re.compile(rb"[^/\n]*(.*)\n(?:.*\n)*?Rss: *(\d+).*\n(?:.*\n)*?Anonymous: *(\d+).*\n(?:[A-Z].*\n)*")
 """An entry of `smaps`: the file if there is one, and then lines of sizes in KiB."""
 

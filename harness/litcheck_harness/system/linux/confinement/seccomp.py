@@ -14,6 +14,10 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
+from litcheck_harness.system.linux import require_linux
+
+require_linux()
+
 _PR_SET_NO_NEW_PRIVS = 38
 _SET_MODE_FILTER, _KEEP_SPECULATION, _NEW_LISTENER = 1, 4, 8
 _LOAD, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x15, 0x06
@@ -47,7 +51,7 @@ class HeldCall(NamedTuple):
 
 def may_confine() -> bool:
     """False where it cannot work. The kernel may still refuse."""
-    return sys.platform == "linux" and os.uname().machine in _PROCESSORS and sys.maxsize > 1 << 32
+    return os.uname().machine in _PROCESSORS and sys.maxsize > 1 << 32
 
 
 def confine() -> int:

@@ -1,10 +1,40 @@
-"""Ends processes that are not this one's descendants, but run on its behalf."""
+"""Ends groups and trees of processes."""
 
 import os
 import signal
 from contextlib import suppress
 
-from litcheck_harness.system.process_tree import kill_descendants
+from litcheck_harness.system.descendants import kill_descendants
+from litcheck_harness.system.posix import require_posix
+
+require_posix()
+
+
+def has_children() -> bool:
+    """Reaps those that have ended."""
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
+
+
+def reap_ended_children() -> None:
+    has_children()
+
+
+def kill_group(root: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(root, signal.SIGKILL)
+
+
+def kill_tree(root: int) -> None:
+    """Also ends the descendants that have left the group."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(root, signal.SIGSTOP)
+    kill_descendants(root)
+    kill_group(root)
 
 
 def kill_with_descendants(pid: int) -> None:

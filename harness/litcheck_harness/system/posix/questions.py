@@ -1,10 +1,13 @@
-"""A program that only asks this process what its exit status should be, and so starts in a millisecond."""
+"""`Questions` from a shell script, which starts in a millisecond."""
 
 import os
 import select
 import shlex
 from pathlib import Path
-from typing import Self
+
+from litcheck_harness.system.posix import require_posix
+
+require_posix()
 
 _SCRIPT = """\
 #!/bin/sh
@@ -14,9 +17,7 @@ exit "$status"
 """
 
 
-class Questions:
-    """A context. Only one run of `program` may be under way at a time."""
-
+class QuestionsByFifo:
     def __init__(self, folder: Path) -> None:
         self.program = folder / "ask"
         questions, answers = folder / "questions", folder / "answers"
@@ -29,15 +30,11 @@ class Questions:
         self._questions = os.open(questions, os.O_RDWR)
         self._answers = os.open(answers, os.O_RDWR)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         os.close(self._questions)
         os.close(self._answers)
 
     def take(self, seconds: float) -> str | None:
-        """The argument of the next run of the program, if it comes in time."""
         if not select.select([self._questions], [], [], seconds)[0]:
             return None
         return os.fsdecode(os.read(self._questions, 1 << 16)).removesuffix("\n")

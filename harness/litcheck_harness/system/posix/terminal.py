@@ -11,6 +11,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
+from litcheck_harness.system.posix import require_posix
+
+require_posix()
+
 ENDED_BY_CTRL_C = -signal.SIGINT
 _WAIT_SECONDS = 0.05
 

@@ -6,7 +6,6 @@ import os
 import signal
 import struct
 import subprocess
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -14,6 +13,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from litcheck_harness.system.launch import Launch
+from litcheck_harness.system.linux import require_linux
+
+require_linux()
 
 _TRACEME, _DETACH, _SYSCALL, _SETOPTIONS, _GETREGSET = 0, 17, 24, 0x4200, 0x4204
 _POKEDATA, _SETREGSET = 5, 0x4205
@@ -60,7 +62,7 @@ class TracedChild:
     def __init__(self, launch: Launch, keep: Sequence[int]) -> None:
         """`keep` are descriptors to pass on. Raises CannotTrace, OSError."""
         machine = os.uname().machine
-        if sys.platform != "linux" or machine not in _MACHINES:
+        if machine not in _MACHINES:
             raise CannotTrace(f"they need Linux on {' or '.join(_MACHINES)}")
         self._machine, self._names = _MACHINES[machine], _read_names(machine)
         self._ptrace = ctypes.CDLL(None).ptrace

@@ -4,7 +4,7 @@ import os
 import stat
 from typing import IO, Literal
 
-from litcheck_harness.system.descriptors import nameless_file, pipe
+from litcheck_harness.system.descriptors import nameless_file
 
 StreamKind = Literal["pipe", "empty file", "null"]
 
@@ -20,7 +20,7 @@ def kind_of(descriptor: int) -> StreamKind | None:
 
 def open_unread(kind: StreamKind) -> IO[bytes]:
     if kind == "pipe":
-        reader, writer = pipe()
-        reader.close()
-        return writer
+        reader, writer = os.pipe()
+        os.close(reader)
+        return open(writer, "wb", buffering=0)
     return nameless_file() if kind == "empty file" else open(os.devnull, "wb")

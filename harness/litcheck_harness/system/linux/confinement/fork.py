@@ -12,9 +12,13 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from litcheck_harness.system import process_tree
-from litcheck_harness.system.confinement import seccomp
-from litcheck_harness.system.confinement.effects import files_changed_by
+from litcheck_harness.system.linux import require_linux
+from litcheck_harness.system.linux.confinement import seccomp
+from litcheck_harness.system.linux.confinement.effects import files_changed_by
+from litcheck_harness.system.linux.forks import adopt_orphans, fork_helper, has_ended, kill_helper, kill_if_child
+from litcheck_harness.system.posix.groups import has_children
+
+require_linux()
 
 Result = TypeVar("Result")
 _LENGTH = struct.Struct("Q")
@@ -26,23 +30,23 @@ class ConfinedFork(Generic[Result]):
     def __init__(self, work: Callable[[], Iterable[Result]], may_change: Callable[[str], bool]) -> None:
         """`may_change` is asked with the real path of each file, before that changes."""
         self.results: deque[Result] = deque()
-        self.is_over = not seccomp.may_confine()
+        self.is_over: bool = not seccomp.may_confine()
         self._may_change = may_change
         self._listener: int | None = None
         if not self.is_over:
             self._channel, theirs = socket.socketpair()
             with theirs:
-                self._pid = process_tree.fork_helper(partial(_work_confined, work, theirs))
+                self._pid = fork_helper(partial(_work_confined, work, theirs))
 
-    def close(self, has_children: bool = True) -> None:
+    def close(self, with_children: bool = True) -> None:
         """Ends it and all that it started."""
         if self.is_over:
             return
         self.is_over = True
-        if has_children:
-            process_tree.kill_helper(self._pid)
+        if with_children:
+            kill_helper(self._pid)
         else:
-            process_tree.kill_if_child(self._pid)
+            kill_if_child(self._pid)
         # Only now: without a listener, a call that was held back would fail, and its process go on.
         if self._listener is not None:
             os.close(self._listener)
@@ -72,7 +76,7 @@ class ConfinedFork(Generic[Result]):
         elif size := _LENGTH.unpack(self._read(_LENGTH.size))[0]:
             self.results.append(pickle.loads(self._read(size)))
         else:
-            self.close(has_children=False)
+            self.close(with_children=False)
 
     def _read(self, size: int) -> bytearray:
         content = bytearray(size)
@@ -90,7 +94,7 @@ class ConfinedFork(Generic[Result]):
         try:
             changed = files_changed_by(call)
         except OSError:
-            if process_tree.has_ended(call.thread):
+            if has_ended(call.thread):
                 return
             raise
         if changed is not None and all(map(self._may_change, changed)):
@@ -115,13 +119,13 @@ def serve(forks: Sequence[ConfinedFork[Any]], until: float | None, also: Sequenc
 
 def _work_confined(work: Callable[[], Iterable[object]], channel: socket.socket) -> None:
     sys.dont_write_bytecode = True
-    process_tree.adopt_orphans()
+    adopt_orphans()
     listener = seccomp.confine()
     socket.send_fds(channel, [b"!"], [listener])
     os.close(listener)
     try:
         for result in work():
-            if process_tree.has_children():
+            if has_children():
                 break  # What one of them does later would belong to this result.
             content = pickle.dumps(result)
             channel.sendall(_LENGTH.pack(len(content)))

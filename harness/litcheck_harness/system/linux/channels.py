@@ -8,6 +8,10 @@ import struct
 from collections.abc import Sequence
 from typing import Any
 
+from litcheck_harness.system.linux import require_linux
+
+require_linux()
+
 _LENGTH = struct.Struct("I")
 
 

@@ -8,7 +8,6 @@ _MOST_LINKS = 40
 
 
 def is_plain_path(path: str) -> bool:
-    """Whether an absolute path names the same ordinary file or folder, or the same nothing, in every process."""
     special = set()
     for folder in ("/proc/self", "/dev/fd"):
         with suppress(OSError):
