@@ -2,3 +2,4 @@ ruff check .
 ruff format --check .
 mypy
 lint-imports
+python -m ci.command_line --check

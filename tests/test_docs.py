@@ -11,6 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:^<!-- file: (?P<name>.+) -->\n)?^```(?P<language>\w*)\n(?P<text>[\s\S]*?)^```$", re.MULTILINE)
+NEW_FOLDER = "<!-- new folder -->"
 WITH_EXAMPLES = [page for page in PAGES if re.search(r"^```(console|python)$", page.read_text(), re.MULTILINE)]
 
 
@@ -30,8 +31,14 @@ def stated_status(command):
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
-def test_examples(page, tmp_path):
+def test_examples(page, tmp_path_factory):
+    for part in page.read_text().split(NEW_FOLDER):
+        run_examples(part, tmp_path_factory.mktemp("page"))
+
+
+def run_examples(text, tmp_path):
     env = {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"}
+    env["PRE_COMMIT_HOME"] = str(tmp_path.with_name("pre-commit"))
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
 
     def run(*command):
@@ -39,7 +46,7 @@ def test_examples(page, tmp_path):
         return subprocess.run(command, cwd=tmp_path, env=env, text=True, **pipes)
 
     program = ""
-    for block in BLOCK.finditer(page.read_text()):
+    for block in BLOCK.finditer(text):
         if block["name"]:
             (tmp_path / block["name"]).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / block["name"]).write_text(block["text"])
@@ -62,8 +69,15 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readmes_files_are_in_the_checkout():
-    shown = {block["name"]: block["text"] for block in BLOCK.finditer(PAGES[0].read_text()) if block["name"]}
+    demo = PAGES[0].read_text().partition(NEW_FOLDER)[0]
+    shown = {block["name"]: block["text"] for block in BLOCK.finditer(demo) if block["name"]}
     assert shown and shown == {name: (ROOT / name).read_text() for name in shown}
+
+
+def test_the_readme_takes_a_new_compiler_to_a_hook_in_eight_commands():
+    commands = re.findall(r"^\$ (.*)", PAGES[0].read_text().partition(NEW_FOLDER)[2], re.MULTILINE)
+    assert len(commands) <= 8 and not any(re.search("[;&|]", command) for command in commands)
+    assert commands[-1] == "pre-commit run"
 
 
 def test_the_readme_lists_every_page():

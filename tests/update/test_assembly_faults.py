@@ -1,7 +1,4 @@
-"""Where update_llc_test_checks.py and update_mir_test_checks.py lose checks, fail their own test, or crash.
-
-The tests are numbered as the faults are in docs/upstream-faults.md.
-"""
+"""Where update_llc_test_checks.py and update_mir_test_checks.py lose checks, fail their own test, or crash."""
 
 import pytest
 
@@ -57,7 +54,7 @@ def test_every_function_is_found(subject, flags, text):
     subject(run(flags) + text).becomes_sound(catches=CONSTANTS)
 
 
-def test_5_every_spirv_function(subject):
+def test_every_spirv_function(subject):
     text = "".join(f"define i32 @{op}s(i32 %x) {{\n  %r = {op} i32 %x, %x\n  ret i32 %r\n}}\n" for op in ("add", "mul"))
     subject(run("-O0 -mtriple=spirv64") + text).becomes_sound(catches=["s/OpIAdd/OpISub/", "s/OpIMul/OpISub/"])
 
@@ -71,12 +68,12 @@ def test_every_machine_function_is_found(subject, first):
     subject(MIR_RUN + first + machine_function("g", 73), name="t.mir").becomes_sound(catches=CONSTANTS)
 
 
-def test_7_a_machine_function_with_no_instructions(subject):
+def test_a_machine_function_with_no_instructions(subject):
     test = subject(MIR_RUN + "---\nname: f\nbody: |\n  bb.0:\n...\n" + machine_function("g", 73), name="t.mir")
     test.becomes_sound(catches=CONSTANTS[1:])
 
 
-def test_8_a_function_named_stress_keeps_one_line_only_where_upstream_left_it_so(subject):
+def test_a_function_named_stress_keeps_one_line_only_where_upstream_left_it_so(subject):
     text = run("-mtriple=x86_64") + functions("i32 @stress()")
     test = subject(text, generated_by="llc_test_checks.py")
     assert "does not check `movl $41, %eax` in stress" in test.becomes_sound().stderr
@@ -84,19 +81,19 @@ def test_8_a_function_named_stress_keeps_one_line_only_where_upstream_left_it_so
     subject(text).becomes_sound(catches=CONSTANTS)
 
 
-def test_10_braces_and_brackets_in_assembly_stay_text(subject):
+def test_braces_and_brackets_in_assembly_stay_text(subject):
     test = subject(run("-mtriple=nvptx64") + 'define void @f() {\n  call void asm "[[x]] {{a}}", ""()\n  ret void\n}\n')
     test.becomes_sound(catches=["s/[[][[]x/[[y/"])
 
 
-def test_10_a_label_that_ends_a_longer_one(subject):
+def test_a_label_that_ends_a_longer_one(subject):
     test = subject(run("-mtriple=x86_64") + "; UTC_ARGS: --disable\n" + functions("i32 @buf()", "i32 @f()"))
     test.edit("define i32 @buf() {\n", "define i32 @buf() {\n; CHECK: movl $41\n")
     test.edit("\n\ndefine", "\n; UTC_ARGS: --enable\ndefine")
     test.becomes_sound(catches=CONSTANTS)
 
 
-def test_11_labels_of_new_blocks_are_cut_as_upstream_does_since_they_still_match(subject):
+def test_labels_of_new_blocks_are_cut_as_upstream_does_since_they_still_match(subject):
     test = subject(
         """
         # RUN: llc -mtriple=x86_64 -run-pass=finalize-isel -o - %s | FileCheck %s
@@ -116,7 +113,7 @@ def test_11_labels_of_new_blocks_are_cut_as_upstream_does_since_they_still_match
     assert "CHECK-NEXT: .1:" in test.text
 
 
-def test_12_a_register_whose_definition_is_not_seen_stays_a_number_as_upstream(subject):
+def test_a_register_whose_definition_is_not_seen_stays_a_number_as_upstream(subject):
     test = subject(
         MIR_RUN + "---\nname: f\nbody: |\n  bb.0:\n    early-clobber %0:gr32 = MOV32ri 41\n...\n", name="t.mir"
     )
@@ -124,13 +121,13 @@ def test_12_a_register_whose_definition_is_not_seen_stays_a_number_as_upstream(s
     assert "; CHECK: early-clobber %0:gr32 = MOV32ri 41" in test.text
 
 
-def test_13_changed_flags_leave_one_note(subject):
+def test_changed_flags_leave_one_note(subject):
     test = subject(MIR_RUN + machine_function("f", 41), name="t.mir", generated_by="mir_test_checks.py")
     test.becomes_sound("--print-fixed-stack")
     assert test.text.count("NOTE:") == 1 and "; CHECK: fixedStack:" in test.text
 
 
-def test_14_a_stale_count_goes_by_force_and_function_keeps_the_others_prefixes(subject):
+def test_a_stale_count_goes_by_force_and_function_keeps_the_others_prefixes(subject):
     runs = "".join(
         f"; RUN: llc -mtriple={t} < %s | FileCheck %s --check-prefixes=ALL,{t.upper()}\n"
         for t in ("riscv32", "riscv64")
@@ -145,20 +142,20 @@ def test_14_a_stale_count_goes_by_force_and_function_keeps_the_others_prefixes(s
 
 
 @pytest.mark.parametrize("flag", ["--filter=nothing", "--include-generated-funcs"])
-def test_15_two_prefixes_of_a_line_get_one_label(subject, flag):
+def test_two_prefixes_of_a_line_get_one_label(subject, flag):
     test = subject("; RUN: llc -mtriple=x86_64 < %s | FileCheck %s --check-prefixes=A,B\n" + functions())
     test.becomes_sound(flag, catches=["s/^g:/h:/"])
     assert test.text.count("-LABEL:") == 2
 
 
-def test_16_only_a_return_is_shared_between_widths(subject):
+def test_only_a_return_is_shared_between_widths(subject):
     call = 'define void @f() nounwind {\n  call void asm "# secretl", ""()\n  ret void\n}\n'
     test = subject(run("-mtriple=i686") + run("-mtriple=x86_64") + call)
     test.becomes_sound(catches=["s/ret[lq]$/nop/"])
     assert "NEXT:    ret{{[l|q]}}" in test.text
 
 
-def test_16_selection_dumps_and_assembly_in_one_test(subject, program, llvm_bin):
+def test_selection_dumps_and_assembly_in_one_test(subject, program, llvm_bin):
     dump = "Selected selection DAG: %%bb.0 'f:'\\nSelectionDAG has 41 nodes:\\n\\n"
     dump += "Total amount of phi nodes to update: 0\\n"
     tool = program("bin/llc", f'case "$*" in *isel*) printf "{dump}";; *) exec {llvm_bin}/llc "$@";; esac')
@@ -170,15 +167,15 @@ def test_16_selection_dumps_and_assembly_in_one_test(subject, program, llvm_bin)
     assert test.verdicts() == [0, 0] and test.verdicts(CONSTANTS[0]) == [1, 1]
 
 
-def test_17_no_run_line_with_a_pipe(subject):
+def test_no_run_line_with_a_pipe(subject):
     subject("; RUN: llc < %s\n" + functions()).is_refused(saying="no RUN line gives its output to FileCheck")
 
 
-def test_18_a_redirection_without_a_space(subject):
+def test_a_redirection_without_a_space(subject):
     subject("; RUN: llc <%s -mtriple=x86_64 | FileCheck %s\n" + functions()).becomes_sound(catches=CONSTANTS)
 
 
-def test_19_a_function_that_llc_does_not_print_and_a_missing_fixed_stack(subject):
+def test_a_function_that_llc_does_not_print_and_a_missing_fixed_stack(subject):
     test = subject(
         run("-mtriple=x86_64 -stop-after=finalize-isel -simplify-mir") + functions("available_externally i32 @f()")
     )

@@ -39,7 +39,8 @@ def add_tool_flags(parser: argparse.ArgumentParser) -> None:
         "--filecheck",
         choices=["builtin", "suite"],
         default="auto",
-        help="whose FileCheck, not, count and split-file to use (default: litcheck's, unless named by a path)",
+        help="whose FileCheck, not, count and split-file to use (default: the suite's, but litcheck's for one that "
+        "is missing, a shim, or an installed FileCheck of LLVM 22)",
     )
     group.add_argument("--warm", metavar="TOOL", action="append", default=[], help="start this tool once, and fork it")
     group.add_argument(
