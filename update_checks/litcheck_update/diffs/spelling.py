@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from litcheck_harness.filecheck import CheckFile, Options, Trace, match, parse_checks
 from litcheck_harness.filecheck.source import as_bytes, as_text
 from litcheck_harness.reading.checks import CheckLine
+from litcheck_update.testfile.code import LINE_END, LINE_START
 
 GONE = "'"
 """Marks a variable of the old checks whose name now stands for another value."""
@@ -25,7 +26,7 @@ class Spelling:
 
     def of_old(self, text: str) -> str:
         spelt = _VARIABLE.sub(lambda variable: self.values.get(variable[1], variable[0]), text)
-        return spelt.replace(f"{GONE}]]", "]]")
+        return spelt.replace(f"{GONE}]]", "]]").removeprefix(LINE_START).removesuffix(LINE_END)
 
     def of_new(self, position: int, text: str) -> str:
         return self.lines[position] if position in self.lines else self.of_old(text)

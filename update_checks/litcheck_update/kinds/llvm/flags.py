@@ -25,6 +25,8 @@ COMMON_FLAGS = (
         sets=False,
         works_further_down=True,
     ),
+    # For IR, 2 adds the signature, 3 the `(` of a split label, 4 the metadata that functions use, and 5 variables for
+    # blocks. 6 names TBAA variables after their types. 7 checks empty lines, and indents the cases of a `switch`.
     Number(
         "--version",
         "version",
