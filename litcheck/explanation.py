@@ -88,7 +88,7 @@ def _cure(test: SuiteTest, transcript: Transcript, toolbox: Toolbox, explanation
     from litcheck_update.mend.results import Mended
     from litcheck_update.update import Regenerated, Request, Skipped, regenerate
 
-    mend = mend_test(test, test.path, toolbox, MendRequest(), named=True, ran=transcript)
+    mend = mend_test(test, test.path, toolbox, MendRequest(), ran=transcript)
     if isinstance(mend, Mended):
         return "mend"
     if not (isinstance(mend, Skipped) and mend.group == GENERATED and explanation.next_step):

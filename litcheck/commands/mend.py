@@ -58,7 +58,7 @@ def _mend(session: Session, selection: Selection, flags: argparse.Namespace, rep
 def _mend_test(
     selection: Selection, request: MendRequest, test: SuiteTest, toolbox: Toolbox
 ) -> Mended | Unmended | Skipped | Problem:
-    return mend_test(test, selection.path(test), toolbox, request, named=selection.is_named(test))
+    return mend_test(test, selection.path(test), toolbox, request)
 
 
 def _parser() -> argparse.ArgumentParser:

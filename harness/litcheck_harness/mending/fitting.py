@@ -204,7 +204,9 @@ class _Search:
             if block:
                 yield _REPLACE_USE if block.uses else _REPLACE_REGEX, Piece(index, text, False)
             elif WORD.fullmatch(text):
-                yield _price_to_replace(slot.atom.text, text), Piece(index, text, False)
+                # `add i32` becomes `add nuw i32` rather than `nuw i32`, which would match as well.
+                leaves_its_word = index == 0 and _has_value(self._printed[:column], slot.atom.text)
+                yield _price_to_replace(slot.atom.text, text) + _MARK * leaves_its_word, Piece(index, text, False)
 
     def _price_to_drop(self, slot: PlacedAtom, column: int) -> int | None:
         atom = slot.atom

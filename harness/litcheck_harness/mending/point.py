@@ -17,8 +17,9 @@ from litcheck_harness.mending.words import are_variants
 
 _STARTS_A_FUNCTION = re.compile(rb"define\b|[\w.]*func\b|@[\w.$]+\(|[\w$]+:$")
 """For tests that have plain checks where others have labels."""
-_SAYS_NOTHING = re.compile(rb"\s*(?:$|[;#]\s|//|\.cfi_|[^\w\s]+\s*$)")
-"""A line that is blank, a comment, a note for the unwinder, or brackets."""
+_FRAMING = re.compile(rb"(?:ret[lq]?|(?:\w+\.)?return|bx lr|blr|jr|s_endpgm|s_setpc\w+|s_waitcnt)\b|\.cfi_|\W+$")
+_SAYS_NOTHING = re.compile(rb"\s*(?:$|[;#]\s|//|\.cfi_|[\w.$]+:\s*(?:$|[;#/@])|[^\w\s]+\s*$)")
+"""A line that is blank, a comment, a label, a note for the unwinder, or brackets."""
 
 
 def obstacles_to(
@@ -111,16 +112,23 @@ def _lost_point(
         is_lost = not placement.found or (placement.rewording and placement.rewording.changes_its_point)
         if placement.check.kind is not DirectiveKind.EMPTY:
             (lost if is_lost or placement.check in strays else kept).append(placement.check)
-    if lost and (len(lost) >= len(kept) or _size(lost) > _size(kept)):
+    substance = [check for check in kept if not _is_framing(check)]
+    lost_substance = [check for check in lost if not _is_framing(check)]
+    if lost and (len(lost) >= len(kept) or len(lost_substance) > len(substance)):
         yield Obstacle(lost[0].line, "the output has lost what most of the checks here are about")
     members = {placement.check for placement in group}
     beside = [check for line, check in wishes.new_lines.items() if check in members and _says_something(output, line)]
-    if beside and len(beside) - len(lost) >= len(group):
-        yield Obstacle(beside[0].line, "the output has gained as many lines here as the checks allowed in all")
+    gained = len(beside) - len(lost)
+    if gained > 0 and not substance and not lost_substance:
+        yield Obstacle(beside[0].line, "the checks here say that no code is left, and the output has some")
+    elif gained > len(group):
+        yield Obstacle(beside[0].line, "the output has gained more lines here than the checks allowed in all")
 
 
-def _size(checks: Sequence[HandCheck]) -> int:
-    return sum(len(check.words) + len(check.pattern.blocks) for check in checks)
+def _is_framing(check: HandCheck) -> bool:
+    """Such a check would match whatever the function did."""
+    is_signature = check.kind is DirectiveKind.SAME and check.directive.text.endswith(b"{")
+    return check.starts_a_block or is_signature or _FRAMING.match(check.directive.text) is not None
 
 
 def _says_something(output: ToolOutput, line: int) -> bool:

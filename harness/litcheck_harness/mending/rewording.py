@@ -179,7 +179,7 @@ def with_rest_of_value(check: HandCheck, values: Values, found: Found, output: T
 def _doubt(
     rewording: Rewording, slots: Sequence[PlacedAtom], values: Values, line: bytes, freedom: Freedom
 ) -> str | None:
-    if _accepts_old_line(rewording, slots, values, line, freedom) or _swallows_a_dropped_word(rewording, slots):
+    if _accepts_old_line(rewording, slots, values, line, freedom) or _swallows_a_dropped_word(rewording, slots, line):
         return "only a looser check would match"
     if rewording.tail == LINE_END and rewording.check.directive.literal:
         return "only a looser check would match"
@@ -212,9 +212,9 @@ def _accepts_old_line(
     return searcher.find(rewording.check.directive, rewording.pattern, 0, len(old_line)) is not None
 
 
-def _swallows_a_dropped_word(rewording: Rewording, slots: Sequence[PlacedAtom]) -> bool:
-    """Whether a word that the check spelt out is still in the line, where only a wildcard would cover it."""
-    dropped, covered = set(), set()
+def _swallows_a_dropped_word(rewording: Rewording, slots: Sequence[PlacedAtom], line: bytes) -> bool:
+    """Whether a word that the check spelt out is still in the line, under a wildcard or past the new check's end."""
+    dropped, covered = set(), set(WORD.findall(line, rewording.fit.end))
     for piece in rewording.fit.pieces:
         slot = None if piece.atom is None else slots[piece.atom]
         if slot and slot.atom.is_word and not piece.text:

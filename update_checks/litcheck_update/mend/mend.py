@@ -7,7 +7,7 @@ from litcheck_harness.execution.against import OldTools, old_tools_for
 from litcheck_harness.execution.executor import Mode, execute
 from litcheck_harness.execution.transcript import Transcript
 from litcheck_harness.problem import Problem
-from litcheck_harness.reading.note import find_note
+from litcheck_harness.reading.note import find_any_note
 from litcheck_harness.reports.explain.warnings import tool_warnings
 from litcheck_harness.suite.script import NotRunnable, Script, read_script
 from litcheck_harness.suite.test import SuiteTest
@@ -37,15 +37,15 @@ class MendRequest:
 
 
 def mend_test(
-    test: SuiteTest, path: str, toolbox: Toolbox, request: MendRequest, *, named: bool, ran: Transcript | None = None
+    test: SuiteTest, path: str, toolbox: Toolbox, request: MendRequest, *, ran: Transcript | None = None
 ) -> Mended | Unmended | Skipped | Problem:
     """To be called in a worker. `ran` is a run of the saved test, which may spare the first one here."""
     saved = read_test(path)
     if isinstance(saved, Problem):
         return saved
-    note = find_note(saved.lines)
-    if note and (kind_named_in(note, test.suite.settings) or not named):
-        return Skipped(GENERATED, "its checks are generated; `litcheck update` writes them")
+    if note := find_any_note(saved.lines):
+        writer = "`litcheck update`" if kind_named_in(note, test.suite.settings) else "the script that it names"
+        return Skipped(GENERATED, f"its checks are generated; {writer} writes them")
     script = read_script(test)
     if isinstance(script, NotRunnable):
         if script.code == "UNSUPPORTED":

@@ -47,7 +47,7 @@ def review_test(
     """`old` guides a mend. `ran` is a run of the test, which may spare another."""
     result = regenerate(test, path, toolbox, Request(judge_old_checks=True), named=False, ran=ran)
     if _is_hand_written(result):
-        return _review_mend(mend_test(test, path, toolbox, MendRequest(old), named=False, ran=ran))
+        return _review_mend(mend_test(test, path, toolbox, MendRequest(old), ran=ran))
     if not isinstance(result, Regenerated):
         return result
     if not result.patch:
@@ -101,7 +101,7 @@ def accept_in_test(
     updated = regenerate(test, path, toolbox, Request(accepts=partial(accepts, changes_in)), named=False)
     result: Regenerated | Mended | Unmended | Skipped | Problem = updated
     if _is_hand_written(updated):
-        result = mend_test(test, path, toolbox, MendRequest(old, partial(accepts, changes_in_mend)), named=False)
+        result = mend_test(test, path, toolbox, MendRequest(old, partial(accepts, changes_in_mend)))
     if isinstance(result, Skipped):
         return Acceptance(Problem(f"the test is now {result.group}", path))
     if isinstance(result, Unmended):

@@ -56,10 +56,13 @@ def code_is_unchanged(proposal: Proposal) -> Iterator[Violation]:
 
 def run_lines_pass(proposal: Proposal) -> Iterator[Violation]:
     """Rule 2. Every FileCheck command accepts its input. The other commands passed when the new text was run."""
-    after = proposal.after
+    after, permissions = proposal.after, proposal.permissions
     for old, new in proposal.commands():
+        # Hand-written checks for PyPI's filecheck may be beyond ours. `validate` runs that program itself.
+        if new.run.has_foreign_checker and permissions.is_mend and permissions.only_functions is None:
+            continue
         failures = after.failures(new)
-        if failures and proposal.permissions.only_functions is not None and not new.call.negated:
+        if failures and permissions.only_functions is not None and not new.call.negated:
             # FileCheck stops at a label that it does not find, and the checks below it must be tried too.
             failures = after.trace(new).failures or failures
         for at, reason in failures:

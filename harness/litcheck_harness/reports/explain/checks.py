@@ -9,7 +9,7 @@ from litcheck_harness.filecheck import Options, Refusal, Result, match, parse_ar
 from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.mending.mender import CheckerRun, Diagnosis
 from litcheck_harness.reading.language import Language
-from litcheck_harness.reading.note import find_note
+from litcheck_harness.reading.note import find_any_note, find_note
 from litcheck_harness.reports.commands import as_argument, command_line
 from litcheck_harness.reports.diagnostic import Diagnostic, Row
 from litcheck_harness.reports.explain.events import explain_failure
@@ -96,7 +96,8 @@ class CheckExplainer:
             own = {each.line: each for each in check_diagnostics(path, result._replace(events=events), subjects)}
             diagnostics = [own.get(diagnostic.line, diagnostic) for diagnostic in diagnostics]
         shown = tuple(diagnostics[: self.most])
-        return Explanation(shown, None if diagnosis.obstacles else "review", is_cut=len(shown) < len(diagnostics))
+        is_left = diagnosis.obstacles or find_any_note(as_text(text).split("\n"))
+        return Explanation(shown, None if is_left else "review", is_cut=len(shown) < len(diagnostics))
 
     def _writer_of(self, text: bytes) -> Language | None:
         note = find_note([as_text(line) for line in text.split(b"\n", 2)[:2]])
