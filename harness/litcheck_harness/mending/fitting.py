@@ -109,14 +109,8 @@ class _Search:
             estimate, _, cost, index, column, start, pattern, trail = heapq.heappop(queue)
             if estimate > limit:
                 break
-            # A second way to a place is followed only if it costs the same and spells another pattern.
-            if (index, column) in reached:
-                first_cost, first_pattern = reached[index, column]
-                if cost > first_cost or first_pattern in (None, pattern):
-                    continue
-                reached[index, column] = cost, None
-            else:
-                reached[index, column] = cost, pattern
+            if cost > reached.get((index, column), (cost,))[0]:
+                continue
             if index == len(self._slots) and self._may_end(column):
                 if best and pattern != best_pattern:
                     return best._replace(is_one_of_two=True)
@@ -125,11 +119,18 @@ class _Search:
                 continue
             for price, piece in self._steps(index, column, trail):
                 after = index + (piece.atom is not None)
-                if (estimate := cost + price + self._ahead[after]) <= limit:
-                    order += 1
-                    spelt = pattern + (self._slots[index].atom.text if piece.is_kept else piece.text)
-                    entry = (estimate, order, cost + price, after, column + len(piece.text), start, spelt)
-                    heapq.heappush(queue, (*entry, (piece, trail)))
+                new_cost, place = cost + price, (after, column + len(piece.text))
+                estimate = new_cost + self._ahead[after]
+                first_cost, first_pattern = reached.get(place, (limit + 1, None))
+                if estimate > limit or new_cost > first_cost:
+                    continue
+                # A second way to a place is followed only if it is cheaper, or as cheap and spells another pattern.
+                spelt = pattern + (self._slots[index].atom.text if piece.is_kept else piece.text)
+                if new_cost == first_cost and first_pattern in (None, spelt):
+                    continue
+                reached[place] = new_cost, spelt if new_cost < first_cost else None
+                order += 1
+                heapq.heappush(queue, (estimate, order, new_cost, *place, start, spelt, (piece, trail)))
         return best if order < _MOST_STEPS else None
 
     def _starts(self) -> list[int]:

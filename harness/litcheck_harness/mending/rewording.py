@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from litcheck_harness.filecheck.blocks import parse_block
 from litcheck_harness.filecheck.names import Names
@@ -214,7 +214,10 @@ def _accepts_old_line(
 
 def _swallows_a_dropped_word(rewording: Rewording, slots: Sequence[PlacedAtom], line: bytes) -> bool:
     """Whether a word that the check spelt out is still in the line, under a wildcard or past the new check's end."""
-    dropped, covered = set(), set(WORD.findall(line, rewording.fit.end))
+    dropped, covered = set(), set()
+    for piece in takewhile(lambda piece: not (piece.is_kept and is_word(piece.text)), reversed(rewording.fit.pieces)):
+        if piece.atom is not None and not piece.text:
+            covered.update({slots[piece.atom].atom.text}.intersection(WORD.findall(line, rewording.fit.end)))
     for piece in rewording.fit.pieces:
         slot = None if piece.atom is None else slots[piece.atom]
         if slot and slot.atom.is_word and not piece.text:
