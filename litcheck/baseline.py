@@ -14,6 +14,7 @@ from pathlib import Path
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.diagnostic import Diagnostic
 from litcheck_harness.reports.layout import counted
+from litcheck_harness.system.paths import relative_path
 from litcheck_update.testfile.saved import SavedTest, read_test
 
 FORMAT = 1
@@ -92,7 +93,7 @@ class Baseline:
         return os.path.dirname(os.path.realpath(self.saved.path)) if self.saved else os.curdir
 
     def _key(self, path: str) -> str:
-        return os.path.relpath(os.path.realpath(path), self._folder)
+        return relative_path(os.path.realpath(path), self._folder)
 
     def _listed(self, path: str) -> list[str]:
         return self.sections[self.command].get(self._key(path), []) if self.command in self.sections else []

@@ -32,8 +32,9 @@ def command_session(options: SuiteOptions, lit_flags: Mapping[str, Any] | None =
 
 
 def print_any_text() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding=host.output_encoding, errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=host.output_encoding, errors="backslashreplace")
 
 
 def banner(tests: Iterable[SuiteTest]) -> str:

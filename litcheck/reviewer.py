@@ -1,7 +1,6 @@
 """Gathers a review from its tests, and writes what was accepted."""
 
 import argparse
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
@@ -16,6 +15,7 @@ from litcheck_harness.reports.screen import open_screen
 from litcheck_harness.runner.scheduler import Scheduler, Work
 from litcheck_harness.runner.selection import select
 from litcheck_harness.suite.test import Suite, SuiteTest
+from litcheck_harness.system.paths import relative_path
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.review.accepting import Fingerprints, ready, with_accepted, with_outcome
@@ -101,7 +101,7 @@ def _accept(
 
 
 def _path(test: SuiteTest) -> str:
-    return os.path.relpath(test.path)
+    return relative_path(test.path)
 
 
 def shard_of(flags: argparse.Namespace) -> Shard | None:

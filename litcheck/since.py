@@ -1,7 +1,6 @@
 """Gathers the review of a commit from git."""
 
 import argparse
-import os
 from collections.abc import Mapping, Sequence
 from functools import partial
 
@@ -11,6 +10,7 @@ from litcheck_harness.problem import Problem
 from litcheck_harness.runner.scheduler import Scheduler
 from litcheck_harness.runner.selection import Selection, narrow
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.paths import relative_path
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_update.review.git import Revised, revised_files
 from litcheck_update.review.results import Review
@@ -33,7 +33,7 @@ def review_revision(session: Session, flags: argparse.Namespace, arguments: Sequ
     review = Review(arguments, flags.since, shard_of(flags))
     with Scheduler(session, work, selection.tests, flags.workers, only_reads=True) as scheduler:
         for test, answer in scheduler.results():
-            add_answer(review, os.path.relpath(test.path), answer)
+            add_answer(review, relative_path(test.path), answer)
     return review
 
 

@@ -2,21 +2,22 @@
 
 import argparse
 import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from litcheck.console import refuse
+from litcheck.console import print_any_text, refuse
 from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.printable import visible
 from litcheck_harness.problem import Problem
 from litcheck_harness.reports.layout import counted
 from litcheck_harness.suite.settings import FILE_NAME, read_settings
+from litcheck_harness.system.current import host
 from litcheck_harness.tools.snapshot import take_tool_snapshot
 
 
 def main(arguments: Sequence[str]) -> int:
     flags = _parser().parse_args(arguments)
+    print_any_text()
     tools = _tools(flags)
     if isinstance(tools, Problem):
         return refuse(tools)
@@ -25,7 +26,7 @@ def main(arguments: Sequence[str]) -> int:
         return refuse(snapshot)
     kept = f"{counted(snapshot.tools, 'tool')} and {snapshot.libraries} of their libraries"
     print(visible(f"kept {kept} from {tools} ({snapshot.size / 1e6:.0f} MB)"))
-    print(visible(f"after the rebuild: litcheck review --against={shlex.quote(flags.destination)} PATHS"))
+    print(visible(f"after the rebuild: litcheck review --against={host.quote(flags.destination)} PATHS"))
     return 0
 
 

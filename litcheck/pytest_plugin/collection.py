@@ -19,6 +19,7 @@ from litcheck_harness.problem import Problem
 from litcheck_harness.runner.selection import without_embedded_llvm
 from litcheck_harness.suite.options import SuiteOptions, add_lit_flags, add_tool_flags, suite_options
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.paths import relative_path
 
 
 class LitCollection:
@@ -90,7 +91,7 @@ class LitCollection:
             if any(_is_ignored_by_flag(place, config) for place in (path, *path.parents)):
                 continue
             message = f"pytest passed over the lit test {path}; name it on the command line, or use `litcheck run`"
-            report = pytest.CollectReport(os.path.relpath(path, config.rootpath), "failed", message, [])
+            report = pytest.CollectReport(relative_path(path, config.rootpath), "failed", message, [])
             session.ihook.pytest_collectreport(report=report)
 
     @pytest.hookimpl(wrapper=True)

@@ -7,6 +7,10 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from litcheck_harness.system.current import host
+from litcheck_harness.system.paths import relative_path
+from litcheck_harness.tools.toolchain import program_in
+
 ROOT = "%root"
 _EMBEDDED_TOOLS = ("opt", "llc", "llvm-as", "llvm-dis")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
@@ -39,9 +43,9 @@ def suite_command(command: str, folder: Path, example: Path | None) -> SuiteComm
             return found[0]
         if is_program and word in _EMBEDDED_TOOLS and not shutil.which(word):
             settings["llvm"] = "embedded"
-        elif is_program and os.path.isfile(word) and (os.path.dirname(word) or not shutil.which(word)):
+        elif is_program and _is_own_program(word):
             settings["search-path"] = [_from_suite(os.path.dirname(word) or os.curdir, folder)]
-            return shlex.quote(os.path.basename(word))
+            return shlex.quote(host.program_name(word))
         elif _is_path(word):
             settings["root-substitution"] = ROOT
             return f"{ROOT}/{shlex.quote(_from_suite(word, folder))}"
@@ -54,10 +58,19 @@ def suite_command(command: str, folder: Path, example: Path | None) -> SuiteComm
     return SuiteCommand(text, settings)
 
 
+def _is_own_program(word: str) -> bool:
+    """Whether it is a file of the project, and not found on PATH. Windows also looks in the current folder."""
+    folder, name = os.path.split(word)
+    if not (os.path.isfile(word) or program_in(folder, name)):
+        return False
+    found = shutil.which(word)
+    return bool(folder) or not found or os.path.dirname(found) == os.curdir
+
+
 def _is_path(word: str) -> bool:
     """`build` in `toyc build` is a subcommand, even if there is such a folder."""
-    return bool(re.search(r"[./]", word)) and os.path.exists(word)
+    return bool("." in word or os.path.dirname(word)) and os.path.exists(word)
 
 
 def _from_suite(path: str, folder: Path) -> str:
-    return Path(os.path.relpath(path, folder.resolve())).as_posix()
+    return relative_path(path, folder.resolve())

@@ -9,6 +9,7 @@ import yaml
 
 from litcheck.starting.existing import ExistingSuite
 from litcheck_harness.reports.commands import as_argument
+from litcheck_harness.system.paths import relative_path
 
 _FILE_NAME = ".pre-commit-config.yaml"
 
@@ -38,7 +39,7 @@ def _hooks(suites: Sequence[ExistingSuite], root: Path) -> list[dict[str, object
     """Each takes the whole suite, since a commit that changes only the compiler must pass the tests too."""
 
     def from_root(path: str | Path) -> str:
-        return Path(os.path.relpath(path, root)).as_posix()
+        return relative_path(path, root)
 
     builds = {suite.build_dir for suite in suites if suite.build_dir}
     arguments = [f"--build-dir={from_root(build)}" for build in builds]

@@ -22,6 +22,7 @@ from litcheck_harness.reading.note import find_note, starts_generated
 from litcheck_harness.reports.diagnostic import LEVELS, Diagnostic, with_source_lines
 from litcheck_harness.suite.script import NotRunnable, Script, encoding_hint, read_script
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.current import host
 from litcheck_harness.tools.toolbox import Toolbox
 
 
@@ -95,7 +96,7 @@ def _audit_of_failing_test(test: SuiteTest, script: Script, toolbox: Toolbox, re
 def _calls_python_filecheck(script: Script) -> bool:
     for line in script.lines:
         for command in line.commands:
-            if "filecheck" in map(os.path.basename, command.words):
+            if "filecheck" in map(host.program_name, command.words):
                 return True
     return False
 

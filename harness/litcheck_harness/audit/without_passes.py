@@ -1,12 +1,12 @@
 """A test's script with the passes taken out of its commands."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from litcheck_harness.shell.syntax import Command
 from litcheck_harness.suite.script import RunLine, Script
+from litcheck_harness.system.current import host
 
 _PIPELINE_FLAGS = ("passes", "p", "pass-pipeline")
 _LEVEL = re.compile(r"--?O[123sz]")
@@ -27,7 +27,7 @@ def _line(line: RunLine) -> RunLine:
 
 
 def _command(command: Command) -> Command:
-    program = re.sub(r"-\d+$", "", os.path.basename(command.words[0]))
+    program = re.sub(r"-\d+$", "", host.program_name(command.words[0]))
     if program == "opt" or program.endswith("-opt"):
         words = [word for word in _without(command.words, _PIPELINE_FLAGS) if not _LEVEL.fullmatch(word)]
         return replace(command, words=tuple(words))

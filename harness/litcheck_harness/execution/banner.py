@@ -10,6 +10,7 @@ from litcheck_harness.shell.checkers import is_checker
 from litcheck_harness.shell.inner.sites import place_of_script, sites_in
 from litcheck_harness.suite.script import Script, read_script
 from litcheck_harness.suite.test import Suite, SuiteTest
+from litcheck_harness.system.current import host
 from litcheck_harness.tools.origin import Origin
 from litcheck_harness.tools.toolchain import LLVM_TOOLS
 
@@ -40,8 +41,8 @@ def _describe_suite(tests: Sequence[SuiteTest]) -> str:
         script = read_script(test, whatever_features=True)
         for line in script.lines if isinstance(script, Script) else ():
             for program in _programs(line.text):
-                if os.path.basename(program) in LLVM_TOOLS:
-                    llvm[os.path.basename(program)] = _place(test, program)
+                if host.program_name(program) in LLVM_TOOLS:
+                    llvm[host.program_name(program)] = _place(test, program)
                 elif is_checker(program):
                     checkers[_checker(test, program)] = None
     if len(tests) > _SAMPLE and not llvm:

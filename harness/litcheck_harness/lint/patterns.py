@@ -1,6 +1,5 @@
 """Patterns that do not mean what they seem to. In a -NOT, such a pattern never matches and so always passes."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Set
 
@@ -11,6 +10,7 @@ from litcheck_harness.lint.comments import LintedText
 from litcheck_harness.lint.rule import Rule
 from litcheck_harness.reports.diagnostic import Diagnostic
 from litcheck_harness.suite.script import Script
+from litcheck_harness.system.current import host
 
 _INSTEAD = {
     "d": "[0-9]",
@@ -49,7 +49,7 @@ def implicit_not_escapes(script: Script) -> Iterator[Diagnostic]:
     for line in script.lines:
         regexes = []
         for command in line.commands:
-            if "FileCheck" in map(os.path.basename, command.words):
+            if "FileCheck" in map(host.program_name, command.words):
                 for pattern in stated_arguments(command.words).options.implicit_check_not:
                     regexes += re.findall(r"\{\{.*?\}\}", pattern)
         if message := _bad_escape(regexes):

@@ -1,6 +1,5 @@
 """RUN lines in which a tool's output never reaches FileCheck, because of a typo in an operator."""
 
-import os
 from collections.abc import Iterator
 
 from litcheck_harness.filecheck.arguments import stated_arguments
@@ -9,6 +8,7 @@ from litcheck_harness.reports.diagnostic import Diagnostic
 from litcheck_harness.shell.checkers import is_checker
 from litcheck_harness.shell.syntax import Command, Pipeline
 from litcheck_harness.suite.script import Script
+from litcheck_harness.system.current import host
 
 _STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 _WRAPPERS = ("not", "env", "!")
@@ -55,7 +55,7 @@ def _file_read_instead_of_the_pipe(command: Command) -> str | None:
             if arguments.input_file in _STANDARD_INPUT or arguments.check_file in _STANDARD_INPUT:
                 return None
             return arguments.input_file
-        if os.path.basename(word) not in _WRAPPERS and "=" not in word:
+        if host.program_name(word) not in _WRAPPERS and "=" not in word:
             break
     return None
 

@@ -6,6 +6,7 @@ import re
 from litcheck_harness.filecheck.arguments import stated_arguments
 from litcheck_harness.shell.checkers import check_prefixes, is_checker, prefixes_named_in
 from litcheck_harness.suite.script import RunLine, Script
+from litcheck_harness.system.current import host
 
 _CAPITALS = re.compile(r"[A-Z][A-Z0-9_]+")
 _SCRIPT_LINE = re.compile(r"(?:RUN|DEFINE):(.*)")
@@ -72,6 +73,6 @@ def python_regex_prefixes(script: Script, in_use: frozenset[str]) -> frozenset[s
     prefixes: set[str] = set()
     for line in script.lines:
         for command in line.commands:
-            if "filecheck" in map(os.path.basename, command.words):
+            if "filecheck" in map(host.program_name, command.words):
                 prefixes.update(check_prefixes(command.words))
     return frozenset(prefixes)

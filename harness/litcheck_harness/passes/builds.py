@@ -1,6 +1,5 @@
 """Runs commands of a test, changed for a purpose, with the old build or with the new."""
 
-import os
 import shutil
 import uuid
 from collections.abc import Callable, Iterable, Sequence
@@ -17,6 +16,7 @@ from litcheck_harness.shell.syntax import Command, Pipeline
 from litcheck_harness.shell.unparse import line_text, pipeline_text
 from litcheck_harness.suite.script import RunLine, Script
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.current import host
 from litcheck_harness.tools.toolbox import Toolbox
 
 Versions = dict[str, int | None]
@@ -53,7 +53,7 @@ class BuildRunner:
 
     def locate(self, word: str) -> str:
         """The path of this build's program, or EMBEDDED."""
-        name = os.path.basename(word)
+        name = host.program_name(word)
         if self.old and name in self.old.programs:
             return self.old.programs[name]
         return locate_program(self.test, word)
@@ -75,10 +75,10 @@ def pasteable(commands: Sequence[Command], locate: Callable[[str], str]) -> str:
         at = program_position(command.words)
         program = [locate(command.words[at])]
         if program == [EMBEDDED]:
-            program = ["litcheck", os.path.basename(command.words[at])]
+            program = ["litcheck", host.program_name(command.words[at])]
         words = (*command.words[:at], *program, *command.words[at + 1 :])
         located.append(Command(words, command.redirects))
-    return pipeline_text(located)
+    return pipeline_text(located, host.quote)
 
 
 class BuildPair(NamedTuple):

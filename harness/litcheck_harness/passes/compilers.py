@@ -1,9 +1,10 @@
 """The compilers that can print a function after each pass, and the flags that make them."""
 
-import os
 import re
 from collections.abc import Collection, Sequence
 from enum import Enum
+
+from litcheck_harness.system.current import host
 
 _FIRST_TO_PRINT_LOOPS_WHOLE = 20
 
@@ -16,7 +17,7 @@ class Compiler(Enum):
 
 
 def compiler_of(words: Sequence[str]) -> Compiler | None:
-    name = os.path.basename(words[program_position(words)])
+    name = host.program_name(words[program_position(words)])
     for compiler in Compiler:
         if re.fullmatch(compiler.value, name):
             return compiler
@@ -26,7 +27,7 @@ def compiler_of(words: Sequence[str]) -> Compiler | None:
 def program_position(words: Sequence[str]) -> int:
     """Where the program is in a command, after any `not`, `env` and their arguments."""
     for position, word in enumerate(words):
-        is_wrapper = os.path.basename(word) in ("not", "!", "env")
+        is_wrapper = host.program_name(word) in ("not", "!", "env")
         if not is_wrapper and not word.startswith("-") and not re.match(r"\w+=", word):
             return position
     return 0

@@ -13,6 +13,7 @@ from litcheck_harness.shell.checkers import option_values
 from litcheck_harness.shell.syntax import Command, Pipeline, Redirect
 from litcheck_harness.shell.unparse import command_text
 from litcheck_harness.suite.script import RunLine
+from litcheck_harness.system.current import host
 
 _LEADERS = {".ll": ";", ".mir": "#", ".mlir": "//"}
 _MERGE_ERRORS = Redirect((">&", 2), "1")
@@ -48,7 +49,7 @@ class LoneCompilation:
         return Command(tuple(words), tuple(redirects))
 
     def as_test(self, text: bytes, is_checked: bool) -> bytes:
-        command = command_text(self.command(_SOURCE, os.path.basename(self.program)))
+        command = command_text(self.command(_SOURCE, host.program_name(self.program)))
         before, _, after = command.replace("%", "%%").rpartition(_SOURCE)
         checker = " | FileCheck %s" if is_checked else ""
         heading = f"{_LEADERS[self.suffix]} RUN: {before}%s{after}{checker}\n\n"

@@ -36,7 +36,7 @@ def find_reducer(compilation: LoneCompilation, builds: Sequence[BuildRunner]) ->
                 return reducer
     package = "mlir-22-tools" if is_mlir else "llvm-22"
     return Problem(
-        f"there is no {name} beside {os.path.basename(compilation.program)}; build the target {name}, "
+        f"there is no {name} beside {host.program_name(compilation.program)}; build the target {name}, "
         f"or install it (Debian: {package}) and name its folder with --llvm"
     )
 
@@ -72,7 +72,7 @@ def smaller_inputs(
                 if holds and folder / path != source:
                     yield candidate
             if process.returncode:
-                yield Problem(f"{os.path.basename(reducer)} failed: {gist_of(log.read_text(errors='replace'))}")
+                yield Problem(f"{host.program_name(reducer)} failed: {gist_of(log.read_text(errors='replace'))}")
         finally:
             if process.poll() is None:
                 kill_descendants(process.pid)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Literal, NamedTuple, TextIO
 
 from litcheck_harness.printable import one_line, visible
+from litcheck_harness.system.paths import relative_path
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
@@ -22,7 +23,7 @@ class Annotation(NamedTuple):
         """The line to print. GitHub finds a file by its path from the root of the checkout."""
         root = os.path.realpath(env.get("GITHUB_WORKSPACE") or os.curdir)
         properties = {
-            "file": os.path.relpath(os.path.realpath(self.path), root),
+            "file": relative_path(os.path.realpath(self.path), root),
             "line": self.line,
             "title": self.title,
         }

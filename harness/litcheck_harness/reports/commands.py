@@ -1,9 +1,9 @@
 """Commands for the reader to paste into a shell."""
 
 import os
-import shlex
 
 from litcheck_harness.printable import one_line
+from litcheck_harness.system.current import host
 
 
 def command_line(*words: str) -> str:
@@ -11,12 +11,12 @@ def command_line(*words: str) -> str:
 
 
 def as_argument(path: str) -> str:
-    return os.path.join(os.curdir, path) if path.startswith(("-", "@")) else path
+    return f"./{path}" if path.startswith(("-", "@")) else path
 
 
 def _quote(word: str) -> str:
     if one_line(word) == word:
-        return shlex.quote(word)
+        return host.quote(word)
     # The shell's $'...' is the only way to write a control character without showing one.
     spelt = ""
     for byte in os.fsencode(word):

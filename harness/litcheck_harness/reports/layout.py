@@ -1,11 +1,11 @@
 """Lines of styled text. Each way of showing it chooses only the colours."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from litcheck_harness.printable import one_line
 from litcheck_harness.reports.diagnostic import MAX_COLUMNS, Row
+from litcheck_harness.system.paths import relative_path
 
 Style = Literal["plain", "headline", "faint", "expected", "actual", "expected-mark", "actual-mark", "command", "passed"]
 Line = list[tuple[Style, str]]
@@ -42,8 +42,8 @@ def cut(text: str, width: int) -> str:
 
 def short_path(path: str) -> str:
     """Relative if it is below the current folder."""
-    relative = os.path.relpath(path)
-    return path if relative.startswith(os.pardir + os.sep) else relative
+    relative = relative_path(path)
+    return path if relative.startswith("../") else relative
 
 
 def _marked(row: Row) -> Line:

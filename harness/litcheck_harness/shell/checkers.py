@@ -1,10 +1,10 @@
 """Recognises a FileCheck command, and reads its flags with FileCheck's own parser."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 
 from litcheck_harness.filecheck.arguments import stated_arguments
+from litcheck_harness.system.current import host
 
 _CHECKER = re.compile(r"FileCheck(-\d+)?|filecheck")
 PREFIX_FLAG = re.compile(r"""(?P<dashes>--?)check-prefix(?:es)?(?:=| +)(?P<quote>["']?)(?P<list>[\w,-]+)(?P=quote)""")
@@ -12,7 +12,7 @@ PREFIX_FLAG = re.compile(r"""(?P<dashes>--?)check-prefix(?:es)?(?:=| +)(?P<quote
 
 
 def is_checker(program: str) -> bool:
-    return _CHECKER.fullmatch(os.path.basename(program)) is not None
+    return _CHECKER.fullmatch(host.program_name(program)) is not None
 
 
 def option_values(argv: Sequence[str], *names: str) -> Iterator[str]:

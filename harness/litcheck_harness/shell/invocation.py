@@ -1,7 +1,6 @@
 """A command as a shell has read it, and what differs from one shell to another."""
 
 import io
-import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any, NamedTuple, Protocol
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from litcheck_harness.builtin_programs.call import Call, Reply
 from litcheck_harness.shell.records import CommandRecord
 from litcheck_harness.shell.syntax import Command
+from litcheck_harness.system.current import host
 
 Builtin = Callable[[Call], Reply]
 
@@ -78,7 +78,7 @@ class Dialect(Protocol):
 def split_wrappers(words: Sequence[Any]) -> tuple[list[Any], list[Any]]:
     """The leading `not` programs, and the command that they start."""
     start = 0
-    while isinstance(words[start], str) and os.path.basename(words[start]) == "not":
+    while isinstance(words[start], str) and host.program_name(words[start]) == "not":
         after = start + 1 + (list(words[start + 1 : start + 2]) == ["--crash"])
         if after == len(words):
             break

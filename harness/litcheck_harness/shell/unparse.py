@@ -1,17 +1,21 @@
 """Commands as text again, which both a shell and lit read as they were."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from litcheck_harness.shell.syntax import Command, Glob, Pipeline, Redirect, unshield
 
-
-def command_text(command: Command) -> str:
-    return " ".join([*map(_word_text, command.words), *map(_redirect_text, command.redirects)])
+Quote = Callable[[str], str]
 
 
-def pipeline_text(commands: Iterable[Command]) -> str:
-    return " | ".join(map(command_text, commands))
+def command_text(command: Command, quote: Quote = shlex.quote) -> str:
+    words = [_word_text(word, quote) for word in command.words]
+    words += [_redirect_text(redirect, quote) for redirect in command.redirects]
+    return " ".join(words)
+
+
+def pipeline_text(commands: Iterable[Command], quote: Quote = shlex.quote) -> str:
+    return " | ".join(command_text(command, quote) for command in commands)
 
 
 def line_text(pipelines: Iterable[Pipeline]) -> str:
@@ -23,11 +27,11 @@ def line_text(pipelines: Iterable[Pipeline]) -> str:
     return text
 
 
-def _word_text(word: str) -> str:
-    return unshield(word) if isinstance(word, Glob) else shlex.quote(word)
+def _word_text(word: str, quote: Quote) -> str:
+    return unshield(word) if isinstance(word, Glob) else quote(word)
 
 
-def _redirect_text(redirect: Redirect) -> str:
+def _redirect_text(redirect: Redirect, quote: Quote) -> str:
     operator, *descriptor = redirect.operator
     space = "" if operator in (">&", "<&") else " "
-    return f"{''.join(map(str, descriptor))}{operator}{space}{_word_text(redirect.target)}"
+    return f"{''.join(map(str, descriptor))}{operator}{space}{_word_text(redirect.target, quote)}"

@@ -15,6 +15,7 @@ from litcheck_harness.shell.checkers import check_prefixes, is_checker
 from litcheck_harness.shell.syntax import Command, Pipeline, parse, shield, unshield
 from litcheck_harness.suite.conditions import conditions_of, misplaced_star
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.current import host
 
 CONDITION = re.compile(r"%if +(.+?) *%\{")
 _LONGEST_FIRST_LINE = 1 << 16
@@ -237,5 +238,5 @@ def _without_place(directive: Any) -> Any:
 
 def _calls_checker(command: Command) -> bool:
     wrappers = ("env", "not", "!", "--crash")
-    programs = (word for word in command.words if os.path.basename(word) not in wrappers and "=" not in word)
+    programs = (word for word in command.words if host.program_name(word) not in wrappers and "=" not in word)
     return is_checker(next(programs, ""))

@@ -1,6 +1,5 @@
 """The commands of a RUN line, each with what it compiles for."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -8,6 +7,7 @@ from functools import cached_property
 from litcheck_harness.reading.comments import USUAL_LEADERS
 from litcheck_harness.shell.checkers import is_checker
 from litcheck_harness.shell.syntax import Pipeline, parse
+from litcheck_harness.system.current import host
 from litcheck_harness.targets.declared import Compilation
 from litcheck_harness.targets.target import read_target
 
@@ -61,7 +61,7 @@ def compilations(pipelines: Sequence[Pipeline], module: Module, handed_on: Seque
         for words in (command.words for command in pipeline.commands):
             if any(map(is_checker, words[:2])):
                 continue
-            if len(words) > 2 and os.path.basename(words[-3]) in ("sh", "bash") and words[-2] == "-c":
+            if len(words) > 2 and host.program_name(words[-3]) in ("sh", "bash") and words[-2] == "-c":
                 yield from compilations(parse(words[-1]) or (), module, triples)
                 continue
             target = read_target(words)
@@ -73,4 +73,4 @@ def compilations(pipelines: Sequence[Pipeline], module: Module, handed_on: Seque
 
 
 def reads_ir(words: Sequence[str]) -> bool:
-    return any(_READS_IR.fullmatch(os.path.basename(word)) for word in words[:3])
+    return any(_READS_IR.fullmatch(host.program_name(word)) for word in words[:3])

@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 from litcheck_harness.builtin_programs.split_file import part_lines
 from litcheck_harness.shell.checkers import is_checker, option_values
 from litcheck_harness.suite.script import RunLine, Script
+from litcheck_harness.system.current import host
 
 _OUTPUT_OPTION = re.compile(r"-(?:[\w-]*-)?out(?:put)?(?:-[\w-]*)?")
 
@@ -68,7 +69,7 @@ def compiles_the_test(line: RunLine, script: Script) -> bool:
 
 def _split_parts(line: RunLine, script: Script) -> Iterator[str]:
     for words in (command.words for command in line.commands):
-        if os.path.basename(words[0]) == "split-file" and script.source in words:
+        if host.program_name(words[0]) == "split-file" and script.source in words:
             parts = part_lines(Path(script.original or script.source).read_bytes())
             yield from (f"{words[-1].rstrip('/')}/{part}" for part in parts)
 

@@ -1,10 +1,10 @@
 """What one command is asked to compile for, read from its flags as LLVM reads them."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from litcheck_harness.system.current import host
 from litcheck_harness.targets.processors import canonical, canonical_architecture, generation, processor_in
 
 TRIPLE_FLAGS = ("mtriple", "triple")
@@ -70,7 +70,7 @@ class Target:
 
 def read_target(words: Sequence[str], triple: str = "") -> Target:
     """The last of each flag wins. The triple is that of the command's input, which a flag overrides."""
-    is_driver = any(_DRIVER.search(os.path.basename(word)) for word in words[:3] if not word.startswith("-"))
+    is_driver = any(_DRIVER.search(host.program_name(word)) for word in words[:3] if not word.startswith("-"))
     target, architecture, driver_cpu = Target(triple), "", ""
     features: dict[str, str] = {}
     selectors: dict[str, bool] = {}

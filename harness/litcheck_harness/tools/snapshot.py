@@ -91,7 +91,7 @@ def _copy_build(programs: Sequence[Path], build: Path, copy: Path) -> ToolSnapsh
             libraries = libraries or _copy_all_libraries(build, copy)
             continue
         for name in own.keys() - libraries:
-            shutil.copy2(own[name], copy / "lib" / name)
+            shutil.copy(own[name], copy / "lib" / name)
         libraries.update(own)
         if not _loads_copies(copy / "bin" / names[0], list(own), copy, None):
             _move_behind_launchers(names, copy)
@@ -102,7 +102,7 @@ def _copy_build(programs: Sequence[Path], build: Path, copy: Path) -> ToolSnapsh
     if any(program.name.startswith(("clang", "flang")) for program in programs):
         for resources in build.glob("lib*/clang"):
             target = copy / resources.relative_to(build)
-            shutil.copytree(resources, target, ignore_dangling_symlinks=True)
+            shutil.copytree(resources, target, copy_function=shutil.copy, ignore_dangling_symlinks=True)
     size = sum(path.lstat().st_size for path in copy.rglob("*"))
     return ToolSnapshot(len(programs), len(libraries), size)
 
@@ -123,16 +123,16 @@ def _copy_all_libraries(build: Path, copy: Path) -> set[str]:
     """To the same places, since LLVM's tools look for them from their own folder."""
     libraries = [path for pattern in host.library_patterns for path in build.glob(pattern) if path.is_file()]
     for library in libraries:
-        shutil.copy2(library, copy / library.relative_to(build))
+        shutil.copy(library, copy / library.relative_to(build))
     return {library.name for library in libraries}
 
 
 def _install(file: Path, names: Sequence[str], folder: Path) -> None:
     first, *others = names
-    shutil.copy2(file, folder / first)
+    shutil.copy(file, folder / first)
     for name in others:
         if not host.link(Path(first), folder / name):
-            shutil.copy2(file, folder / name)
+            shutil.copy(file, folder / name)
 
 
 def _loads_copies(program: Path, names: Sequence[str], copy: Path, search_first: str | None) -> bool:

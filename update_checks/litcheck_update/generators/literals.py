@@ -61,7 +61,8 @@ class Literals:
     def _defused(self, check: str) -> str:
         lead, colon, text = check.partition(":")
         for path in self._paths:
-            text = re.sub(rf"(\{{?)(?<![\w.]){re.escape(path)}(?:/|(?![\w-]))", _any_path, text)
+            separator = r"/|\\+" if "\\" in path else "/"
+            text = re.sub(rf"(\{{?)(?<![\w.]){re.escape(path)}(?:{separator}|(?![\w-]))", _any_path, text)
         return lead + colon + self._hazard.sub(_with_last_character_as_regex, text)
 
 

@@ -1,6 +1,5 @@
 """What a check generator is given."""
 
-import os
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from litcheck_harness import filecheck
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_harness.reading.language import Extent
+from litcheck_harness.system.current import host
 from litcheck_update.generators.style import Style, StyleChange
 from litcheck_update.testfile.options import UpdateOptions
 from litcheck_update.testfile.source import TestSource
@@ -47,7 +47,7 @@ class Run:
     @property
     def has_foreign_checker(self) -> bool:
         """PyPI's `filecheck` has verdicts of its own."""
-        return os.path.basename(self.checker[0]) == "filecheck"
+        return host.program_name(self.checker[0]) == "filecheck"
 
 
 @dataclass(frozen=True)

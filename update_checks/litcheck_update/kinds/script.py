@@ -1,10 +1,10 @@
 """One of LLVM's update scripts, which a kind stands in for."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from litcheck_harness.system.current import host
 from litcheck_update.generators.task import CannotGenerate, Run, Tools
 from litcheck_update.testfile.flags import Flag
 from litcheck_update.testfile.options import NEW_FILE_VERSION, NEWER_SCRIPTS, UpdateOptions
@@ -42,7 +42,7 @@ class UpstreamScript:
 def version_for_new_test(runs: Sequence[Run], tools: Tools) -> int:
     """The one that the script of the LLVM in use gives. Only LLVM's own tools are asked for their release."""
     for run in runs:
-        if run.tool and _LLVM_TOOL.match(os.path.basename(run.tool[0])):
+        if run.tool and _LLVM_TOOL.match(host.program_name(run.tool[0])):
             try:
                 release = _RELEASE.search(tools.ask(run, [run.tool[0], "--version"]))
             except CannotGenerate:

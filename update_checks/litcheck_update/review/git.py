@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from litcheck_harness.problem import Problem
+from litcheck_harness.system.paths import relative_path
 
 _REGULAR_FILE, _SUBMODULE, _ABSENT = b"100", b"160000", b"000000"
 _RANGE = re.compile(r"(.*?)\.\.\.?(.*)")
@@ -110,19 +111,22 @@ class _Repository:
             if _is_within(file.path, wanted) or _is_within(file.old_path, wanted):
                 yield file
 
+    def _path_of(self, name: bytes) -> str:
+        return os.path.join(self.root, *os.fsdecode(name).split("/"))
+
     def _entries(self, listing: bytes) -> Iterator[_Entry]:
         fields = iter(listing.split(b"\0")[:-1])
         for field in fields:
             old_mode, new_mode, old_object, new_object, status = field.removeprefix(b":").split()
-            old_path = path = os.path.join(self.root, os.fsdecode(next(fields)))
+            old_path = path = self._path_of(next(fields))
             if status.startswith((b"R", b"C")):
-                path = os.path.join(self.root, os.fsdecode(next(fields)))
+                path = self._path_of(next(fields))
             yield _Entry(old_mode, new_mode, old_object.decode(), new_object.decode(), old_path, path)
 
     def _untracked(self, wanted: Sequence[str], deleted: Collection[str]) -> Iterator[_Entry]:
         """Those that are wanted, and those that a deleted file may have become."""
         for name in _git(self.root, "ls-files", "-z", "--others", "--exclude-standard").split(b"\0")[:-1]:
-            path = os.path.join(self.root, os.fsdecode(name))
+            path = self._path_of(name)
             if (_is_within(path, wanted) or os.path.basename(path) in deleted) and os.path.isfile(path):
                 yield _Entry(_ABSENT, _REGULAR_FILE, "", "", path, path)
 
@@ -171,7 +175,7 @@ def _repository_of(paths: Sequence[str]) -> _Repository:
 
 def _in_submodule(entry: _Entry, from_commits: bool, wanted: Sequence[str]) -> Iterator[Revised]:
     """It is compared with the commit that the repository around it recorded."""
-    name = os.path.relpath(entry.path)
+    name = relative_path(entry.path)
     if entry.old_mode == _ABSENT:
         return  # All its tests are new.
     if entry.old_mode != entry.new_mode or not os.path.isdir(entry.path) or _root_of(entry.path) != entry.path:

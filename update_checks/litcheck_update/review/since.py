@@ -14,6 +14,7 @@ from litcheck_harness.reading.note import find_note
 from litcheck_harness.suite.conditions import CONDITIONS
 from litcheck_harness.suite.script import NotRunnable, RunLine, read_stand_in
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.paths import relative_path
 from litcheck_harness.targets.lines import assign_targets
 from litcheck_update.kinds.registry import KINDS, kind_named_in
 from litcheck_update.patch import CommandPrefixes, Patch
@@ -46,7 +47,7 @@ def is_reviewed(file: Revised) -> bool:
 
 
 def review_since(test: SuiteTest, file: Revised) -> Reviewed | Skipped | Problem:
-    path = os.path.relpath(file.path)
+    path = relative_path(file.path)
     old, new = SavedTest(path, file.old or b""), SavedTest(path, file.new or b"")
     if _is_configuration(file):
         return Reviewed(list(_as_changes(path, "the configuration", _in_configuration(old.lines, new.lines))))
@@ -145,7 +146,7 @@ def _in_move(file: Revised) -> Iterator[Weakening]:
     """lit picks tests by their suffix, and by custom passes over `Inputs`."""
     old, new = Path(file.old_path), Path(file.path)
     if old.suffix != new.suffix or new.parts.count("Inputs") > old.parts.count("Inputs"):
-        diff = (f"-{os.path.relpath(old)}", f"+{os.path.relpath(new)}")
+        diff = (f"-{relative_path(old)}", f"+{relative_path(new)}")
         yield Weakening(1, (weaker("a test moved to where lit may not run it"),), diff)
 
 

@@ -14,6 +14,7 @@ from litcheck_harness.reading.resources import checks_resources
 from litcheck_harness.shell.checkers import input_file, option_values
 from litcheck_harness.shell.records import CheckCall, CommandRecord, unknown_target_warnings
 from litcheck_harness.suite.script import RunLine
+from litcheck_harness.system.current import host
 from litcheck_update.generators.task import Run
 from litcheck_update.running.branches import written_ordinal
 from litcheck_update.testfile.parts import parts_of
@@ -114,7 +115,7 @@ def _check_command(
         tool=producer.argv if producer else (),
         checker=call.argv,
         commands=tuple(words),
-        piped_from=tuple(os.path.basename(command.words[0]) for command in call.producers),
+        piped_from=tuple(host.program_name(command.words[0]) for command in call.producers),
         negated=call.negated,
         test_path=path,
         pipeline=tuple(command.argv for command in call.producers),
@@ -144,7 +145,7 @@ def _parts_named(words: Iterable[str], cwd: str, test_path: str, earlier: Sequen
     """The parts to which the words are paths, in a folder into which an earlier command split the test."""
     folders = []
     for command in earlier:
-        if command.argv and command.argv[0].endswith("split-file"):
+        if command.argv and host.program_name(command.argv[0]).endswith("split-file"):
             files = [_resolved(word, cwd) for word in command.argv[1:] if not word.startswith("-")]
             if len(files) == 2 and files[0] == _resolved(test_path, cwd):
                 folders.append(files[1])

@@ -28,6 +28,7 @@ from litcheck_harness.suite.script import (
     script_of,
 )
 from litcheck_harness.suite.test import SuiteTest
+from litcheck_harness.system.current import host
 from litcheck_harness.tools.toolbox import Toolbox
 from litcheck_update.generators.task import CannotGenerate, Run, ToolReply
 from litcheck_update.kinds.registry import kind_of
@@ -190,6 +191,9 @@ class TestRunner:
         files += [command.run.tool[0] for command in commands if command.run.tool]
         folders = set(filter(os.path.isabs, [script.cwd, *map(os.path.dirname, files)]))
         folders |= set(map(os.path.realpath, folders))
+        if os.sep != "/":
+            # As `%/s` spells them, and as a tool does within a string.
+            folders |= {folder.replace(os.sep, other) for folder in folders for other in ("/", os.sep * 2)}
         # A path that the test itself spells out is data.
         local = [folder for folder in folders if os.fsencode(folder) not in self.saved.content]
         return sorted(local, key=len, reverse=True)
@@ -203,7 +207,7 @@ class TestRunner:
             span = slice(line.line - 1, line.last_line)
             if lines[span] != before.lines[span]:
                 return False
-            programs |= {os.path.basename(command.words[0]) for command in line.commands if command.words}
+            programs |= {host.program_name(command.words[0]) for command in line.commands if command.words}
         tools = {re.sub(r"-\d+\Z", "", program) for program in programs if not is_checker(program)}
         place = re.compile(rf"(?:<stdin>|{re.escape(os.path.basename(self.test.path))}):\d")
         for command in before.commands:
@@ -232,8 +236,8 @@ class TestRunner:
 
 def _ending(program: str, status: int) -> str:
     if status < 0:
-        return f"`{os.path.basename(program)}` was ended by signal {-status}"
-    return f"`{os.path.basename(program)}` gave exit status {status}"
+        return f"`{host.program_name(program)}` was ended by signal {-status}"
+    return f"`{host.program_name(program)}` gave exit status {status}"
 
 
 @dataclass(frozen=True)

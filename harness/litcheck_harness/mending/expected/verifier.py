@@ -1,6 +1,5 @@
 """Reads the report of a tool that compared its diagnostics with a test's `expected-` comments."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from litcheck_harness.execution.transcript import LineRecord
 from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.shell.records import CommandRecord
+from litcheck_harness.system.current import host
 
 SEVERITY = "(?P<severity>error|warning|note|remark)"
 _CLANG_FLAG = re.compile(r"-verify(?:=(.+))?")
@@ -62,7 +62,7 @@ def verifier_reports(record: LineRecord) -> list[VerifierReport] | None:
 def _report_of(command: CommandRecord, record: LineRecord) -> VerifierReport | None:
     is_mlir = any(map(_MLIR_FLAG.fullmatch, command.argv))
     prefixes = ("expected",) if is_mlir else tuple(dict.fromkeys(_clang_prefixes(command.argv)))
-    is_negated = "not" in map(os.path.basename, command.words[: -len(command.argv)])
+    is_negated = "not" in map(host.program_name, command.words[: -len(command.argv)])
     if not prefixes or is_negated or command.status not in (0, 1):
         return None
     report = VerifierReport(is_mlir, prefixes, [], [], [])

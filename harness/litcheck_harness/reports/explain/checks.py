@@ -18,6 +18,7 @@ from litcheck_harness.reports.explain.subjects import Subjects, read_subjects
 from litcheck_harness.reports.explanation import Explanation, FailedCheck, FunctionDiffs
 from litcheck_harness.reports.layout import short_path
 from litcheck_harness.shell.records import CheckCall
+from litcheck_harness.system.current import host
 
 _BYTES_AT_FIRST, _GROWTH = 1 << 15, 4
 _LARGEST_TO_ALIGN = 1 << 20
@@ -48,7 +49,7 @@ class CheckExplainer:
         writer = self._writer_of(text) if os.path.samefile(path, self.test_path) else None
         wanted = self.most and self.most + 1
         # The Python package called `filecheck` has rules of its own.
-        if os.path.basename(call.argv[0]) == "filecheck":
+        if host.program_name(call.argv[0]) == "filecheck":
             run = CheckerRun(arguments.options, call.input, is_python=True)
             return None if writer else self._from_alignment(path, text, run, None, None)
         if writer and wanted and call.status == 1:

@@ -3,7 +3,6 @@
 import glob
 import os
 import re
-import shlex
 from collections.abc import Sequence
 from functools import partial
 
@@ -27,7 +26,7 @@ def explain_command(
     test: SuiteTest, transcript: Transcript, record: LineRecord, command: CommandRecord, piped: bytes
 ) -> Diagnostic:
     """After `2>&1`, what the command had to say is in what was `piped` to FileCheck."""
-    program = os.path.basename((command.argv or command.words)[0])
+    program = host.program_name((command.argv or command.words)[0])
     message = f"{program} {_ending(command)}"
     said = _OUTER_FRAMES.sub("", (command.stderr or command.stdout or piped).decode(errors="replace"))
     cause = Difference(gist_of(said, os.path.basename(test.path)) or message)
@@ -40,7 +39,7 @@ def explain_command(
 def _ending(command: CommandRecord) -> str:
     wrappers = command.words[: program_position(command.words)]
     status = command.status or 0
-    if any(os.path.basename(word) in ("not", "!") for word in wrappers):
+    if any(host.program_name(word) in ("not", "!") for word in wrappers):
         return "did not crash as expected" if "--crash" in wrappers else "did not end as `not` expects"
     if status < 0:
         return f"was killed by signal {-status} ({host.describe_signal(-status)})"
@@ -56,16 +55,16 @@ def _to_paste(test: SuiteTest, transcript: Transcript, record: LineRecord, faile
                 if earlier is record and command.words == failed.words:
                     commands = [*pipeline.commands[:position], _alone(command)]
                     text = pasteable(commands, partial(locate_program, test))
-                    return f"cd {shlex.quote(folder)} && {text}" if _needs_folder(commands, folder) else text
+                    return f"cd {host.quote(folder)} && {text}" if _needs_folder(commands, folder) else text
                 if command.words[:1] == ("cd",) and len(command.words) == 2:
                     folder = os.path.normpath(os.path.join(folder, command.words[1]))
-    return shlex.join(failed.argv)  # Only bash knew what it would run.
+    return " ".join(map(host.quote, failed.argv))  # Only bash knew what it would run.
 
 
 def _alone(command: Command) -> Command:
     """Without `not`, which a shell lacks, and with its messages left on the terminal."""
     at = program_position(command.words)
-    wrappers = [word for word in command.words[:at] if os.path.basename(word) not in ("not", "!", "--crash")]
+    wrappers = [word for word in command.words[:at] if host.program_name(word) not in ("not", "!", "--crash")]
     inputs = tuple(redirect for redirect in command.redirects if redirect.operator == ("<",))
     return Command((*wrappers, *command.words[at:]), inputs)
 

@@ -1,10 +1,10 @@
 """What llvm-mc makes of each line of assembly, or of bytes."""
 
-import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
+from litcheck_harness.system.current import host
 from litcheck_update.generators.preset import Preset
 from litcheck_update.generators.task import Run
 from litcheck_update.kinds.assembly.triples import DEFAULT_MARCH
@@ -66,7 +66,7 @@ class McKind(Kind):
 
 
 def _program(argv: Sequence[str]) -> str:
-    return re.sub(r"(?:-\d+)?(?:\.exe)?\Z", "", os.path.basename(argv[0])) if argv else ""
+    return re.sub(r"-\d+\Z", "", host.program_name(argv[0])) if argv else ""
 
 
 KIND = McKind()
