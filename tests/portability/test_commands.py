@@ -70,14 +70,14 @@ def test_the_loop_of_a_toy_compiler(litcheck, write, program, tmp_path):
     says(0, "Tests audited: 2 of 2", "audit", "test")
 
     says(0, "kept 1 tool", "snapshot", "--llvm=bin", "old")
-    write({"new.py": TOYC.replace("eval(value)", "eval(value) * 10")})
+    write({"new.py": TOYC.replace("eval(value)", "eval(value) + 10")})
     program("toyc", tmp_path / "new.py")
     says(1, "litcheck update test/sums.toy", "run", "-j2", "--html=run.html", "test")
     review = json.loads(says(1, "", "review", "--json", "test/sums.toy"))
     says(0, "", "review", f"--accept={review['groups'][0]['id']}", "test/sums.toy")
-    assert test.read_bytes() == GENERATED.replace("push 3", "push 30").encode()
+    assert test.read_bytes() == GENERATED.replace("push 3", "push 13").encode()
     says(0, "test/sub/hand.toy: mended", "mend", "--against=old", "test")
-    assert by_hand.read_bytes().endswith(b"\r\n-- CHECK-NEXT: push 60\r\n-- CHECK-NEXT: from\r\n")
+    assert by_hand.read_bytes().endswith(b"\r\n-- CHECK-NEXT: push 16\r\n-- CHECK-NEXT: from\r\n")
     says(0, "Passed: 2", "run", "test")
 
 
