@@ -22,7 +22,7 @@ def test_the_summary_tells_causes_noise_and_errors_apart(changed):
     assert [line.split(" ", 1)[1] for line in lines[6:10]] == [
         "2 4 0 50% sub -> xor",
         "1 1 +1 66% added: or",
-        "1 1 0 83% andi: 40 -> 41",
+        "1 1 0 83% andi: constant 40 -> 41",
         "1 1 0 100% operands of or swapped",
     ]
     assert lines[11].startswith("errors: broken.ll: ") and "-no-such-flag" in lines[11]

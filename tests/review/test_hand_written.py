@@ -28,14 +28,14 @@ def test_its_changes_join_the_groups_and_are_mended_by_function(suite):
     half_mended = BY_HAND.replace("a0, a0, 41", "a0, a0, 7")
     by_hand.write_text(half_mended.replace("}, a0, 41", "}, a0, 40"))
     groups = {group["summary"]: group for group in suite.json()["groups"]}
-    common = groups["andi: 40 -> 41"]
+    common = groups["andi: constant 40 -> 41"]
     assert sorted((change["test"], change["hand_written"]) for change in common["changes"]) == [
         ("a.ll", False),
         ("by-hand.ll", True),
     ]
     assert suite.review("--accept", common["id"]).returncode == 0
     assert (generated.read_text(), by_hand.read_text()) == (suite.fresh, half_mended)
-    assert suite.review("--accept", groups["andi: 7 -> 41"]["id"]).returncode == 0
+    assert suite.review("--accept", groups["andi: constant 7 -> 41"]["id"]).returncode == 0
     assert by_hand.read_text() == BY_HAND
 
 

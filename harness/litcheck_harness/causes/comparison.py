@@ -4,12 +4,14 @@ Lines are paired first. A pair may differ in its words (words.py), in what it re
 stands (order.py). Lines without a partner are rewrites (rewrites.py).
 """
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from litcheck_harness.causes.difference import Difference
 from litcheck_harness.causes.figures import spill_differences
 from litcheck_harness.causes.flow import Flow
+from litcheck_harness.causes.implicit import implicit_differences
 from litcheck_harness.causes.listing import CodeLine, read_listings
 from litcheck_harness.causes.order import order_differences
 from litcheck_harness.causes.pairing import Pairing, by_text, by_value
@@ -42,13 +44,14 @@ def differences_of(old: Sequence[CodeLine], new: Sequence[CodeLine]) -> tuple[Di
         # The names may have shifted, so that equal lines are not the same ones. The simpler account is taken.
         found = min(found, _account(by_value(*flows))[0], key=len)
     found.update(spill_differences(old_texts, new_texts))
+    found.update(_block_headings(old, new))
     return tuple(sorted(found)) or (_what_else(old, new),)
 
 
 def _account(pairing: Pairing) -> tuple[set[Difference], bool]:
     """The differences, and whether any is about names, order or what reads what."""
     of_lines = _edited_lines(pairing)
-    wiring = {*order_differences(pairing), *name_differences(pairing)}
+    wiring = {*order_differences(pairing), *name_differences(pairing), *implicit_differences(pairing)}
     superseded: set[int] = set()
     if wiring or not _is_in_place(pairing):
         operands, superseded = rewiring(pairing)
@@ -103,8 +106,25 @@ def _in_context(difference: Difference, pairing: Pairing, old: int, new: int) ->
     return difference
 
 
+def _block_headings(old: Sequence[CodeLine], new: Sequence[CodeLine]) -> Iterator[Difference]:
+    """In machine IR these follow from the blocks, and from the registers in use. Where those stay, they are news."""
+    if _differ(old, new, "successors:") and not _differ(old, new, "bb."):
+        yield Difference("a block has other successors, or other probabilities for them")
+    if _differ(old, new, "liveins:") and _physical_registers(old) == _physical_registers(new):
+        yield Difference("a block has other live-in registers")
+
+
+def _differ(old: Sequence[CodeLine], new: Sequence[CodeLine], start: str) -> bool:
+    before, after = ([line.text for line in lines if line.text.startswith(start)] for lines in (old, new))
+    return before != after
+
+
+def _physical_registers(lines: Sequence[CodeLine]) -> set[str]:
+    return {name for line in lines if line.role == "instruction" for name in re.findall(r"\$\w+", line.text)}
+
+
 def _what_else(old: Sequence[CodeLine], new: Sequence[CodeLine]) -> Difference:
     """These follow from any other difference, and so are named only where there is none."""
     if [line.nameless for line in old] == [line.nameless for line in new]:
         return Difference("values or labels have other names")
-    return Difference("only labels, declarations of registers or remarks differ")
+    return Difference("the same instructions, with other labels, .reg lines or comments on blocks")

@@ -1,11 +1,13 @@
 """Guesses where each operand of a function comes from. For a register, that is the nearest write above it."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from litcheck_harness.causes.listing import CodeLine, cells
+from litcheck_harness.causes.listing import CodeLine, cells, is_block
 
 
 class ReachingDefinition(NamedTuple):
@@ -38,6 +40,34 @@ class Flow:
 
     def producers(self, at: int) -> list[int]:
         return [origin.line for origin in self.origins[at] if origin.line is not None]
+
+    def origin_of(self, cell: str, at: int) -> ReachingDefinition:
+        """Of a register that the line need not name."""
+        writes = self._writes.get(cell, [])
+        position = bisect_left(writes, at, key=lambda write: write.line or 0)
+        return writes[position - 1] if position else ReachingDefinition(None, cell)
+
+    @cached_property
+    def _writes(self) -> dict[str, list[ReachingDefinition]]:
+        found = defaultdict(list)
+        for at, line in enumerate(self.lines):
+            for which, position in enumerate(line.written):
+                for cell in cells(line.names[position]):
+                    found[cell].append(ReachingDefinition(at, which))
+        return found
+
+    def left_for(self, at: int) -> set[str]:
+        """The registers that are written on the way to a call or a return, and that nothing reads before it."""
+        found: set[str] = set()
+        used: set[str] = set()
+        for above in reversed(range(at)):
+            line = self.lines[above]
+            if line.role == "label" or line.leaves or any(map(is_block, line.names)):
+                break
+            if line.written and not line.text.endswith("Reload") and not line.operation.startswith("pop"):
+                found.update(set(cells(line.names[line.written[0]])) - used)
+            used.update(cell for name in line.names for cell in cells(name))
+        return found
 
     def comes_from_afar(self, at: int, operand: int) -> bool:
         """Whether there is a label between the line and the origin of that operand."""

@@ -29,7 +29,12 @@ _TOKEN = re.compile(rf"{VARIABLE}|\{{\{{.*?\}}\}}+|\b[sva]\[\d+:\d+\]|(?:[%$#!^]
 _MENTIONS_MEMORY = re.compile(r"\(%[\w{]|\(\$?[a-z]\w*\)|\[(?:x|sp|r|%)")
 _STORE = re.compile(r"(?i:store|write_b|atomic|cmpxchg|fence|push)|^st(?:[rp1-4ubhwdm.]|$)|^f?s[bhwd]$|^vs[sox]*e\d")
 _LOAD = re.compile(r"(?i:load|read_b|pop)|^ld|^f?l[bhwd]u?$|^vl[sox]*e\d")
+_ORDERED = re.compile(
+    r"\b(?:volatile|load atomic)\b|^(?:amo|lr\.|sc\.|swp|cas|xchg|lock|lda[rxp]|ld(?:add|clr|eor|set))"
+)
 _CALL = re.compile(r"(?:call|invoke|tail|blr?$|BL$|s_swappc)")
+_LEAVES = re.compile(r"ret[lq]?$|ret\{|(?:call[lq]?|blr?|tail|s_swappc_b64|s_setpc_b64) |.*# TAILCALL$")
+_INDIRECT_CALL = re.compile(r"\bcall [^@]*? %_\(")
 _WAIT = re.compile(r"(?i:s_wait(?!_alu|cnt_depctr)|s_barrier)|[dsi]mb$|[lsm]fence$")
 _WRITES_NOTHING = re.compile(r"(?:s_)?(?:cmp[^x]*|cmn|tst|test.?|fcmp|ucomi..|[ct]bn?z|b(?:eq|ne|[lg][te])[uz]?|j\w*)$")
 _INLINE_ASSEMBLY = re.compile(r"; (?:def|use) ")
@@ -39,6 +44,7 @@ _COPY = re.compile(r"COPY|mv|mov[lq]?|v?mov(?:ap[sd]|dqa)|[sv]_(?:accvgpr_)?mov_
 _TOPIC = re.compile(r"[A-Za-z]+(?: [A-Za-z]+){0,2}|-->")
 _TWO_RESULTS = re.compile(r"ldp|v_(?:(?:add|sub)\w*_[iu]32|mad_[iu]64|div_scale)\w* \S+ s[^,]*,[^,]*,")
 """A pair of loads, or a sum and its carry."""
+_BEFORE_METADATA = re.compile(r"(?:!|![\w.]+ |\bmetadata )$")
 _X86_OVERWRITES = re.compile(r"v|k|mov|lea|set|cvt|pop|pshuf[dlh]|pextr|pmov|[lt]zcnt")
 
 
@@ -82,6 +88,8 @@ class CodeLine:
         for pattern, name in _DEFINITIONS:
             if pattern.match(self.code):
                 return name
+        if _INDIRECT_CALL.search(self.code):
+            return "call through a pointer"
         return self.language.operation(COST.sub("", self.code)) or self.code
 
     @cached_property
@@ -106,6 +114,19 @@ class CodeLine:
         """What the placeholders of its code stand for, in order."""
         return tuple(name for _, name in self._names)
 
+    def shared_kind(self, position: int) -> Literal["attributes", "metadata"] | None:
+        """Whether that name numbers something that functions share. `[[LOOP1]]` may as well be a block."""
+        if not self.is_virtual:
+            return None
+        start, name = self._names[position]
+        before = self.text[:start]
+        if name.startswith("#") or before.endswith("#"):
+            return "attributes"
+        is_in_node = self.operation == "metadata" or (self.text.startswith("#dbg_") and before.endswith((", ", "(")))
+        if name.startswith("!") or _BEFORE_METADATA.search(before) or (is_in_node and not before.endswith("@")):
+            return "metadata"
+        return None
+
     @cached_property
     def _names(self) -> list[tuple[int, str]]:
         if self.text == self.nameless or self.role in ("remark", "comment"):
@@ -120,8 +141,14 @@ class CodeLine:
     def is_store(self) -> bool:
         """Or anything else that may write memory."""
         if self._is_x86:
-            return self.code.endswith(")") or bool(_CALL.match(self.operation) or _STORE.search(self.operation))
+            writes_memory = self.code.endswith((")", ") {%k_}"))
+            return writes_memory or bool(_CALL.match(self.operation) or _STORE.search(self.operation))
         return bool(_STORE.search(self.operation) or self._is_call or "store " in self.code.partition(" :: ")[2])
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether no access to memory may move past it."""
+        return self.is_store or _ORDERED.search(self.code) is not None
 
     @cached_property
     def is_load(self) -> bool:
@@ -135,6 +162,11 @@ class CodeLine:
     def is_virtual(self) -> bool:
         """Whether it has names that stand for one value each, as in IR. A register holds many in turn."""
         return "%_" in self.nameless
+
+    @property
+    def leaves(self) -> bool:
+        """Whether it is a call or a return of assembly, which does not name the registers that it passes on."""
+        return _LEAVES.match(self.text) is not None and not self.is_virtual
 
     @property
     def is_wait(self) -> bool:
@@ -190,6 +222,7 @@ def is_slot(name: str) -> bool:
 
 _X86_REGISTER = re.compile(r"[%$]?(?:[xyz](mm\d+)|(r\d+)[dwb]?|[re]([a-d])x|([a-d])[xlh]|[re]?([sd]i|bp)l?|(k\d))")
 _SUBREGISTER = re.compile(r"(?<=\d)\.[a-z]?sub\w*$")
+_UPPER_PART = re.compile(r"\d\.([a-z]?sub\w*)$|^%[a-d]h$")
 _RANGE = re.compile(r"([sva])\[(\d+):(\d+)\]")
 _NUMBERED_REGISTER = re.compile(r"\$?([wxbhdqzv])(\d+)(?:\.\w+)?")
 
@@ -211,6 +244,12 @@ def cells(name: str) -> list[str]:
     if name.startswith("bb."):
         return [".".join(name.split(".")[:2])]
     return [name.removeprefix("%")]
+
+
+def part(name: str) -> str:
+    """Which part of its register a name stands for, if that is not the lowest."""
+    found = _UPPER_PART.search(name)
+    return found[1] or "high" if found else ""
 
 
 def read_listings(old: Sequence[str], new: Sequence[str], language: Language) -> tuple[list[CodeLine], list[CodeLine]]:

@@ -35,14 +35,20 @@ def order_differences(pairing: Pairing) -> Iterator[Difference]:
     labels = [at for at in kept if lines[at].role == "label"]
     kept = sorted([*labels, *stayed])
     now = sorted(kept, key=pairing.forward.__getitem__)
-    old_store, new_store = (latest(order, lambda line: line.is_store) for order in (kept, now))
-    if any(old_store[at] != new_store[at] for at in stayed if lines[at].is_load or lines[at].is_store):
+    old_store, new_store = (latest(order, lambda line: line.is_ordered) for order in (kept, now))
+    if any(old_store[at] != new_store[at] for at in stayed if lines[at].is_load or lines[at].is_ordered):
         yield Difference("a load or store moves past a store or call")
     old_wait, new_wait = (latest(order, lambda line: line.is_wait) for order in (kept, now))
     for at in stayed:
         wait = old_wait[at]
         if wait is not None and wait != new_wait[at] and pairing.forward[wait] > pairing.forward[at]:
             yield Difference(f"an instruction moves above the {lines[wait].operation} that it followed")
+    old_next, new_next = (latest(order[::-1], lambda line: line.is_wait) for order in (kept, now))
+    for at in stayed:
+        wait = old_next[at]
+        is_access = lines[at].is_load or lines[at].is_store
+        if is_access and wait is not None and wait != new_next[at] and pairing.forward[wait] < pairing.forward[at]:
+            yield Difference(f"a load or store moves below the {lines[wait].operation} that followed it")
     for at in stayed:
         if _overtakes_its_operand(pairing, at):
             yield Difference(f"{lines[at].operation} now stands above the instruction whose result it reads")

@@ -21,7 +21,7 @@ from litcheck_harness.causes.listing import CodeLine
 from litcheck_harness.causes.pairing import Pairing
 
 BLOCKS_REMOVED, _BLOCKS_ADDED = Difference("removed: whole basic blocks"), Difference("added: whole basic blocks")
-OTHER_METADATA = Difference("metadata nodes are added, removed or renumbered")
+OTHER_METADATA = Difference("other metadata nodes, or other numbers for them")
 DELAY_HINTS = Difference("other s_delay_alu hints")
 """They follow from the schedule, and only its speed depends on them."""
 _MOST_GONE, _MOST_COME = 3, 4
@@ -100,7 +100,7 @@ def _feeders(flow: Flow, other: Flow, partners: Mapping[int, int]) -> set[int]:
     for at in read - needed:
         # Of a cycle, which has no last reader, the line that reads ahead is named.
         reads_ahead = any(each >= at and flow.lines[each].role != "label" for each in flow.producers(at))
-        if flow.lines[at].is_virtual and not flow.lines[at].is_store and not reads_ahead:
+        if flow.lines[at].is_virtual and not flow.lines[at].is_ordered and not reads_ahead:
             feeders.add(at)
     return feeders
 
@@ -162,6 +162,8 @@ def _alone(verb: str, line: CodeLine) -> Difference:
         return Difference(f'{verb}: a line of "{line.topic}"', other_results(line))
     if line.is_copy:
         return Difference(f"{verb}: copies between registers")
+    if line.operation == "attributes":
+        return Difference(f"{verb}: an attribute group")
     general = f"{verb}: {line.operation}"
     if not line.names and line.text.startswith(line.code) and len(line.code) <= _LONGEST_QUOTED:
         return Difference(f"{verb}: {line.code}", general)

@@ -12,14 +12,22 @@ from typing import NamedTuple
 
 from litcheck_harness.causes.difference import Difference
 from litcheck_harness.causes.flow import Flow, ReachingDefinition
-from litcheck_harness.causes.listing import CodeLine, is_block, is_slot
+from litcheck_harness.causes.listing import CodeLine, cells, is_block, is_slot, part
 from litcheck_harness.causes.pairing import Pairing
 from litcheck_harness.causes.rewrites import OTHER_METADATA
 from litcheck_harness.causes.words import PHI_EDGE, PHI_ORDER
 
-_SHARED = re.compile(r"[#!]\d+$|\[\[(?:ATTR|META|DBG|LOOP|PROF|TBAA|RNG|ACC_GRP|GLOB|DIASSIGNID)\d+")
+_OTHER_NUMBERS = {
+    "attributes": Difference("other attribute groups, or other numbers for them"),
+    "metadata": OTHER_METADATA,
+}
+_CARRIES_VALUES = re.compile(r"f?a[0-7]|x[0-7]|v\d+|mm[0-7]|[acd]|[sd]i|r[89]")
+"""The registers of arguments and results, as `cells` spells them."""
 _CONSTANT_BRANCH = re.compile(r"br i1 (true|false),")
 _LONGEST_CHAIN = 200
+
+_Edge = tuple[Hashable, ...]
+"""Of a phi: its text, the origin of any value, and that of the block."""
 
 
 class Rewiring(NamedTuple):
@@ -34,6 +42,7 @@ def rewiring(pairing: Pairing) -> Rewiring:
     for old, new in pairing.forward.items():
         before, after = pairing.old.origins[old], pairing.new.origins[new]
         operation = pairing.new.lines[new].operation.replace("call @", "@")
+        found.differences.update(_of_unnamed_registers(pairing, old, new))
         if len(before) != len(after):
             found.differences.update(_of_remaining_operands(pairing, old, new))
             continue
@@ -41,7 +50,8 @@ def rewiring(pairing: Pairing) -> Rewiring:
         if wrong and _has_the_same_edges(pairing, old, new):
             found.differences.add(PHI_ORDER)
             continue
-        if wrong and Counter(pairing.in_new(origin) for origin in before) == Counter(after):
+        is_permuted = wrong and Counter(pairing.in_new(origin) for origin in before) == Counter(after)
+        if is_permuted or _are_rewrites_crossed(pairing, old, new):
             found.differences.add(Difference(f"operands of {operation} swapped"))
             continue
         for at in wrong:
@@ -58,6 +68,40 @@ def rewiring(pairing: Pairing) -> Rewiring:
     return found
 
 
+def _of_unnamed_registers(pairing: Pairing, old: int, new: int) -> Iterator[Difference]:
+    """Those that a call or a return passes on, and those of a tuple after its first."""
+    before, after = pairing.old.lines[old], pairing.new.lines[new]
+    if before.leaves and after.leaves:
+        for cell in filter(_CARRIES_VALUES.fullmatch, pairing.old.left_for(old)):
+            source, target = pairing.old.origin_of(cell, old), pairing.new.origin_of(cell, new)
+            # A line that is gone has a name of its own, and may have been a store that only looked like a write.
+            is_known = source.line in pairing.forward or pairing.old.lines[source.line or 0].is_copy
+            if is_known and not _is_same_value(pairing, source, target):
+                yield Difference(f"at {after.operation}, a register for a result or an argument holds another value")
+    elif "[" in after.text and before.nameless == after.nameless and not after.is_virtual:
+        for old_name, new_name in zip(before.read, after.read, strict=False):
+            pairs = list(zip(cells(before.names[old_name]), cells(after.names[new_name]), strict=False))
+            for was, now in pairs[1:]:
+                source, target = pairing.old.origin_of(was, old), pairing.new.origin_of(now, new)
+                is_near = source.line is not None and not pairing.old.are_apart(source.line, old)
+                if is_near and source.line in pairing.forward and not _is_same_value(pairing, source, target):
+                    yield Difference(f"{after.operation} reads another value than before")
+
+
+def _are_rewrites_crossed(pairing: Pairing, old: int, new: int) -> bool:
+    """Whether two operands, whose lines were both rewritten, are now computed from each other's inputs."""
+    before, after = pairing.old.origins[old], pairing.new.origins[new]
+    rewritten = [at for at, origin in enumerate(before) if pairing.in_new(origin) is None]
+    if len(rewritten) != 2:
+        return False
+    was, now = [], []
+    for at in rewritten:
+        was.append(set(filter(None, map(pairing.in_new, _inputs(pairing.old, before[at], pairing.forward)))))
+        inputs = _inputs(pairing.new, after[at], pairing.backward)
+        now.append({origin for origin in inputs if origin.line is None or origin.line in pairing.backward})
+    return was != now and was == now[::-1]
+
+
 def _of_remaining_operands(pairing: Pairing, old: int, new: int) -> Iterator[Difference]:
     """The line gained or lost operands, and has a difference for that. The others should be as they were."""
     before, after = pairing.old.origins[old], pairing.new.origins[new]
@@ -66,7 +110,9 @@ def _of_remaining_operands(pairing: Pairing, old: int, new: int) -> Iterator[Dif
         untaken = before[1] if constant[1] == "true" else before[0]
         if before[0] != before[1] and pairing.in_new(untaken) == after[0]:
             yield Difference("a br on a constant now goes to the block that it never took")
-    if not line.is_virtual or line.operation in ("br", "phi") or len(before) * len(after) > _LONGEST_CHAIN:
+    if line.operation == "phi" and _takes_value_of_other_edge(pairing, old, new):
+        yield _of_block("phi")
+    if line.operation in ("br", "phi") or len(before) * len(after) > _LONGEST_CHAIN:
         return
     is_lost = any(not any(_is_same_value(pairing, was, now) for now in after) for was in before)
     is_gained = any(not any(_is_same_value(pairing, was, now) for was in before) for now in after)
@@ -84,16 +130,27 @@ def _wrong_operands(pairing: Pairing, old: int, new: int) -> list[int]:
 
 def _has_the_same_edges(pairing: Pairing, old: int, new: int) -> bool:
     """Whether it is a phi that takes the same value from each block as before."""
-    before, after = pairing.old.lines[old], pairing.new.lines[new]
-    if before.operation != "phi":
+    if pairing.old.lines[old].operation != "phi":
         return False
-    old_edges = _edges(before, [pairing.in_new(origin) for origin in pairing.old.origins[old]])
-    return old_edges == _edges(after, pairing.new.origins[new])
+    before, after = _edges_of_pair(pairing, old, new)
+    return Counter(before) == Counter(after)
 
 
-def _edges(phi: CodeLine, origins: Sequence[ReachingDefinition | None]) -> Counter[Hashable]:
+def _takes_value_of_other_edge(pairing: Pairing, old: int, new: int) -> bool:
+    """Whether a block that the phi has kept now gives it what another block did."""
+    before, after = ({edge[-1]: edge[:-1] for edge in edges} for edges in _edges_of_pair(pairing, old, new))
+    values = set(before.values())
+    return any(block in before and value != before[block] and value in values for block, value in after.items())
+
+
+def _edges_of_pair(pairing: Pairing, old: int, new: int) -> tuple[list[_Edge], list[_Edge]]:
+    before = _edges(pairing.old.lines[old], [pairing.in_new(origin) for origin in pairing.old.origins[old]])
+    return before, _edges(pairing.new.lines[new], pairing.new.origins[new])
+
+
+def _edges(phi: CodeLine, origins: Sequence[ReachingDefinition | None]) -> list[_Edge]:
     unread = iter(origins)
-    return Counter((edge, *islice(unread, edge.count("%_"))) for edge in PHI_EDGE.findall(phi.code))
+    return [(edge, *islice(unread, edge.count("%_"))) for edge in PHI_EDGE.findall(phi.code)]
 
 
 def _is_label(flow: Flow, reader: int, origin: ReachingDefinition) -> bool:
@@ -112,10 +169,15 @@ def _is_beyond_guessing(pairing: Pairing, old: int, new: int, operand: int) -> b
     """The numbers of metadata are told apart below. A register that comes from another block may come by any path."""
     before, after = pairing.old.lines[old], pairing.new.lines[new]
     name = after.names[after.read[operand]]
-    if _SHARED.match(name):
+    if after.shared_kind(after.read[operand]):
         return True
     if after.is_virtual or is_block(name) or name != before.names[before.read[operand]]:
         return False
+    source = pairing.old.origins[old][operand].line
+    if source in pairing.forward:
+        writer = pairing.old.lines[source]
+        if len(writer.written) == 1 and not _writes_the_same(writer, pairing.new.lines[pairing.forward[source]]):
+            return False  # It now writes another register, and its reader has not followed.
     return pairing.old.comes_from_afar(old, operand) and pairing.new.comes_from_afar(new, operand)
 
 
@@ -167,12 +229,14 @@ def name_differences(pairing: Pairing) -> set[Difference]:
             found.add(Difference(f"{before.operation}: other registers or offsets"))
         if len(before.names) != len(after.names) and before.nameless != after.nameless:
             continue
+        if before.nameless == after.nameless and list(map(part, before.names)) != list(map(part, after.names)):
+            found.add(Difference(f"{before.operation} uses another part of a register"))
         if _writes_the_same(before, after) and _wrong_operands(pairing, old, new):
             continue  # That says more than that the registers are others.
-        for name in {name for names in _unlike(before, after) for name in names}:
-            if _SHARED.match(name):
-                is_attribute = name.startswith(("#", "[[ATTR"))
-                found.add(Difference("attribute groups are renumbered") if is_attribute else OTHER_METADATA)
+        for line, position in _unlike(before, after):
+            name = line.names[position]
+            if kind := line.shared_kind(position):
+                found.add(_OTHER_NUMBERS[kind])
             elif is_slot(name):
                 found.add(Difference("other stack slots"))
             elif before.is_virtual and not name.startswith("$"):
@@ -186,7 +250,10 @@ def _writes_the_same(before: CodeLine, after: CodeLine) -> bool:
     return [before.names[at] for at in before.written] == [after.names[at] for at in after.written]
 
 
-def _unlike(before: CodeLine, after: CodeLine) -> list[tuple[str, ...]]:
-    if len(before.names) != len(after.names):
-        return [tuple(set(before.names) ^ set(after.names))]
-    return [pair for pair in zip(before.names, after.names, strict=True) if pair[0] != pair[1]]
+def _unlike(before: CodeLine, after: CodeLine) -> Iterator[tuple[CodeLine, int]]:
+    """The position of each name that the other line does not have there."""
+    for line, other in ((before, after), (after, before)):
+        in_step = len(line.names) == len(other.names)
+        for at, name in enumerate(line.names):
+            if name not in (other.names[at : at + 1] if in_step else other.names):
+                yield line, at

@@ -33,6 +33,7 @@ _WORD = re.compile(
     |(?P<value>[#!]?%_|[%$]?\b\w+_(?:x\d+|\.\w+)?(?!\w)|\b(?:vcc|vcc_lo|exec|exec_lo|[wx]zr)\b)
     |(?P<constant><[^<>]*>|splat\ \([^()]*\)|\{\{.*?\}\}+|@[\w.$]+|[#$]?-?\d[\w.+]*
         |\b(?:poison|undef|null|true|false|zeroinitializer)\b)
+    |(?P<bracket>[][()])
     |(?P<word>[%$]?[A-Za-z_.][-\w.]*|[^\s,()\[\]{}=:])""",
     re.VERBOSE,
 )
@@ -49,6 +50,8 @@ class _Parts(NamedTuple):
     keywords: list[str]
     values: set[str]
     """The operands that are no constants."""
+    layout: list[tuple[str, int]]
+    """Each keyword and bracket, with the number of operands before it."""
 
 
 def line_differences(old: CodeLine, new: CodeLine) -> set[Difference]:
@@ -65,18 +68,26 @@ def line_differences(old: CodeLine, new: CodeLine) -> set[Difference]:
         return {replacement([old.operation], [new.operation], "with other constants" if has_other_numbers else "")}
     if old.operation == "s_delay_alu":
         return {DELAY_HINTS}
+    found = _of_described_constants(old, new)
     if old.code == new.code:
-        return {_of_comments(old.comment, new.comment, f"comments on {old.operation}")}
+        return found or {_of_comments(old.comment, new.comment, f"comments on {old.operation}")}
     if old.operation == "phi" and _only_edges_move(old.code, new.code):
         return {PHI_ORDER}
-    found = set()
     if (old_cost := COST.match(old.code)) and (new_cost := COST.match(new.code)) and old_cost[1] != new_cost[1]:
         found.add(Difference(f"another cost of {_costed(old)}", "other costs of instructions"))
     old_code, new_code = COST.sub("", old.code), COST.sub("", new.code)
     if old_code != new_code:
         subject = _subject(old.operation)
-        found |= set(_of_code(old_code, new_code, subject)) or {Difference(f"{subject}: operands written otherwise")}
+        found |= set(_of_code(old_code, new_code, subject)) or {Difference(f"{subject}: other brackets or punctuation")}
     return found
+
+
+def _of_described_constants(old: CodeLine, new: CodeLine) -> set[Difference]:
+    """Checks leave out the constant pool, so a comment is all that they have of its values."""
+    before, after = (_NUMBER.findall(line.comment) for line in (old, new))
+    if "LCPI" in old.code and "[" in old.comment and before and after and before != after:
+        return {Difference(f"{old.operation} reads another constant from the pool")}
+    return set()
 
 
 def _only_edges_move(old: str, new: str) -> bool:
@@ -119,14 +130,17 @@ def _of_comments(old: str, new: str, place: str) -> Difference:
 
 
 def _parts(code: str) -> _Parts:
-    parts = _Parts([], [], [], set())
+    parts = _Parts([], [], [], set(), [])
     for word in _WORD.finditer(code):
         if word.lastgroup == "type":
             parts.types.append(word[0])
+        elif word.lastgroup == "bracket":
+            parts.layout.append((word[0], len(parts.operands)))
         elif word[0] == "label":
             continue  # Some checks have it in the regex of a variable.
         elif word.lastgroup in ("keyword", "word"):
             parts.keywords.append(word[0].partition(" ")[0] if word[0].startswith("!") else word[0])
+            parts.layout.append((parts.keywords[-1], len(parts.operands)))
         elif not word[0].startswith("@llvm."):  # The rest of an intrinsic's name only repeats its types.
             parts.operands.append(word[0])
             parts.values.update([word[0]] if word.lastgroup == "value" else [])
@@ -136,6 +150,8 @@ def _parts(code: str) -> _Parts:
 def _of_code(old_code: str, new_code: str, subject: str) -> Iterator[Difference]:
     old, new = _parts(old_code), _parts(new_code)
     gone, come = _unshared(old.keywords, new.keywords)
+    if _have_moved(old, new):
+        yield Difference(f"{subject}: flags, attributes or brackets move to other places")
     noun = "argument" if subject == "call" or subject.startswith("llvm.") else "operand"
     if len(old.operands) == len(new.operands) + 1 and (named := _now_named(old, new, come)):
         position, keyword = named
@@ -143,7 +159,7 @@ def _of_code(old_code: str, new_code: str, subject: str) -> Iterator[Difference]
         come.remove(keyword)
         family, underscore, _ = re.split(r"[ (:]", keyword)[0].partition("_")
         if underscore:
-            yield Difference(f"a number is now written as {family}_*")
+            yield Difference(f"an operand that was a number is now spelt {family}_*")
         else:
             yield Difference(f"{subject}: a constant {noun} becomes {family}")
         if not Counter(new.types) - Counter(old.types):
@@ -162,11 +178,21 @@ def _of_code(old_code: str, new_code: str, subject: str) -> Iterator[Difference]
     verb, changed, side = ("loses", lost, old) if len(lost) > len(gained) else ("gains", gained, new)
     what = f"a constant {noun}" if len(changed) == 1 and side.values.isdisjoint(changed) else f"{noun}s"
     yield Difference(f"{subject} {verb} {what}")
-    if lost and gained:
+    stayed = [[operand for operand in side.operands if operand not in changed] for side in (old, new)]
+    if (lost and gained) or stayed[0] != stayed[1]:
         yield Difference(f"{subject}: other {noun}s")
     if all(_unshared(old.types, new.types)):
         yield Difference(f"{subject}: {OTHER_TYPES}")
     yield from _of_keywords(gone, come, subject, new_code)
+
+
+def _have_moved(old: _Parts, new: _Parts) -> bool:
+    """Of the words that each line has as often: `signext` to another argument, or `[x1, #8]` to `[x1], #8`."""
+    in_old, in_new = (Counter(word for word, _ in side.layout) for side in (old, new))
+    before, after = ([each for each in side.layout if in_old[each[0]] == in_new[each[0]]] for side in (old, new))
+    if len(old.operands) != len(new.operands):
+        return [word for word, _ in before] != [word for word, _ in after]
+    return before != after
 
 
 def _now_named(old: _Parts, new: _Parts, come: Sequence[str]) -> tuple[int, str] | None:
@@ -187,7 +213,7 @@ def _of_operands(old: _Parts, new: _Parts, subject: str) -> set[Difference]:
         if before == after:
             continue
         if before in old.values and after in new.values:
-            found.add(Difference(f"{subject}: another kind of register"))
+            found.add(Difference(f"{subject}: a register of another class or width"))
         elif after in ("poison", "undef"):
             found.add(Difference(f"{subject}: an operand becomes {after}", f"operands become {after}"))
         elif before in old.values:
@@ -197,7 +223,7 @@ def _of_operands(old: _Parts, new: _Parts, subject: str) -> set[Difference]:
         elif max(len(before), len(after)) > _LONGEST_QUOTED:
             found.add(Difference(general))
         else:
-            found.add(Difference(f"{subject}: {before} -> {after}", general))
+            found.add(Difference(f"{subject}: constant {before} -> {after}", general))
     constants = {difference for difference in found if difference.general == general}
     return (found - constants) | {Difference(general)} if len(constants) > _MOST_NAMED else found
 
@@ -207,7 +233,7 @@ def _of_types(old: Sequence[str], new: Sequence[str], subject: str) -> Differenc
     pairs = {pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]}
     if len(old) != len(new) or len(pairs) > 1:
         return Difference(general)
-    return Difference(f"{subject}: a type becomes {pairs.pop()[1]}", general)
+    return Difference(f"{subject}: the type of an operand or result becomes {pairs.pop()[1]}", general)
 
 
 def _of_keywords(gone: list[str], come: list[str], subject: str, code: str) -> Iterator[Difference]:

@@ -15,6 +15,7 @@ from litcheck_update.kinds.script import UpstreamScript
 from litcheck_update.testfile.options import UpdateOptions
 
 _CALL = re.compile(r"\bcall [^@%]*(@llvm(?:\.[a-z_]+\b)+|@[\w.$]+)")
+_BEFORE_COMMENT = re.compile(r'^(?:"[^"]*"|[^;])*+')
 _SIGN_OF_IR = re.compile(r"^(?:; ModuleID = |define .*\{$)", re.MULTILINE)
 _BLOCK_LABEL = re.compile(r'(?:[^\s"]+|"[^"]*"):(?:\]\])?(?: *;.*|\{\{.*)?|\[\[\S+:\S+\]\]')
 
@@ -42,6 +43,8 @@ class IrKind(Kind):
         return extents(text)
 
     def instruction(self, line: str) -> str:
+        if '"' in line:
+            return "".join(_BEFORE_COMMENT.findall(line)[:1])
         return line.partition(";")[0]
 
     def could_skip_to(self, text: str, previous: CheckLine | None, options: UpdateOptions) -> bool:
