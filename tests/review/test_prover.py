@@ -114,6 +114,26 @@ DIFFERENT = {
         "f:|ldr w0, [x29, #-4]|add sp, sp, #16|ret",
         exchanged("ldr w0, [x29, #-4]", "add sp, sp, #16"),
     ),
+    "AArch64: the status of an exclusive store over its value": (
+        "aarch64",
+        "f:|stlxr w9, w1, [x0]|mov w0, w9|ret",
+        {"w9": "w1"},
+    ),
+    "RISC-V: the frame pointer that unwinding reads": (
+        "riscv",
+        "f:|addi t0, sp, 16|.cfi_def_cfa t0, 0|lw a0, -4(t0)|ret",
+        {"addi t0": "addi t1", "(t0)": "(t1)"},
+    ),
+    "AMDGPU: a wide result over its operand": (
+        "amdgpu",
+        "f:|v_mad_u64_u32 v[4:5], null, v2, v3, 0|v_mov_b32_e32 v0, v4|s_setpc_b64 s[30:31]",
+        {"v[4:5]": "v[2:3]", "v0, v4": "v0, v2"},
+    ),
+    "MIR: an early clobber over a wider operand": (
+        "mir aarch64",
+        "name: f|bb.0:|early-clobber $w8 = STXRX $x1, $x0|$w0 = COPY $w8|RET_ReallyLR implicit $w0",
+        {"$w8": "$w1"},
+    ),
     "RISC-V: a register renamed outside the loop alone": ("riscv", RISCV_LOOP, {"li a3": "li a4"}),
     "RISC-V: the vector length": (
         "riscv",

@@ -14,6 +14,7 @@ _SAYS_NOTHING_NEW = re.compile(
     r"%bb\.\d+:.*|kill: .*|implicit-def: .*|=> ?This (?:Inner )?Loop Header.*|in Loop: .*|(?:Parent|Child) Loop .*"
 )
 _INLINE_ASSEMBLY = re.compile(r"APP|ASMSTART|InlineAsm Start")
+_NAMES_FRAME_POINTER = re.compile(r"\.cfi_def_cfa(?:_register)? (?!%?[erw]?sp\b)")
 _EMITS_NO_CODE = re.compile(r"\.(?:cfi_\w+|seh_\w+|p2align|loc|file|loh|type|size)\b")
 
 
@@ -26,6 +27,8 @@ def read_assembly(code: Sequence[str], target: InstructionSet) -> list[Statement
             statements.append(BlockLabel(label[1]))
             if not _BLOCK.fullmatch(label[1]):
                 statements.append(_named_place(text))
+        elif _NAMES_FRAME_POINTER.match(text):
+            statements.append(_named_place(text))
         elif _EMITS_NO_CODE.match(text):
             statements.append(barrier(line))
         elif text:
@@ -38,7 +41,7 @@ def read_assembly(code: Sequence[str], target: InstructionSet) -> list[Statement
 
 
 def _named_place(label: str) -> Instruction:
-    """A table that the checks do not show may lead here or read registers here: a landing pad, or a stack map."""
+    """A table that the checks do not show may lead here or read registers here: for unwinding, or a stack map."""
     if _NAMES_AN_INSTRUCTION.fullmatch(label):
         return barrier(label)
     return replace(barrier(label), scratch=InstructionSet.DEAD_AT_CALLS)

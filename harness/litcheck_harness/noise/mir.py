@@ -142,8 +142,10 @@ class _MirReader:
                 if "killed" in flags:
                     killed.extend(register.cells)  # As a write, it stays below the other reads.
                 # The text does not show which operands are tied, so any that are the same must stay so.
-                if register in written and name.startswith("$"):
-                    kind += f"={written.index(register)}"
+                # Those that were apart must stay apart too, for an early clobber.
+                for position, other in enumerate(written if name.startswith("$") else ()):
+                    if not set(other.cells).isdisjoint(register.cells):
+                        kind += f"={position}"
             return f"{operand['flags']}{kind}{operand['part'] or ''}"
 
         shape = _OPERAND.sub(masked, text)

@@ -129,6 +129,8 @@ def _access(mnemonic: str, operands: Operands, address: re.Match[str]) -> Instru
         raise unknown(text)
     if address[1]:  # `[x0, #8]!` and `[x0], #8` write the address back.
         operands.update(*base)
+    if address[1] or _STORE_EXCLUSIVE.fullmatch(mnemonic):
+        operands.keep_apart()
     return operands.instruction(Ordering.MEMORY)
 
 

@@ -199,6 +199,8 @@ def _scalar(operands: Operands) -> Instruction:
 def _vector(operands: Operands) -> Instruction:
     text = operands.text
     mnemonic = text.partition(" ")[0]
+    if _MATRIX.fullmatch(mnemonic) or re.match(r"v_mad_(?:co_)?[iu]64", mnemonic):
+        operands.keep_apart()
     if _MATRIX.fullmatch(mnemonic):
         operands.update(destination(operands))
         return operands.instruction(Ordering.BARRIER)

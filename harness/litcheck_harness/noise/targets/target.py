@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 from litcheck_harness.noise.program import FLAGS, Instruction, Ordering, Statement, barrier, unknown
@@ -58,6 +59,12 @@ class Operands:
         self.shape += " of itself"
         for position in positions:
             self._read.pop(position, None)
+
+    def keep_apart(self) -> None:
+        """It may write before it has read, so registers must overlap just as they did."""
+        for first, second in combinations(range(len(self.registers)), 2):
+            if not set(self.registers[first].cells).isdisjoint(self.registers[second].cells):
+                self.shape += f" {first}={second}"
 
     def instruction(
         self, ordering: Ordering = Ordering.FREE, reads: Sequence[str] = (), writes: Sequence[str] = ()
