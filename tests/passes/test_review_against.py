@@ -68,6 +68,14 @@ def test_a_pass_that_one_build_lacks_is_named_both_ways(generated, passes_of, pa
     assert passes_of(plain, pairing, "b.ll") == {"sum": "aarch64-ldst-opt"}
 
 
+def test_a_name_that_ir_spells_with_escapes(generated, passes_of, patched_build):
+    old, new = patched_build("old"), patched_build("new", opt="-instcombine-code-sinking=0")
+    run = "; RUN: opt -S -passes='instcombine<no-verify-fixpoint>' < %s | FileCheck %s\n"
+    body = "  %m = mul i8 %a, %a\n  br i1 %c, label %t, label %e\nt:\n  ret i8 %m\ne:\n  ret i8 0\n"
+    generated(old, "a.ll", f'{run}define i8 @"caf\\C3\\A9"(i1 %c, i8 %a) {{\n{body}}}\n')
+    assert passes_of(old, new, "a.ll") == {"café": "InstCombinePass"}
+
+
 def test_clang_and_its_front_end(generated, passes_of, patched_build):
     old = patched_build("old")
     run = "// RUN: clang -cc1 -triple x86_64-linux -O1 -emit-llvm -o - %s | FileCheck %s\n"

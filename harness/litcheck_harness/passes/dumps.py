@@ -31,6 +31,7 @@ _ARGUMENT = re.compile(r".*? \(([a-z0-9][-\w.]*)\)")
 
 _FUNCTION_STARTS = (b"define ", b"# Machine code for function ")
 _IR_FUNCTION = re.compile(rb'define [^@]*@(?:"([^"]*)"|([-\w.$]+))')
+_ESCAPE = re.compile(rb"\\(?:([0-9A-F]{2})|\\)")
 _MACHINE_FUNCTION = re.compile(rb"# Machine code for function (.*):")
 _MLIR_FUNCTION = re.compile(rb'( *)[\w.]*(?:func|module)\b[^@{]*@(?:"([^"]*)"|([-\w.$]+))\(.*\{$')
 
@@ -141,7 +142,8 @@ def _function_at(line: bytes, is_mlir: bool) -> tuple[str, bytes]:
         if found := _MLIR_FUNCTION.match(line):
             return os.fsdecode(found[2] or found[3]), found[1] + b"}"
     elif found := _IR_FUNCTION.match(line):
-        return os.fsdecode(found[1] or found[2] or b""), b"}"
+        name = _ESCAPE.sub(lambda escape: bytes([int(escape[1] or b"5C", 16)]), found[1] or found[2] or b"")
+        return os.fsdecode(name), b"}"
     elif found := _MACHINE_FUNCTION.match(line):
         return os.fsdecode(found[1]), b"# End machine code"
     return "", b""
