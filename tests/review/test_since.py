@@ -17,7 +17,7 @@ def git(tmp_path):
 
 
 def test_it_gives_the_review_that_running_gave(changed, litcheck, git):
-    git("add", ".")
+    git("add", "*.ll")
     git("commit", "-m", "Stale")
     by_running = changed.json()["groups"]
     litcheck("update", ".")
@@ -89,6 +89,10 @@ EDITS = [
     ("; B:", "; XFAIL: *\n; B:", "weakened: XFAIL added"),
     ("; B:", "; UNSUPPORTED: true\n; B:", "weakened: UNSUPPORTED added"),
     ("; B:", "; REQUIRES: asserts\n; B:", "weakened: REQUIRES added"),
+    ("; RUN: llc", "; RUN: exit 0\n; RUN: llc", MAY_FAIL),
+    ("; RUN: llc", "; RUN: set +o pipefail\n; RUN: llc", MAY_FAIL),
+    ("; CHECK-COUNT", "; CHECK: {{.}}\n; CHECK-COUNT", "weakened: a -NOT check moved or narrowed"),
+    ("; A: ret", "; A: call void @g\n; A: ret", "weakened: a new check allows what --implicit-check-not forbade"),
     ("llc <", "llc -O0 <", "a RUN line changed"),
     ("%a, 1", "%a, 2", "a hand-written check changed"),
     ("; B: retq", "; B: addl\n; B: retq", None),
@@ -201,3 +205,19 @@ def test_a_shallow_clone_is_refused_if_it_lacks_the_fork(tmp_path, git, since):
     assert "shallow" in since("origin/main", "clone")
     git("fetch", "--deepen=1", cwd=tmp_path / "clone")
     assert since("origin/main", "clone") == {}
+
+
+def test_any_edit_to_a_configuration_is_listed(tmp_path, git, since):
+    guard = 'if "X86" not in config.targets:\n    config.unsupported = True\n'
+    edited = {"always": guard.replace('"X86" not in config.targets', "True"), "comment": f"# Why.\n{guard}"}
+    for name in (*edited, "new"):
+        (tmp_path / name).mkdir()
+    for name in edited:
+        (tmp_path / name / "lit.local.cfg").write_text(guard)
+    git("add", ".")
+    git("commit", "-m", "Before")
+    for name, text in {**edited, "new": "config.pipefail = False\n"}.items():
+        (tmp_path / name / "lit.local.cfg").write_text(text)
+    git("add", ".")
+    found = {test: list(groups) for test, groups in since("HEAD").items()}
+    assert found == {f"{name}/lit.local.cfg": ["a configuration changed"] for name in ("always", "new")}

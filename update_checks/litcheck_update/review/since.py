@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from litcheck_harness.causes.diff import file_hunks
+from litcheck_harness.causes.difference import Difference
 from litcheck_harness.lit_adapter.shell_internals import parse_keywords
 from litcheck_harness.problem import Problem
 from litcheck_harness.reading.note import find_note
@@ -22,8 +24,16 @@ from litcheck_update.review.changes import changes_in
 from litcheck_update.review.git import Revised
 from litcheck_update.review.results import Change
 from litcheck_update.review.running import Reviewed
-from litcheck_update.review.weakened_checks import checks_under, expected_diagnostics, in_checks
-from litcheck_update.review.weakened_runs import LinePair, Weakening, in_conditions, in_run_lines, paired, weaker
+from litcheck_update.review.weakened_checks import checks_under, expected_diagnostics, in_added_checks, in_checks
+from litcheck_update.review.weakened_runs import (
+    LinePair,
+    Weakening,
+    forbidden_by,
+    in_conditions,
+    in_run_lines,
+    paired,
+    weaker,
+)
 from litcheck_update.testfile.saved import SavedTest
 from litcheck_update.update import Skipped
 
@@ -31,6 +41,7 @@ _DIRECTIVE = re.compile(rb"(?m)^(?:dnl |REM )?[^\w\n]*(?:RUN|CHECK[\w-]*|[\w-]+-
 _WRITTEN_PREFIX = re.compile(rb"(?m)^[^\w\n]*(?:([\w-]+?)-(?:LABEL|NEXT|SAME|NOT|DAG)|(CHECK)):")
 _CONFIGURATION = re.compile(r"lit\.(?:local\.|site\.)?cfg(?:\.py)?(?:\.in)?|litcheck\.yaml")
 _CHOOSES_TESTS = re.compile(r"^[^#]*\b(?:unsupported|excludes|suffixes)\b")
+_CHANGES_VERDICTS = re.compile(r"pipefail|substitutions|environment|available_features|test_retry")
 
 
 class _Version(NamedTuple):
@@ -68,10 +79,11 @@ def review_since(test: SuiteTest, file: Revised) -> Reviewed | Skipped | Problem
     pairs = paired(before.runs, after.runs)
     commands = _commands(pairs, before, after)
     in_directives = [*in_run_lines(pairs), *in_conditions(before.conditions, after.conditions, new.lines)]
+    in_text = _in_all_checks(commands, old, new, is_generated, forbidden_by(before.runs))
     changes = [
         *_as_changes(path, "the file", _in_move(file), is_generated),
         *_as_changes(path, "the RUN lines", in_directives, is_generated),
-        *_as_changes(path, "the checks", _in_all_checks(commands, old, new, is_generated), is_generated),
+        *_as_changes(path, "the checks", in_text, is_generated),
     ]
     if is_generated or find_note(new.lines):
         kind = kind_named_in(find_note(new.lines) or find_note(old.lines), test.suite.settings)
@@ -119,7 +131,7 @@ def _commands(pairs: Sequence[LinePair], before: _Version, after: _Version) -> l
 
 
 def _in_all_checks(
-    commands: Sequence[CommandPrefixes], old: SavedTest, new: SavedTest, is_generated: bool
+    commands: Sequence[CommandPrefixes], old: SavedTest, new: SavedTest, is_generated: bool, forbidden: set[str]
 ) -> list[Weakening]:
     found = list(in_checks(expected_diagnostics(old.lines), expected_diagnostics(new.lines), is_generated=False))
     for old_prefixes, new_prefixes in dict.fromkeys((each.old_prefixes, each.new_prefixes) for each in commands):
@@ -127,6 +139,7 @@ def _in_all_checks(
         if old_prefixes and new_prefixes:
             old_checks, new_checks = checks_under(old_prefixes, old.lines), checks_under(new_prefixes, new.lines)
             found += in_checks(old_checks, new_checks, is_generated)
+            found += () if is_generated else in_added_checks(old_checks, new_checks, forbidden)
     return list(dict.fromkeys(found))
 
 
@@ -136,16 +149,25 @@ def _is_configuration(file: Revised) -> bool:
 
 def _in_configuration(old: Sequence[str], new: Sequence[str]) -> Iterator[Weakening]:
     """It is a program, so only a reader can tell which way the change goes."""
-    for number, line in enumerate(new, 1):
-        is_new_suite = not old and "suffixes" in line
-        if line not in old and _CHOOSES_TESTS.match(line) and not is_new_suite:
-            yield Weakening(number, (weaker("a configuration may turn tests off"),), (f"+{line}",))
+    for gone, come in file_hunks(old, new):
+        diff = [f"-{old[at]}" for at in gone if _is_statement(old[at])]
+        diff += [f"+{new[at]}" for at in come if _is_statement(new[at])]
+        added = [line for line in diff if line.startswith("+") and (any(old) or "suffixes" not in line)]
+        if any(map(_CHOOSES_TESTS.match, added)):
+            yield Weakening(come.start + 1, (weaker("a configuration may turn tests off"),), tuple(diff))
+        elif diff and (any(old) or any(map(_CHANGES_VERDICTS.search, added))):
+            yield Weakening(come.start + 1, (Difference("a configuration changed"),), tuple(diff))
+
+
+def _is_statement(line: str) -> bool:
+    return bool(line.partition("#")[0].strip())
 
 
 def _in_move(file: Revised) -> Iterator[Weakening]:
-    """lit picks tests by their suffix, and by custom passes over `Inputs`."""
+    """lit picks tests by their suffix, and passes over hidden files and, by custom, `Inputs`."""
     old, new = Path(file.old_path), Path(file.path)
-    if old.suffix != new.suffix or new.parts.count("Inputs") > old.parts.count("Inputs"):
+    is_hidden = new.name.startswith(".") and not old.name.startswith(".")
+    if is_hidden or old.suffix != new.suffix or new.parts.count("Inputs") > old.parts.count("Inputs"):
         diff = (f"-{relative_path(old)}", f"+{relative_path(new)}")
         yield Weakening(1, (weaker("a test moved to where lit may not run it"),), diff)
 

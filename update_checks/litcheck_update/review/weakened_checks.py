@@ -27,6 +27,7 @@ _DISTANCE = re.compile(r"\s*@\S+")
 _STRICTNESS = {"DAG": 0, "": 1, "LABEL": 2, "NEXT": 2, "SAME": 2, "EMPTY": 2}
 _GENERATED = ("", "LABEL", "NEXT", "SAME", "EMPTY")
 _DIAGNOSTIC = "expected"
+_NARROWED = "a -NOT check moved or narrowed"
 _MOST_CANDIDATES = 50
 
 
@@ -49,7 +50,10 @@ def checks_under(prefixes: Collection[str], lines: Sequence[str]) -> list[Writte
         if check := reader.read(line) or reader.check_on(line):
             count = re.search(r"-(COUNT-\d+)", line) if check.suffix == "COUNT" else None
             suffix = count[1] if count else check.suffix
-            checks.append(WrittenCheck(number, suffix, " ".join(check.text.split()), line.strip()))
+            text = " ".join(check.text.split())
+            if check.literal:
+                text = text.replace("{{", r"\{\{").replace("[[", r"\[\[")  # They are no patterns here.
+            checks.append(WrittenCheck(number, suffix, text, line.strip()))
     return checks
 
 
@@ -88,6 +92,27 @@ def in_checks(old: Sequence[WrittenCheck], new: Sequence[WrittenCheck], is_gener
                 yield Weakening((successor or check).line, (difference,), diff)
 
 
+def in_added_checks(
+    old: Sequence[WrittenCheck], new: Sequence[WrittenCheck], forbidden: Collection[str]
+) -> Iterator[Weakening]:
+    """A `-NOT` holds only between the matches around it, and `--implicit-check-not` only outside all matches."""
+    for gone, come in file_hunks([check.key for check in old], [check.key for check in new]):
+        added = new[come.start : come.stop]
+        if len(come) <= len(gone) or any(check.suffix == "NOT" for check in added):
+            continue
+        # A label starts the checks of a new function, which the -NOT above was never about.
+        above = [] if added[0].suffix == "LABEL" else new[max(come.start - 1, 0) : come.start]
+        for neighbour in (*above, *new[come.stop : come.stop + 1]):
+            if neighbour.suffix == "NOT":
+                in_order = sorted([neighbour, *added])
+                diff = tuple(f"{' ' if check is neighbour else '+'}{check.spelt}" for check in in_order)
+                yield Weakening(added[0].line, (weaker(_NARROWED),), diff)
+        for check in added:
+            if any(pattern in check.text for pattern in forbidden):
+                difference = weaker("a new check allows what --implicit-check-not forbade")
+                yield Weakening(check.line, (difference,), (f"+{check.spelt}",))
+
+
 def _successor(check: WrittenCheck, candidates: Sequence[WrittenCheck]) -> WrittenCheck | None:
     alike = [each for each in candidates if (each.suffix == "NOT") == (check.suffix == "NOT")]
     if not alike:
@@ -103,7 +128,7 @@ def _difference(old: WrittenCheck, new: WrittenCheck | None) -> Difference:
     if old.suffix == "NOT":
         # The more a -NOT matches, the more it forbids.
         if not _matches_more(old.text, new.text):
-            return weaker("a -NOT check moved or narrowed")
+            return weaker(_NARROWED)
     elif _is_freer(old.suffix, new.suffix) or _matches_more(old.text, new.text):
         return weaker("a check loosened")
     return Difference("a hand-written check changed")

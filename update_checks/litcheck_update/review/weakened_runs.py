@@ -15,6 +15,10 @@ _STRICT_SWITCHES = ("match_full_lines", "strict_whitespace", "enable_var_scope")
 _LENIENT_SWITCHES = ("allow_empty", "allow_unused_prefixes", "allow_deprecated_dag_overlap", "ignore_case")
 _VERIFIES = re.compile(r"--?verify(?!-ignore)[-\w]*|-Werror")
 _FORGIVES = re.compile(r"(?<![\w-])--?verify-ignore[-\w]*|\|\| *\S+|; *(?:true|:|exit 0)(?!\S)|set \+\w+|%if\b")
+_AFFECTS_LATER_LINES = re.compile(
+    r"(?:^|[;&|]) *(?:exit\b|set \+|trap |alias |export +(?:PATH|FILECHECK_OPTS)=|\w+ *\(\))"
+)
+_MAY_FAIL = "a RUN line may fail or be passed over"
 _MOST_CANDIDATES = 50
 
 LinePair = tuple[RunLine | None, RunLine | None]
@@ -54,6 +58,9 @@ def in_run_lines(pairs: Sequence[LinePair]) -> Iterator[Weakening]:
     for old, new in pairs:
         if old and not new:
             yield Weakening(old.line, (weaker("a RUN line removed"),), (f"-RUN: {old.written}",))
+        elif new and not old and _AFFECTS_LATER_LINES.search(new.text):
+            difference = weaker("a new RUN line ends the test, or changes its shell", _MAY_FAIL)
+            yield Weakening(new.line, (difference,), (f"+RUN: {new.written}",))
         elif old and new:
             differences = tuple(_in_run_line(old, new))
             if not differences and _without_prefixes(old.text) != _without_prefixes(new.text):
@@ -80,9 +87,9 @@ def _in_run_line(old: RunLine, new: RunLine) -> Iterator[Difference]:
     forgave = _FORGIVES.findall(old.text) + _FORGIVES.findall(old.written)
     for words in dict.fromkeys(_FORGIVES.findall(new.text) + _FORGIVES.findall(new.written)):
         if words not in forgave:
-            yield weaker(f"`{words}` added", "a RUN line may fail or be passed over")
+            yield weaker(f"`{words}` added", _MAY_FAIL)
     if _negations(new) > _negations(old):
-        yield weaker("`not` added", "a RUN line may fail or be passed over")
+        yield weaker("`not` added", _MAY_FAIL)
     for flag in sorted(_verifiers(old) - _verifiers(new)):
         yield weaker(f"`{flag}` removed", "a RUN line checks less")
 
@@ -100,6 +107,11 @@ def _in_run_line(old: RunLine, new: RunLine) -> Iterator[Difference]:
             for switch in switches:
                 if getattr(first, switch) and not getattr(second, switch):
                     yield weaker(f"`--{switch.replace('_', '-')}` {verb}", "a RUN line checks less")
+
+
+def forbidden_by(lines: Sequence[RunLine]) -> set[str]:
+    """The patterns of `--implicit-check-not`."""
+    return {pattern for line in lines for checker in _checkers(line) for pattern in checker.implicit_check_not}
 
 
 def _tools(line: RunLine) -> str:
