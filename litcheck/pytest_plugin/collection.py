@@ -149,7 +149,7 @@ def _discover(session: Session, root: Path) -> list[SuiteTest]:
     found = session.finder.tests_in(str(root))
     if isinstance(found, Problem):
         _refuse(found)
-    for problem in without_embedded_llvm(found):
+    for problem in without_embedded_llvm(found, session.finder.options):
         _refuse(problem)
     if errors := session.finder.lit_config.numErrors:
         _refuse(Problem(f"{errors} errors in the configuration", str(root)))

@@ -137,6 +137,6 @@ def test_without_its_llvmlite_only_the_embedded_llvm_is_lost(litcheck, llvm_bin,
     environment = {"PYTHONPATH": str(packages)}
     assert litcheck("run", f"--llvm={llvm_bin}", "a.ll", env=environment).returncode == 0
     tool, run = litcheck("opt", env=environment), litcheck("run", "-v", "--llvm=embedded", "a.ll", env=environment)
-    assert (tool.returncode, run.returncode) == (CANNOT_HONOUR, 1)
+    assert (tool.returncode, run.returncode) == (CANNOT_HONOUR, 2)
     assert f"{reason}; name an installed LLVM with --llvm=DIR" in tool.stderr
-    assert reason in " ".join(run.stdout.split())
+    assert (run.stdout, run.stderr.count(reason)) == ("", 1)

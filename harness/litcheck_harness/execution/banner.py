@@ -71,10 +71,10 @@ def _place(test: SuiteTest, program: str) -> str:
 def _checker(test: SuiteTest, program: str) -> str:
     toolchain, found = test.suite.toolchain, _locate(test, program)
     is_ours = toolchain.stands_in_for(program, found)
-    if is_ours and test.is_left_to_lit:
-        # lit starts whatever file it finds.
-        is_ours = toolchain.origin(found) is Origin.LITCHECK if found else os.sep not in program
-        is_ours |= toolchain.filecheck == "builtin" and os.sep not in program
+    if is_ours and (test.is_left_to_lit or (test.runs_in_bash and not host.has_fast_paths)):
+        # lit and bash start whatever file they find.
+        is_ours = toolchain.origin(found) is Origin.LITCHECK if found else not os.path.dirname(program)
+        is_ours |= toolchain.filecheck == "builtin" and not os.path.dirname(program)
     return "builtin" if is_ours else f"the suite's, {found or 'not found'}"
 
 

@@ -7,17 +7,12 @@ from typing import Protocol
 from litcheck_harness.llvm.identity import CANNOT_HONOUR, LLVM_VERSION, LLVMLITE_VERSION, REGISTERED_TARGETS
 from litcheck_harness.system.current import host
 
-__all__ = ["CANNOT_HONOUR", "LLVM_VERSION", "REGISTERED_TARGETS", "EmbeddedLlvm", "Unavailable", "load"]
+__all__ = ["CANNOT_HONOUR", "LLVM_VERSION", "REGISTERED_TARGETS", "EmbeddedLlvm", "Unavailable", "load", "why_missing"]
 
 
 @dataclass(frozen=True)
 class Unavailable:
     reason: str
-
-
-ON_THIS_SYSTEM = Unavailable(
-    "the embedded LLVM is not available on this system; name an installed LLVM with --llvm=DIR"
-)
 
 
 class EmbeddedLlvm(Protocol):
@@ -31,12 +26,29 @@ class EmbeddedLlvm(Protocol):
 
 def load() -> EmbeddedLlvm | Unavailable:
     """Does all that can be done before the command is known, for the benefit of every child forked afterwards."""
-    if not host.has_fast_paths:
-        return ON_THIS_SYSTEM
+    if unavailable := why_missing():
+        return unavailable
     from litcheck_harness.llvm.drivers.driver import Driver
     from litcheck_harness.llvm.native.library import Library, WrongLibrary
 
     try:
         return Driver(Library.open(LLVMLITE_VERSION))
     except (WrongLibrary, OSError) as error:
-        return Unavailable(f"the embedded LLVM is not available: {error}; name an installed LLVM with --llvm=DIR")
+        return _because(error)
+
+
+def why_missing() -> Unavailable | None:
+    """As far as that can be told without loading it."""
+    if not host.has_fast_paths:
+        return _because("it needs Linux and `fork`")
+    from litcheck_harness.llvm.native.library import Library, WrongLibrary, offsets_in
+
+    try:
+        offsets_in(Library.find(LLVMLITE_VERSION))
+    except (WrongLibrary, OSError) as error:
+        return _because(error)
+    return None
+
+
+def _because(cause: object) -> Unavailable:
+    return Unavailable(f"the embedded LLVM is not available: {cause}; name an installed LLVM with --llvm=DIR")

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from litcheck_harness.lit_adapter.internals import determine_order, filter_by_shard
-from litcheck_harness.llvm.embedded import ON_THIS_SYSTEM
+from litcheck_harness.llvm.embedded import why_missing
 from litcheck_harness.llvm.identity import EMBEDDED
 from litcheck_harness.problem import Problem
 from litcheck_harness.suite.configuration import DEFAULT_SUFFIXES
 from litcheck_harness.suite.discovery import Finder
 from litcheck_harness.suite.membership import is_test
+from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.settings import FILE_NAME, read_settings
 from litcheck_harness.suite.test import SuiteTest
-from litcheck_harness.system.current import host
 from litcheck_harness.system.paths import relative_path
 from litcheck_harness.tools.toolchain import LLVM_TOOLS
 
@@ -69,7 +69,7 @@ def discover(finder: Finder, flags: argparse.Namespace, purpose: Purpose) -> Sel
                 selection.warnings.append(found)
     if errors := finder.lit_config.numErrors:
         selection.problems.append(Problem(f"{errors} errors in the configuration"))
-    if purpose != "read" and (problems := without_embedded_llvm(tests.values())):
+    if purpose != "read" and (problems := without_embedded_llvm(tests.values(), finder.options)):
         selection.problems += problems
         tests.clear()
     by_lit_test = {test.lit: test for test in tests.values()}
@@ -80,14 +80,15 @@ def discover(finder: Finder, flags: argparse.Namespace, purpose: Purpose) -> Sel
     return selection
 
 
-def without_embedded_llvm(tests: Iterable[SuiteTest]) -> list[Problem]:
+def without_embedded_llvm(tests: Iterable[SuiteTest], options: SuiteOptions) -> list[Problem]:
     """One for each place that asks for the embedded LLVM where there is none, in place of a failure for each test."""
     problems = {}
-    for suite in () if host.has_fast_paths else dict.fromkeys(test.suite for test in tests):
+    for suite in dict.fromkeys(test.suite for test in tests):
         settings = suite.settings
-        if all(suite.toolchain.replacement(tool) == EMBEDDED for tool in LLVM_TOOLS):
-            place = (settings.path, settings.lines["llvm"]) if settings.llvm == EMBEDDED else (None, None)
-            problems[place] = Problem(ON_THIS_SYSTEM.reason, *place)
+        is_used = all(suite.toolchain.replacement(tool) == EMBEDDED for tool in LLVM_TOOLS)
+        if is_used and EMBEDDED in (options.llvm, settings.llvm) and (missing := why_missing()):
+            place = (None, None) if options.llvm else (settings.path, settings.lines["llvm"])
+            problems[place] = Problem(missing.reason, *place)
     return list(problems.values())
 
 

@@ -7,6 +7,7 @@ table, though, and that reaches all of LLVM. llvmlite's Python half is never imp
 import ctypes
 import os
 from collections.abc import Mapping
+from functools import cache
 from importlib.machinery import PathFinder
 
 from litcheck_harness.llvm.native import abi
@@ -27,6 +28,10 @@ class Library:
 
     @staticmethod
     def open(llvmlite_version: str) -> "Library":
+        return Library(_resolve(Library.find(llvmlite_version)))
+
+    @staticmethod
+    def find(llvmlite_version: str) -> str:
         if abi.MACHINE not in abi.ByMachine._fields:
             raise WrongLibrary("it needs Linux on x86-64 or AArch64")
         package = PathFinder.find_spec("llvmlite")
@@ -36,7 +41,7 @@ class Library:
         # Asking importlib.metadata would take longer than most commands do, so that is left to the message.
         if not os.path.isdir(f"{folder}-{llvmlite_version}.dist-info"):
             raise WrongLibrary(f"it needs llvmlite {llvmlite_version}, and {folder} is {_release(folder)}")
-        return Library(_resolve(os.path.join(folder, "binding", "libllvmlite.so")))
+        return os.path.join(folder, "binding", "libllvmlite.so")
 
     def address(self, name: str) -> Address:
         return self._addresses[name]
@@ -65,12 +70,19 @@ def _release(folder: str) -> str:
     return next((each.version for each in found), "of no known release")
 
 
-def _resolve(path: str) -> dict[str, Address]:
+@cache  # So that forked workers need not read it again.
+def offsets_in(path: str) -> dict[str, int]:
+    """Of each function of symbols.txt. The library is read, and not loaded."""
     with open(os.path.join(os.path.dirname(__file__), "symbols.txt"), encoding="ascii") as stream:
         rows = [line.split() for line in stream if line.strip() and not line.startswith("#")]
     symbols = {row[0]: abi.ByMachine(row[:2][-1], row[-1]).on().encode() for row in rows}
     values = symbol_values(path, frozenset(symbols.values()))
     if missing := [name for name, symbol in symbols.items() if symbol not in values]:
         raise WrongLibrary(f"{path} has no symbol for {missing[0]}, so it is not llvmlite's wheel from PyPI")
-    base = (ctypes.cast(ctypes.CDLL(path)[_ANCHOR], ctypes.c_void_p).value or 0) - values[_ANCHOR.encode()]
-    return {name: base + values[symbol] for name, symbol in symbols.items()}
+    return {name: values[symbol] for name, symbol in symbols.items()}
+
+
+def _resolve(path: str) -> dict[str, Address]:
+    offsets = offsets_in(path)
+    base = (ctypes.cast(ctypes.CDLL(path)[_ANCHOR], ctypes.c_void_p).value or 0) - offsets[_ANCHOR]
+    return {name: base + offset for name, offset in offsets.items()}

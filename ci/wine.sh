@@ -1,0 +1,35 @@
+# Installed from its wheel in a Windows Python under Wine, litcheck passes the tests that need no LLVM and no shell.
+# Needs micromamba. Name tests to run only those: bash -euo pipefail ci/wine.sh tests/lint
+work=$(mktemp -d)
+export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
+export WINEPATH="Z:$work/python;Z:$work/python/Library/bin" LC_ALL=C.UTF-8
+trap 'wineserver --kill 2>/dev/null; wineserver --wait 2>/dev/null; rm -rf "$work"' EXIT
+
+if ! command -v wine >/dev/null; then
+  as_root=()
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends wine wine64 >/dev/null
+fi
+
+CONDA_OVERRIDE_WIN=10 micromamba create --quiet --yes --platform win-64 --prefix "$work/python" \
+  --override-channels --channel conda-forge python=3.12 >/dev/null
+# Through this module `platform` calls a function that Wine 8 lacks. Without it, it uses an older way.
+rm "$work/python/DLLs/_wmi.pyd"
+
+# pip reads markers for the system that it runs on: it would leave out colorama, and fetch llvmlite.
+python -m pip wheel --quiet --no-deps --wheel-dir "$work" .
+python -m pip install --quiet --no-compile --target "$work/python/Lib/site-packages" \
+  --platform win_amd64 --python-version 3.12 --only-binary=:all: "$work"/litcheck-*.whl colorama
+rm -rf "$work"/python/Lib/site-packages/llvmlite*
+
+wineboot --init </dev/null >/dev/null 2>&1
+wine winecfg -v win10 </dev/null
+
+# A process takes a second to start here, so beside tests/portability these are tests that start few.
+[ $# != 0 ] || set -- tests/portability tests/filecheck/test_api.py tests/causes tests/lit_adapter \
+  tests/review/test_prover.py tests/update/test_merge.py
+cp -r tests pyproject.toml "$work"
+cd "$work"
+# Wine 8 cannot start Python with a file as its output.
+wine python/python.exe -m pytest -q --fail-on-skip -p no:tests.browsers "$@" </dev/null 2>&1 | tr -d '\r'
