@@ -48,6 +48,11 @@ def change_compiler(tmp_path, old, new):
     (tmp_path / "toyc.sed").write_text(TOY_COMPILER.replace(old, new))
 
 
+def test_a_call_of_a_function_with_a_longer_name_is_noticed(toy, tmp_path):
+    change_compiler(tmp_path, "ret r1", "jump next")
+    toy.becomes_sound(catches=["s/jump next/&2/"])
+
+
 def test_each_function_gets_a_label_and_checks_that_notice_damage(toy):
     toy.becomes_sound(catches=["s/, 1/, 10/", "s/ret r1/ret r12/", r"$s/$/\n  trap/", "s/next2/next3/"])
     assert toy.text.endswith(

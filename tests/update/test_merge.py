@@ -22,11 +22,25 @@ def test_a_conflict_in_generated_checks_is_settled(subject):
 
 @pytest.mark.parametrize(
     ("theirs", "saying"),
-    [("  fence acquire\n", r"t.ll:6: error: this merge conflict"), ("; CHECK-NOT: fence\n", "CHECK-NOT: fence")],
+    [
+        ("  fence acquire\n", r"t.ll:6: error: this merge conflict"),
+        ("; CHECK-NOT: fence\n", "other side.*\n.*NOT: fence"),
+    ],
 )
 def test_a_conflict_in_more_than_generated_checks_is_refused(subject, theirs, saying):
     sides = conflict(LOAD.format(2), LOAD.format(4) + theirs)
     subject(RUN + HEAD + sides + RET + BODY, generated_by=IR).is_refused(saying=saying)
+
+
+def test_new_checks_do_not_expect_what_a_not_forbids(subject):
+    test = subject(f"{RUN}{HEAD}; CHECK-NOT: volatile\n{LOAD.format(8)}{RET}{BODY}", generated_by=IR)
+    test.edit("%v = load", "%v = load volatile")
+    test.is_refused(saying="would expect .*load volatile.*\n.*CHECK-NOT: volatile")
+
+
+def test_the_checks_of_an_expected_failure_are_not_replaced(subject):
+    test = subject(f"{RUN}; XFAIL: *\n{HEAD}{LOAD.format(4)}{RET}{BODY}", generated_by=IR)
+    test.is_refused(saying="remove its XFAIL line")
 
 
 def test_the_anchor_of_a_stale_line_goes_to_its_successor(subject):

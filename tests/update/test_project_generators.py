@@ -63,10 +63,11 @@ def test_check_review_and_accept_call_the_script_on_a_copy(project, litcheck):
         (("test.write(line)", "test.write(line.replace('edited.', 'changed.'))"), "leave the rest of the test"),
         (('startswith("(func")', 'startswith("(func $one")'), "two would no longer be checked"),
         (("{body}", "wrong {body}"), "CHECK-NEXT matches nothing"),
+        (("{body}", "{{{{[a-z]+ [0-9]}}}})\\n"), "asks more than the new checks"),
         (("import os, sys", "import sys; sys.exit('no compiler')"), "the generator fails.*\n +no compiler"),
         (('if not line.startswith(";; CHECK")', ""), "change with every update"),
     ],
-    ids=["edits code", "drops a function", "fails", "crashes", "never ends"],
+    ids=["edits code", "drops a function", "fails", "loosens", "crashes", "never ends"],
 )
 def test_what_the_script_gets_wrong_is_refused(project, fault, complaint):
     project.configure(script=SCRIPT.replace(*fault))

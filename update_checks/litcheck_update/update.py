@@ -276,6 +276,10 @@ def _conclude(job: UpdateJob, before: RunResult, revision: Revision, request: Re
     if patch.is_empty:
         return Regenerated(None, notices, list(dict.fromkeys(warnings)))
     if not isinstance(read_script(runner.test), NotRunnable) and runner.test.lit.isExpectedToFail():
+        if not before.passes and not request.take_over:
+            # Its checks say what the compiler should print, and does not yet.
+            message = "it is expected to fail, and new checks would make it pass; remove its XFAIL line first"
+            return Problem(message, runner.saved.path)
         warnings.append("the test now passes, and its XFAIL line expects it to fail")
     old_checks_fail = _old_checks_fail(runner, before) if request.judge_old_checks else None
     return Regenerated(valid, notices, list(dict.fromkeys(warnings)), old_checks_fail)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from litcheck_harness.audit.matching import CheckMatch
 from litcheck_harness.audit.outputs import CheckedOutput
 from litcheck_harness.audit.results import AuditRule
+from litcheck_harness.filecheck import Event, Source
 from litcheck_harness.reports.diagnostic import Diagnostic, Level
 from litcheck_harness.suite.script import Script
 
@@ -25,9 +26,18 @@ def echo_matches(output: CheckedOutput, matches: Sequence[CheckMatch]) -> Iterat
             continue
         directive = match.event.directive
         written = directive.source.text[directive.start : directive.offset] + directive.text
-        if _lies_within(match, written):
+        if _lies_within(_after_wildcard(match), match.output, written):
             message = f"under {output.label} this check matches only its own text, which the tool quotes"
             yield output.finding(AuditRule.ECHO_MATCH, match.check_line, message, None, "error")
+
+
+def _after_wildcard(match: CheckMatch) -> Event:
+    """A leading `{{.*}}` takes in the code before the check too."""
+    event = match.event
+    if list(event.pattern.pieces[:2]) != [b"", b"{{.*}}"]:
+        return event
+    start = match.output.text.find(event.pattern.pieces[2], event.start, event.end)
+    return event._replace(start=max(start, event.start))
 
 
 def file_name_matches(output: CheckedOutput, matches: Sequence[CheckMatch], script: Script) -> Iterator[Diagnostic]:
@@ -42,16 +52,16 @@ def file_name_matches(output: CheckedOutput, matches: Sequence[CheckMatch], scri
         pattern = match.event.pattern
         if match.forbids or pattern.uses or not re.search(rb"\w", b"".join(pattern.pieces[::2])):
             continue
-        if _lies_within(match, without_suffix, suffix) or _lies_within(match, stem, suffix):
+        if any(_lies_within(match.event, match.output, name, suffix) for name in (without_suffix, stem)):
             message = f"under {output.label} this check matches in the test's own path, which the tool prints"
             yield output.finding(AuditRule.PATH_MATCH, match.check_line, message, None, "error")
 
 
-def _lies_within(match: CheckMatch, text: bytes, followed_by: bytes = b"") -> bool:
+def _lies_within(event: Event, output: Source, text: bytes, followed_by: bytes = b"") -> bool:
     """Whether the output has `text + followed_by` at such a place that the match is part of `text`."""
-    start, end = match.event.start, match.event.end
+    start, end = event.start, event.end
     whole = text + followed_by
-    return match.output.text.find(whole, max(end - len(text), 0), start + len(whole)) >= 0
+    return output.text.find(whole, max(end - len(text), 0), start + len(whole)) >= 0
 
 
 def nots_over_the_path(output: CheckedOutput, matches: Sequence[CheckMatch], script: Script) -> Iterator[Diagnostic]:

@@ -16,6 +16,8 @@ def prefixes_to_list(generator: CheckGenerator, lines: Sequence[str]) -> set[str
     else:
         unused = {prefix for prefix in task.prefixes if not generator.written.get(prefix)}
         unused -= prefixes_with_checks(unused, lines, source.leader)
+    # A module's list is for the commands that read that module alone.
+    unused &= {prefix for run in task.runs for prefix in run.prefixes}
     return unused | demanded_prefixes(task.others, lines, source.leader)
 
 

@@ -20,7 +20,9 @@ from litcheck_harness.filecheck.source import as_text, canonical
 from litcheck_update.merge.anchors import Anchor
 from litcheck_update.running.commands import CheckCommand
 from litcheck_update.running.result import RunResult
+from litcheck_update.testfile.code import LINE_START
 from litcheck_update.testfile.saved import encode
+from litcheck_update.validate import links
 from litcheck_update.validate.subsumption import OutputGap, Subsumption, spelt_out
 
 _WORD = re.compile(rb"\w+")
@@ -74,10 +76,23 @@ class Conversion:
         found = [side.unbound_check(event) for side, event in self._matches(at)]
         return {event.directive.line - 1 for event in found if event}
 
-    def checks_to_anchor(self, at: int) -> set[int]:
+    def ends_to_anchor(self, at: int) -> set[int]:
         """The lines of the base that need a `{{$}}` to subsume it."""
-        found = [side.unanchored_check(event) for side, event in self._matches(at)]
-        return {event.directive.line - 1 for event in found if event}
+        found: set[int] = set()
+        for side, event in self._matches(at):
+            found.update(match.directive.line - 1 for match in side.unanchored_checks(event, at_end=True))
+        return found
+
+    def starts_to_anchor(self, at: int) -> dict[int, str]:
+        """Those that need a `{{^}}`, each with the text to put before it."""
+        found = {}
+        for side, event in self._matches(at):
+            output = side.new.output
+            for match in side.unanchored_checks(event, at_end=False):
+                margin = output.text[output.line_span(match.start)[0] : match.start]
+                if not margin.strip():
+                    found[match.directive.line - 1] = LINE_START + as_text(margin)
+        return found
 
     def text_around(self, at: int) -> Iterator[tuple[int, str, str]]:
         """Where it spelt out more of a line than the one new check there: that line of the base, and the rest.
@@ -151,6 +166,22 @@ class Conversion:
                     line = line.replace(old_use, new_use)
         return line
 
+    def with_links(self, at: int, line: str) -> str:
+        """Ties a check that stays to the new checks, as it was tied to old ones that go. See `validate/links.py`."""
+        for side, event in self._matches(at)[:1]:
+            if side.old.output.text != side.new.output.text:
+                break
+            for name in links.numbered_names([event]):
+                if use := _use_in_place_of(name, side, event):
+                    line = re.sub(rf"{as_text(name)}\b", use, line)
+            for name, start, end in event.captures:
+                if _is_spelt_out_where_used((name, start, end), side):
+                    pinned = b"[[%s:%s]]" % (name, links.as_regex(side.old.output.text[start:end]))
+                    for piece in event.pattern.pieces[1::2]:
+                        if piece.startswith(b"[[%s:" % name):
+                            line = line.replace(as_text(piece), as_text(pinned))
+        return line
+
     def _readers(self, at: int) -> list[Subsumption]:
         return [side for side in self._sides.values() if at in side.old.lines_read]
 
@@ -203,6 +234,32 @@ def _fewest(ranges: Iterable[_Positions]) -> Iterator[_Positions]:
         held = positions
     if held:
         yield held
+
+
+def _use_in_place_of(name: bytes, side: Subsumption, event: Event) -> str | None:
+    """`#[[ATTR0]]` for `#0`, if a new check above has made a variable of it where an old one spelt it out."""
+    output = side.new.output
+    for other in side.old.matches:
+        if other.end > event.start or name not in other.directive.text or name not in links.numbered_names([other]):
+            continue
+        for match in side.new_matches_on(output.line(other.start)):
+            captured = [(variable, output.text[start:end]) for variable, start, end in match.captures]
+            for variable, value in (*captured, *match.values):
+                sigil = name.removesuffix(value)
+                if len(sigil) < 2 and b"%s[[%s" % (sigil, variable) in match.directive.text:
+                    return as_text(b"%s[[%s]]" % (sigil, variable))
+    return None
+
+
+def _is_spelt_out_where_used(capture: tuple[bytes, int, int], side: Subsumption) -> bool:
+    """Whether a new check has the value as text, on a line where an old one used that variable."""
+    value = side.old.output.text[capture[1] : capture[2]]
+    for use in side.old.matches:
+        if capture[0] in use.directive.text and capture in links.definitions_used_by(use, side.old):
+            matches = side.new_matches_on(side.old.output.line(use.start))
+            if any(value in piece for match in matches for piece in match.pattern.pieces[::2]):
+                return True
+    return False
 
 
 def _renamings(side: Subsumption, name: bytes, before: int) -> Iterator[tuple[str, str]]:

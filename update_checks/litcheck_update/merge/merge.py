@@ -79,6 +79,9 @@ class _Merge:
         if not (self._was_generated and self._keep_all_at_their_anchors()):
             for at in self._alignment.hand_written:
                 self._keep_hand_written(at)
+        for at in self._alignment.hand_written:
+            if self._old_checks[at].suffix == "NOT" and self._conversion.has_passed(at):
+                self._anchor(at)
         # With other flags the generator may be meant to check less.
         if not (self._was_generated and self._permissions.new_flags and not self._candidate.task.source.keeps_note):
             for at, anchors in self._vanishing_checks():
@@ -181,8 +184,13 @@ class _Merge:
                 self._tighten(position, before=before, after=after)
         for position in conversion.checks_to_bind(at):
             self._tighten(position, suffix="NEXT")
-        for position in conversion.checks_to_anchor(at):
+        self._anchor(at)
+
+    def _anchor(self, at: int) -> None:
+        for position in self._conversion.ends_to_anchor(at):
             self._tighten(position, after=LINE_END)
+        for position, start in self._conversion.starts_to_anchor(at).items():
+            self._tighten(position, before=start)
 
     def _tighten(self, position: int, *, suffix: str = "", before: str = "", after: str = "") -> None:
         check = self._stricter.get(position) or self._alignment.base_checks.get(position)
@@ -194,6 +202,7 @@ class _Merge:
     def _keep(self, at: int, anchors: Sequence[Anchor], *, must_stay: bool = False) -> None:
         for anchor in anchors:
             line = self._conversion.with_new_variables(at, self._spelt(at, anchor))
+            line = self._conversion.with_links(at, line)
             self._kept.append(_KeptCheck(at, line, anchor, must_stay and not self._permissions.force))
 
     def _leave_out(self, *, with_neighbours: bool) -> None:

@@ -106,6 +106,15 @@ class CheckTrace:
         return sorted(found, key=lambda event: (event.start, event.end))
 
     @cached_property
+    def captures(self) -> dict[bytes, list[tuple[int, int]]]:
+        """The ranges that each variable has held, in the order of the output."""
+        found: dict[bytes, list[tuple[int, int]]] = {}
+        for event in self.matches:
+            for name, start, end in event.captures:
+                found.setdefault(name, []).append((start, end))
+        return found
+
+    @cached_property
     def on_output_line(self) -> dict[int, list[Event]]:
         """The matches that touch each line of the output, counted from 1."""
         found: dict[int, list[Event]] = {}

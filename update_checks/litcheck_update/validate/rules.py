@@ -32,6 +32,7 @@ from litcheck_update.validate.subsumption import PLACEHOLDER, Subsumption
 _EXPECTATIONS = re.compile(r"(?<![\w-])[A-Za-z][\w-]*-(?:error|warning|note|remark)\b[^{]*\{\{(?:(?!\*/).)*\}\}")
 _EMPTY_COMMENT = re.compile(r"\s*/\*\s*\*/|\s*//[\s/]*?(?=\s*\\?$)")
 _DEBUG_INFO = re.compile(rb"dbg|DBG|!DI[A-Z]|\.(?:loc|cv_\w+|debug_\w+)\b|debug-location")
+_LONGEST_QUOTE = 100
 _ADVICE = "mend or remove this check, or let --force-update drop it"
 
 
@@ -97,6 +98,8 @@ def lost_checks_are_accounted_for(proposal: Proposal) -> Iterator[Violation]:
     for old, new in proposal.commands():
         if old:
             yield from old_checks.unaccounted(old, new)
+            if not proposal.permissions.force and not proposal.permissions.is_mend:
+                yield from _overruled_nots(proposal, old, new)
 
 
 def second_update_changes_nothing(lines: Sequence[str], updated_again: Sequence[str]) -> Violation | None:
@@ -104,8 +107,38 @@ def second_update_changes_nothing(lines: Sequence[str], updated_again: Sequence[
     for now, again in zip_longest(lines, updated_again):
         if now != again:
             message = "the checks change with every update; the output may differ from run to run, or quote the test"
-            return Violation(message, (again or now or "").strip())
+            return Violation(message, (again or now or "").strip()[:_LONGEST_QUOTE])
     return None
+
+
+def _overruled_nots(proposal: Proposal, old: CheckCommand, new: CheckCommand) -> Iterator[Violation]:
+    """A `-NOT` does not see what other checks match. So a function's new checks must not start to expect its text."""
+    trace, successors = proposal.before.trace(old), _by_label(proposal.after.trace(new).directives)
+    for label, block in _by_label(trace.directives).items():
+        for forbidding in block:
+            is_in_stale_block = forbidding.kind is DirectiveKind.NOT and not trace.is_intact(forbidding.line - 1)
+            if not is_in_stale_block or _expecting(forbidding.text, block):
+                continue
+            if expecting := _expecting(forbidding.text, successors.get(label, [])):
+                at = forbidding.line - 1
+                message = f"a new check would expect `{as_text(expecting.text)}`; if that is right, remove this check"
+                yield Violation(message, proposal.before.lines[at].strip(), at, None, old)
+
+
+def _by_label(directives: Sequence[Directive]) -> dict[bytes, list[Directive]]:
+    """What precedes the first label is of no function, and is left out."""
+    blocks: dict[bytes, list[Directive]] = {}
+    block: list[Directive] = []
+    for directive in directives:
+        if directive.kind is DirectiveKind.LABEL:
+            block = blocks.setdefault(directive.text, [])
+        block.append(directive)
+    return blocks
+
+
+def _expecting(text: bytes, block: Sequence[Directive]) -> Directive | None:
+    expected = (directive for directive in block if directive.kind is not DirectiveKind.NOT)
+    return next((directive for directive in expected if text in directive.text), None)
 
 
 def _may_go_on_failing(proposal: Proposal, at: int, old: CheckCommand, new: CheckCommand) -> bool:
@@ -151,6 +184,8 @@ class _OldChecks:
             if self._permissions.is_mend:
                 has_fired = directive.kind is DirectiveKind.NOT and "forbids" in reasons.get(at, "")
                 is_accounted_for = not is_certain if at in self._untouched else not has_fired
+            elif new.call.negated:
+                is_accounted_for = _stays(directive, old_checks, staying)
             elif trace.has_failed(at):
                 # It may only have failed for its neighbours' sake, but a generated twin is no excuse.
                 is_accounted_for = self._keeps_failed_checks and before.lines[at].strip() in self._new_lines
@@ -162,7 +197,9 @@ class _OldChecks:
             is_generated = at in self._generated_lines(kind)
             if new.is_of_resources:
                 is_generated = at in old_checks and resources.is_generated(old_checks[at][0])
-            is_replaced = not has_passed or all(map(subsumption.is_scrubbed, trace.by_line[at]))
+            is_scrubbed = has_passed and all(map(subsumption.is_scrubbed, trace.by_line[at]))
+            # Only the regexes of our own generators are known to stand for what varies.
+            is_replaced = not has_passed or (is_scrubbed and not self._permissions.is_by_script)
             may_go = is_generated and (is_replaced or directive.kind is DirectiveKind.LABEL or self._has_new_flags)
             reason = reasons.get(at, "it fails, or follows a check that fails")
             if new.discarded_debug_info and _DEBUG_INFO.search(directive.text):

@@ -16,6 +16,7 @@ from litcheck_harness.causes.diff import common_lines
 from litcheck_harness.filecheck import DirectiveKind, Event, MatchType
 from litcheck_harness.filecheck.resuming import BOUND
 from litcheck_update.running.matching import CheckTrace
+from litcheck_update.validate import edges, links
 
 PLACEHOLDER = b"{{.*}}"
 """The check that the list of unused prefixes gives each of them. It guards nothing."""
@@ -24,6 +25,7 @@ _BRACKETS_OR_ESCAPE = re.compile(rb"\[.*?\]|\\.|\{[\d,]+\}")
 _NAME = re.compile(rb'\S*(?:[%@#!^$]|0x)\S*|\S+:.?|\S*"[^"]*"\S*')
 _SCRUB = re.compile(rb"\{\{(?!\.[*+]\}\}|[$^]\}\})|\{\{\.\*\}\}(?:\{$|\(%rip\))")
 """Any regex but a bare wildcard or an anchor, and the two places where LLVM's scripts write a bare one."""
+_INSTRUCTION = re.compile(rb"\W*\w.*(?<![{:])")
 _FREE = (DirectiveKind.PLAIN, DirectiveKind.LABEL)
 
 
@@ -46,10 +48,12 @@ class Subsumption:
     def holds_for(self, event: Event) -> bool:
         """For a match of an old check, or for the range in which an old `-NOT` found nothing."""
         if event.outcome is MatchType.ABSENT:
-            return self._is_still_forbidden(event)
+            return self._is_still_forbidden(event) and self._is_anchored(event)
         if self._is_matched_alike(event):
             return True
-        return self.is_spelt_out(event) and not self.unbound_check(event) and not self.unanchored_check(event)
+        if not self.is_spelt_out(event) or self.unbound_check(event):
+            return False
+        return self._is_anchored(event) and self._keeps_links(event)
 
     def is_spelt_out(self, event: Event) -> bool:
         """Whether new checks match each line of an old match, and leave none of its words to a wildcard."""
@@ -74,15 +78,19 @@ class Subsumption:
             return matches[0]
         return None
 
-    def unanchored_check(self, event: Event) -> Event | None:
-        """The last new check of the line on which an old `{{$}}` matched, if it lets that line go on."""
-        directive = event.directive
-        if self._full_lines or directive.kind is DirectiveKind.LABEL or not directive.text.endswith(b"$}}"):
-            return None
-        matches = self.new_matches_on(self.old.output.lines(event.start, event.end)[-1])
-        if matches and not any(match.directive.text.endswith(b"$}}") for match in matches):
-            return matches[-1]
-        return None
+    def unanchored_checks(self, event: Event, *, at_end: bool) -> Iterator[Event]:
+        """The new checks that let a line grow at its end, or at its start, where the old check did not."""
+        if self._full_lines:
+            return
+        if event.outcome is MatchType.ABSENT:
+            lines = self._lines_within(event, at_end=at_end)
+        else:
+            lines = edges.pinned_lines(event, self.old.output, at_end=at_end)
+        for matches in filter(None, map(self.new_matches_on, lines)):
+            outermost = matches[-1] if at_end else matches[0]
+            is_anchored = any(edges.has_anchor(match, at_end=at_end) for match in matches)
+            if not is_anchored and (at_end or outermost.directive.kind is not DirectiveKind.LABEL):
+                yield outermost
 
     def gaps_to_guard(self, event: Event) -> Iterator[OutputGap]:
         """The gaps into which new checks cut the range of an old `-NOT`. Each needs a copy of it.
@@ -112,6 +120,57 @@ class Subsumption:
     def new_matches_on(self, old_line: int) -> list[Event]:
         line = old_line if self._is_same_output else self._new_line_of.get(old_line, 0)
         return self.new.on_output_line.get(line, [])
+
+    def _is_anchored(self, event: Event) -> bool:
+        unanchored = [*self.unanchored_checks(event, at_end=True), *self.unanchored_checks(event, at_end=False)]
+        return not unanchored
+
+    def _lines_within(self, event: Event, *, at_end: bool) -> Iterator[int]:
+        """The instructions that new checks match in the range of an old `-NOT`, if that kept them from growing."""
+        old, new = self.old.output, self.new.output
+        lines = []
+        for line in old.lines(event.start, event.end):
+            start, end = old.line_span(old.line_start(line))
+            matches = self.new_matches_on(line)
+            if not matches or start < event.start or end > event.end or not _INSTRUCTION.fullmatch(old.text[start:end]):
+                continue
+            # What the new checks leave of a line is a comment. An assignment has its modifiers in the middle.
+            is_whole = matches[-1].end == new.line_span(matches[-1].start)[1]
+            if is_whole if at_end else b" = " not in old.text[start:end]:
+                lines.append(line)
+        if lines and edges.forbids_growth(event, self._opcodes, at_end=at_end):
+            yield from lines
+
+    @cached_property
+    def _opcodes(self) -> set[bytes]:
+        """Those of the test, and of its output."""
+        return edges.opcodes_in(self.old.directives[0].source.text) | edges.opcodes_in(self.old.output.text)
+
+    def _keeps_links(self, event: Event) -> bool:
+        if not self._is_same_output:
+            return True
+        here = self.new_matches_on(self.old.output.line(event.start))
+        if (links.numbered_names([event]) - links.numbered_names(here)) & self._new_numbered_names:
+            return False
+        used = {name for match in here for name, _ in match.values}
+        for name, start, end in links.definitions_used_by(event, self.old):
+            value = self.old.output.text[start:end]
+            is_literal = any(value in piece for match in here for piece in match.pattern.pieces[::2])
+            for match in self.new_matches_on(self.old.output.line(start)):
+                has_stayed = (name, start, end) in match.captures
+                if has_stayed and name not in used and not (is_literal and links.is_pinned(name, value, match)):
+                    return False
+        return True
+
+    @cached_property
+    def _new_numbered_names(self) -> set[bytes]:
+        """Those that one new check spells out, and another leaves to a variable."""
+        text = self.new.output.text
+        captured = set()
+        for ranges in self.new.captures.values():
+            for start, end in ranges:
+                captured |= {text[start:end], text[start - 1 : end]}
+        return captured & links.numbered_names(self.new.matches)
 
     def _is_matched_alike(self, event: Event) -> bool:
         """The usual case, and a quick one: the check is still there, and matches the same text."""

@@ -72,6 +72,9 @@ def validate(
         proposal = Proposal(saved.path, patch.kind, *results, permissions)
         for violation in violations(proposal):
             if not violation.is_allowed:
+                if old_lines is not sides[0] and violation.old_line is not None:
+                    message = "the other side of a merge conflict has a check that would be lost; resolve it first"
+                    violation = violation._replace(message=message, command=None)
                 return explain(violation, proposal, saved)
             if violation.new_line is None:
                 dropped.append((violation.old_line, violation.check))

@@ -29,6 +29,7 @@ from litcheck_update.testfile.code import LINE_END
 from litcheck_update.testfile.flags import RESET_NAMES
 
 _SIGIL = re.compile(r"(?<=[ (,])[%$@#]\Z")
+_BEFORE_A_NAME = re.compile(r"[\s,(=][$@]?")
 _Check = tuple[str, str]
 """A suffix with its dash, and a pattern."""
 
@@ -144,10 +145,11 @@ class DeclaredGenerator(CheckGenerator):
         yield "-SAME", rest
 
     def _pattern(self, line: str, pieces: Sequence[str], has_full_lines: bool) -> str:
-        """FileCheck would find `push 1` in `push 10`, and `%1` in `%12`."""
+        """FileCheck would find `push 1` in `push 10`, `%1` in `%12`, and `call f` in `call fast`."""
         pattern = self._joined(pieces)
         ends_in_definition = pattern.endswith("+]]")
-        if line[-1].isdigit() and not ends_in_definition and not has_full_lines:
+        ends_in_callee = _BEFORE_A_NAME.split(line)[-1] in self.printed_names
+        if (line[-1].isdigit() or ends_in_callee) and not ends_in_definition and not has_full_lines:
             return pattern + LINE_END
         return pattern
 
