@@ -19,9 +19,11 @@ def test_a_check_that_matches_its_echo(audit):
         "echo.ll": run + "nonsense ; CHECK: error: words that no parser prints\n",
         "message.ll": run + "nonsense ; CHECK: error: expected top-level entity\n",
         "code.ll": run + "nonsense ; CHECK: nonsense\n",
+        "wild.ll": run + "nonsense ; CHECK: {{.*}}words that no parser prints\n",
     }
     done = audit(files, "--all", "--json", *files)
-    assert done.found == {"echo.ll": [("echo-match", 2, None)], "message.ll": [], "code.ll": []}
+    echo = [("echo-match", 2, None)]
+    assert done.found == {"echo.ll": echo, "message.ll": [], "code.ll": [], "wild.ll": echo}
     assert done.returncode == 1
 
 
