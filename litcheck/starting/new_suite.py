@@ -19,7 +19,8 @@ from litcheck_harness.suite.settings import FILE_NAME
 from litcheck_harness.workers.pool import Lost
 from litcheck_update.testfile.saved import SavedTest, read_test
 
-_PLACEHOLDER = SuiteCommand("echo hello", {})
+_PLACEHOLDER = SuiteCommand("echo hello > %t && cat %t", {})
+"""In a pipeline lit starts the system's own `echo`, and Windows has none."""
 _SECONDS = 60
 """A command that waits for something should not hang `init`."""
 

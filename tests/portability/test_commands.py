@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from litcheck_harness.system.windows.programs import quote
+
 # On Windows it prints CRLF, and paths with backslashes.
 TOYC = """\
 import sys
@@ -143,3 +145,26 @@ def test_reduce_asks_its_reducer_from_a_build_folder(litcheck, write, program, t
     small = (tmp_path / "small.ll").read_bytes()
     assert small.startswith(b"; RUN: ") and b" opt -S" in small and small.endswith(b"\ndeclare void @bad()\n")
     assert b"\r" not in small
+
+
+def test_a_first_test_needs_no_program_of_the_system(litcheck):
+    assert litcheck("init", env={"PATH": os.path.dirname(sys.executable)}).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("variable", "word", "quoted"),
+    [
+        ("", r"test\a.ll", r"test\a.ll"),
+        ("", "my tests\\", '"my tests\\\\"'),
+        ("", "-Dout=a.b", '"-Dout=a.b"'),
+        ("", "it's $5", "'it''s $5'"),
+        ("PROMPT", 'a&"%b%', '"a&"""^%"b"^%""'),
+        ("MSYSTEM", r"test\a.ll", r"'test\a.ll'"),
+    ],
+)
+def test_a_word_is_quoted_for_powershell_cmd_or_bash(variable, word, quoted, monkeypatch):
+    for name in ("PROMPT", "MSYSTEM"):
+        monkeypatch.delenv(name, raising=False)
+    if variable:
+        monkeypatch.setenv(variable, "1")
+    assert quote(word) == quoted

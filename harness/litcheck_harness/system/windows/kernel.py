@@ -89,16 +89,19 @@ class JobObject:
 
 def set_alarm(seconds: float, grace: float, status: int, handler: Callable[..., None]) -> Callable[[], None]:
     """The timers call C functions. A thread of Python's would have to wait for a runaway regex to end."""
-    signal.signal(signal.SIGTERM, handler)  # Windows itself never sends this one.
-    timers = [
-        _start_timer(seconds + grace, _kernel32.ExitProcess, status),
-        _start_timer(seconds, ctypes.pythonapi.PyErr_SetInterruptEx, signal.SIGTERM),
-    ]
+    timers = [_start_timer(seconds + grace, _kernel32.ExitProcess, status)]
 
     def cancel() -> None:
-        for timer in timers:
-            _call("DeleteTimerQueueTimer", None, timer, -1)  # -1 waits for a call that is under way.
+        # The alarm first: should it go off in between, `expire` deletes the other.
+        while timers:
+            _call("DeleteTimerQueueTimer", None, timers.pop(), -1)  # -1 waits for a call that is under way.
 
+    def expire(*_: object) -> None:
+        cancel()  # The caller may not have been given it yet.
+        handler()
+
+    signal.signal(signal.SIGTERM, expire)  # Windows itself never sends this one.
+    timers.append(_start_timer(seconds, ctypes.pythonapi.PyErr_SetInterruptEx, signal.SIGTERM))
     return cancel
 
 

@@ -60,5 +60,5 @@ def is_small(text: str, folder: str) -> bool:
             if opener == "<" or not os.path.isfile(path) or not os.access(path, os.R_OK):
                 return False
             seen.add(path)
-            pending.append((Path(path).read_text(errors="replace"), os.path.dirname(path)))
+            pending.append((Path(path).read_text(encoding="utf-8", errors="replace"), os.path.dirname(path)))
     return size <= _MOST_CODE
