@@ -8,6 +8,12 @@ from litcheck_harness.suite.options import SuiteOptions
 from litcheck_harness.suite.script import read_script
 
 
+def outputs_of_old_tools(test, toolbox):
+    old, script = old_tools_for(test, None), read_script(test)
+    transcript = old.execute(test, script, toolbox, Mode(capture=True))
+    return [call.input for line in transcript.lines for call in line.checks], old.lacks(test, script)
+
+
 def test_old_tools_are_reached_by_name_by_path_and_through_wrappers(write, tmp_path):
     write(
         {
@@ -27,14 +33,9 @@ def test_old_tools_are_reached_by_name_by_path_and_through_wrappers(write, tmp_p
         }
     )
 
-    def work(test, toolbox):
-        old, script = old_tools_for(test, None), read_script(test)
-        transcript = old.execute(test, script, toolbox, Mode(capture=True))
-        return [call.input for line in transcript.lines for call in line.checks], old.lacks(test, script)
-
     with open_session(SuiteOptions()) as session:
         tests = session.finder.tests_in(str(tmp_path / "suite/t.test"))
-        with Scheduler(session, work, tests, 1) as scheduler:
+        with Scheduler(session, outputs_of_old_tools, tests, 1) as scheduler:
             ((_, result),) = scheduler.results()
     assert result == ([b"old\n"] * 5, ["other"])
 
