@@ -50,3 +50,40 @@ def test_what_is_noise(litcheck, llvm_bin, tmp_path, name):
     (tmp_path / "output").write_text(code)
     groups = json.loads(litcheck("review", "--json", test).stdout)["groups"]
     assert {group["noise"] for group in groups} == {is_noise}
+
+
+OLD_STYLE = """\
+define i8 @f(i1 %c, i8 %a, i8 %a1) {
+  %m = mul i8 %a, 3
+  br i1 %c, label %yes, label %no
+yes:
+  ret i8 %m
+no:
+  ret i8 %a1
+}
+define i8 @g(i8 %x, i8 %x1) {
+  ret i8 %x
+}
+"""
+
+
+def test_checks_that_would_pass_on_a_miscompile_do_not_hide_it(litcheck, llvm_bin, tmp_path):
+    (tmp_path / "litcheck.yaml").write_text(f"llvm: {llvm_bin}")
+    edits = {"branch": ("%yes, label %no", "%no, label %yes"), "common": ("", ""), "grown": ("i8 %x\n", "i8 %x1\n")}
+    for name in edits:
+        (tmp_path / name).write_text(OLD_STYLE)
+        (tmp_path / f"{name}.ll").write_text(f"; RUN: opt -S < %S/{name} | FileCheck %s\n{OLD_STYLE}")
+    assert litcheck("update", "--version=1", *(f"{name}.ll" for name in edits)).returncode == 0
+    for name, edit in edits.items():
+        common = OLD_STYLE if name == "grown" else OLD_STYLE.replace("mul", "mul nsw")
+        (tmp_path / name).write_text(common.replace(*edit))
+    grown = tmp_path / "grown.ll"
+    grown.write_text(grown.read_text().replace("[[X:%.*]]", "%x"))
+
+    groups = {group["summary"]: group for group in json.loads(litcheck("review", "--json", ".").stdout)["groups"]}
+    common = groups.pop("mul gains nsw")
+    diffs = {change["test"]: change["diff"] for group in groups.values() for change in group["changes"]}
+    assert "+br i1 [[C]], label [[NO]], label [[YES]]" in diffs.pop("branch.ll")
+    assert list(diffs) == ["grown.ll"]
+    litcheck("review", "--accept", common["id"], ".")
+    assert [name for name in edits if "nsw" in (tmp_path / f"{name}.ll").read_text()] == ["common"]

@@ -1,6 +1,6 @@
 """Updates one test, up to a validated patch. `pipeline/regenerate.py` makes the checks."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -76,6 +76,8 @@ class Regenerated:
     warnings: Sequence[str] = ()
     old_checks_fail: bool | None = None
     """None unless asked for."""
+    outputs: Mapping[tuple[str, ...], str] = field(default_factory=dict)
+    """What the FileCheck commands read, by their prefixes. Empty unless the old checks are judged."""
 
 
 def regenerate(
@@ -281,8 +283,11 @@ def _conclude(job: UpdateJob, before: RunResult, revision: Revision, request: Re
             message = "it is expected to fail, and new checks would make it pass; remove its XFAIL line first"
             return Problem(message, runner.saved.path)
         warnings.append("the test now passes, and its XFAIL line expects it to fail")
-    old_checks_fail = _old_checks_fail(runner, before) if request.judge_old_checks else None
-    return Regenerated(valid, notices, list(dict.fromkeys(warnings)), old_checks_fail)
+    result = Regenerated(valid, notices, list(dict.fromkeys(warnings)))
+    if not request.judge_old_checks:
+        return result
+    outputs = {command.run.prefixes: command.run.output for command in after.commands}
+    return replace(result, old_checks_fail=_old_checks_fail(runner, before), outputs=outputs)
 
 
 def _without_targets(runner: TestRunner, names: Sequence[str]) -> Regenerated | Skipped | Problem:

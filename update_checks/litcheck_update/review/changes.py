@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from litcheck_harness.causes.comparison import differences_of
 from litcheck_harness.causes.difference import Difference
@@ -13,6 +13,7 @@ from litcheck_harness.reading.checks import CheckLine
 from litcheck_harness.reading.language import Language
 from litcheck_update.patch import FunctionChange, Patch
 from litcheck_update.review.check_diff import CheckedText, checked_texts, diff_of_checks
+from litcheck_update.review.kept_names import with_true_names
 from litcheck_update.review.results import Change
 
 WHOLE_FILE = "the file"
@@ -20,22 +21,32 @@ SAME_CHECKS = Difference("the same checks, laid out otherwise", is_noise=True)
 PROVED = Difference("proved to compute the same, with other names or in another order", is_noise=True)
 _NO_CHECK_CHANGES = Difference("the file changes, but none of its checks")
 _OTHER_FORM = Difference("a check has another suffix, or its variables other names or patterns")
+_OTHER_BINDING = Difference("an operand may be another argument or block: its variable has the name of a different one")
+_LOCAL_VARIABLE = re.compile(r"\[\[(\w+):%\.\*\]\]")
 _VARIABLE_NAME = re.compile(r"(?<=\[\[)\$?\w+")
 _NO_INSTRUCTION = re.compile(r"bb\.|\S*:(?:\s|$)")
 """A label, or a line such as `liveins:`."""
 
 _Checks = tuple[CheckLine, ...]
+_Prefixes = tuple[str, ...]
+_Printed = dict[tuple[_Prefixes, str], str]
+"""The text of each function in the output of each FileCheck command."""
 
 
-def changes_in(patch: Patch) -> list[Change]:
-    """Of a generated test. There is at least one."""
-    return function_changes(patch, Prover(patch.kind.name, patch.lines)) or [whole_file_change(patch)]
+def changes_in(patch: Patch, outputs: Mapping[_Prefixes, str] | None = None) -> list[Change]:
+    """Of a generated test. There is at least one. `outputs` are those that the new checks were made from."""
+    printed: _Printed = {}
+    if outputs and patch.kind.name in ("ir", "clang"):
+        for prefixes, output in outputs.items():
+            for extent in patch.kind.find_functions(output, ()):
+                printed[prefixes, extent.name] = output[extent.start : extent.end]
+    return function_changes(patch, Prover(patch.kind.name, patch.lines), printed) or [whole_file_change(patch)]
 
 
-def function_changes(patch: Patch, prover: Prover | None) -> list[Change]:
+def function_changes(patch: Patch, prover: Prover | None, printed: _Printed | None = None) -> list[Change]:
     found: list[Change] = []
     for function in patch.changes:
-        found += _changes(patch.saved.path, function, patch.kind, prover)
+        found += _changes(patch, function, prover, printed or {})
     return found
 
 
@@ -46,15 +57,26 @@ def whole_file_change(patch: Patch, differences: Sequence[Difference] = ()) -> C
     return Change(patch.saved.path, WHOLE_FILE, WHOLE_FILE, patch.first_line, (), 0, 0, named, diff, _digest(diff))
 
 
-def _changes(path: str, function: FunctionChange, language: Language, prover: Prover | None) -> Iterator[Change]:
-    name = function.function
+def _changes(patch: Patch, function: FunctionChange, prover: Prover | None, printed: _Printed) -> Iterator[Change]:
+    name, path, language = function.function, patch.saved.path, patch.kind
     title = name if " " in name else language.sigil + name
     blank = Change(path, name, title, function.line, (), 0, 0, (SAME_CHECKS,), ("@the same checks, other prefixes",))
     targets: dict[tuple[_Checks, _Checks], dict[str, None]] = defaultdict(dict)
+    misnamed: dict[_Checks, _Checks] = {}
     for checks in function.checks:
-        targets[_without_prefixes(checks.old), _without_prefixes(checks.new)].update(dict.fromkeys(checks.targets))
+        old, new = _without_prefixes(checks.old), _without_prefixes(checks.new)
+        targets[old, new].update(dict.fromkeys(checks.targets))
+        if text := printed.get((checks.prefixes, name)):
+            renamed = with_true_names(new, text.splitlines(), language)
+            if old and renamed != new:
+                misnamed[new] = renamed
     for (old, new), names in targets.items():
-        yield compared(blank._replace(targets=tuple(names)), old, new, language, prover)
+        change = compared(blank._replace(targets=tuple(names)), old, new, language, prover)
+        if new in misnamed:
+            differences = (*(each for each in change.differences if not each.is_noise), _OTHER_BINDING)
+            diff = diff_of_checks(checked_texts(old), checked_texts(misnamed[new]))
+            change = change._replace(differences=differences, diff=diff or change.diff)
+        yield change
     if not targets:
         yield blank
 
@@ -108,10 +130,13 @@ def _instructions(texts: Sequence[CheckedText], lines: Sequence[CodeLine], langu
 
 
 def _with_numbered_variables(texts: Sequence[CheckedText]) -> str:
-    """The names that a function shares with others depend on which of those have been accepted."""
-    numbers: dict[str, int] = {}
+    """The names that a function shares with others depend on which of those have been accepted.
+
+    Its own stay: in older versions of the checks only a name tells which argument or block is meant.
+    """
     joined = "\n".join(f"{text.suffix}:{text.full}" for text in texts)
-    return _VARIABLE_NAME.sub(lambda name: str(numbers.setdefault(name[0], len(numbers))), joined)
+    spelt = {name: name for name in _LOCAL_VARIABLE.findall(joined)}
+    return _VARIABLE_NAME.sub(lambda name: spelt.setdefault(name[0], str(len(spelt))), joined)
 
 
 def _digest(texts: Sequence[str]) -> str:

@@ -53,7 +53,9 @@ def review_test(
     if not result.patch:
         return Reviewed()
     patch = result.patch.patch
-    changes = changes_in(patch) if result.old_checks_fail else _changes_of_passing_test(patch)
+    changes = changes_in(patch, result.outputs)
+    if not result.old_checks_fail:
+        changes = _of_passing_test(patch, changes)
     return Reviewed(changes, [*result.warnings, *_about_run_lines(patch)])
 
 
@@ -69,12 +71,11 @@ def _review_mend(result: Mended | Unmended | Skipped | Problem) -> Reviewed | Sk
     return Reviewed() if isinstance(result, Skipped) and result.group == PASSING else result
 
 
-def _changes_of_passing_test(patch: Patch) -> list[Change]:
+def _of_passing_test(patch: Patch, changes: Sequence[Change]) -> list[Change]:
     """Checks may pass though the output has changed, as when a line has grown. Those changes stay."""
     respelt = {function.function for function in patch.changes if is_respelt(function, patch.kind)}
     if len(respelt) == len(patch.changes):
         return []
-    changes = changes_in(patch)
     return [change._replace(differences=(_RESPELT,)) if change.function in respelt else change for change in changes]
 
 
