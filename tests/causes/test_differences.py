@@ -27,7 +27,7 @@ NAMED = {
         "%q = getelementptr i8, ptr %p, i32 0 / store i8 0, ptr %q",
         "store i8 0, ptr %p",
     ),
-    "sub is replaced by an existing urem": (
+    "sub is removed, and its users read an existing urem": (
         "ir",
         "%r = urem i8 %n, 4 / %d = sub i8 %n, %k / call void @f(i8 %d)",
         "%r = urem i8 %n, 4 / call void @f(i8 %r)",
@@ -135,7 +135,7 @@ TOLD_APART = {
         "call void @g(i8 signext %a, i8 %b)",
         "call void @g(i8 noundef %a, i8 signext %b)",
     ),
-    "call: other arguments": ("ir", "call void @g(i8 1, i8 2, i8 3)", "call void @g(i8 2, i8 1)"),
+    "call: its remaining arguments change too": ("ir", "call void @g(i8 1, i8 2, i8 3)", "call void @g(i8 2, i8 1)"),
     "at ret, a register for a result or an argument holds another value": (
         "assembly",
         "add a2, a0, a1 / xor a0, a2, a1 / ret",
@@ -145,6 +145,11 @@ TOLD_APART = {
         "assembly",
         "cmpl %esi, %edi / movl $0, %eax / setl %al",
         "cmpl %esi, %edi / xorl %eax, %eax / setl %al",
+    ),
+    "at the end of a shader, a register for a result or an argument holds another value": (
+        "assembly",
+        "v_mov_b32_e32 v0, s0 / ; return to shader part epilog",
+        "v_mov_b32_e32 v1, s0 / ; return to shader part epilog",
     ),
     "phi takes a value from another block": (
         "ir",

@@ -33,7 +33,9 @@ _ORDERED = re.compile(
     r"\b(?:volatile|load atomic)\b|^(?:amo|lr\.|sc\.|swp|cas|xchg|lock|lda[rxp]|ld(?:add|clr|eor|set))"
 )
 _CALL = re.compile(r"(?:call|invoke|tail|blr?$|BL$|s_swappc)")
-_LEAVES = re.compile(r"ret[lq]?$|ret\{|(?:call[lq]?|blr?|tail|s_swappc_b64|s_setpc_b64) |.*# TAILCALL$")
+_LEAVES = re.compile(
+    r"ret[lq]?$|ret\{|(?:call[lq]?|blr?|tail|s_(?:swap|set)_?pc_[bi]64) |.*# TAILCALL$|; return to shader part epilog"
+)
 _INDIRECT_CALL = re.compile(r"\bcall [^@]*? %_\(")
 _WAIT = re.compile(r"(?i:s_wait(?!_alu|cnt_depctr)|s_barrier)|[dsi]mb$|[lsm]fence$")
 _WRITES_NOTHING = re.compile(r"(?:s_)?(?:cmp[^x]*|cmn|tst|test.?|fcmp|ucomi..|[ct]bn?z|b(?:eq|ne|[lg][te])[uz]?|j\w*)$")

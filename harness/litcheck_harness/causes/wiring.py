@@ -61,7 +61,7 @@ def rewiring(pairing: Pairing) -> Rewiring:
             elif source is not None and source not in pairing.forward:
                 gone = pairing.old.lines[source].operation
                 other = "another input" if target is None else f"an existing {pairing.new.lines[target].operation}"
-                found.differences.add(Difference(f"{gone} is replaced by {other}"))
+                found.differences.add(Difference(f"{gone} is removed, and its users read {other}"))
                 found.superseded.add(source)
             else:
                 found.differences.add(Difference(f"{operation} reads another value than before"))
@@ -77,7 +77,8 @@ def _of_unnamed_registers(pairing: Pairing, old: int, new: int) -> Iterator[Diff
             # A line that is gone has a name of its own, and may have been a store that only looked like a write.
             is_known = source.line in pairing.forward or pairing.old.lines[source.line or 0].is_copy
             if is_known and not _is_same_value(pairing, source, target):
-                yield Difference(f"at {after.operation}, a register for a result or an argument holds another value")
+                place = after.operation if after.code else "the end of a shader"
+                yield Difference(f"at {place}, a register for a result or an argument holds another value")
     elif "[" in after.text and before.nameless == after.nameless and not after.is_virtual:
         for old_name, new_name in zip(before.read, after.read, strict=False):
             pairs = list(zip(cells(before.names[old_name]), cells(after.names[new_name]), strict=False))

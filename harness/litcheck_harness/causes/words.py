@@ -180,7 +180,7 @@ def _of_code(old_code: str, new_code: str, subject: str) -> Iterator[Difference]
     yield Difference(f"{subject} {verb} {what}")
     stayed = [[operand for operand in side.operands if operand not in changed] for side in (old, new)]
     if (lost and gained) or stayed[0] != stayed[1]:
-        yield Difference(f"{subject}: other {noun}s")
+        yield Difference(f"{subject}: its remaining {noun}s change too")
     if all(_unshared(old.types, new.types)):
         yield Difference(f"{subject}: {OTHER_TYPES}")
     yield from _of_keywords(gone, come, subject, new_code)
