@@ -1,7 +1,9 @@
 """`litcheck review` by running the tests."""
 
 import json
+import os
 import random
+from pathlib import Path
 
 import pytest
 
@@ -150,5 +152,15 @@ def test_a_function_whose_output_changed_since_the_review_is_not_written(suite):
     assert "1 test changed since" in shown and "a0, 43" not in shown
     done = suite.review("--accept", name)
     assert done.returncode == 1 and "f: the output or the checks have changed since the review" in done.stdout
+    assert "more will be" not in done.stdout
     written = test.read_text()
     assert written == suite.write("a.ll", f="opcode").read_text().replace("%c, 41", "%c, 43", 1)
+
+
+def test_a_kept_review_that_is_damaged_is_made_again(suite):
+    suite.write("a.ll", f="opcode")
+    suite.review()
+    kept = max(Path(os.environ["XDG_CACHE_HOME"]).rglob("reviews/*.json"), key=os.path.getmtime)
+    kept.write_text(json.dumps({**json.loads(kept.read_text()), "made": "never"}))
+    done = suite.review("--all")
+    assert "sub -> xor" in done.stdout and "was made at" not in done.stdout

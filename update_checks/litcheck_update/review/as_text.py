@@ -99,7 +99,8 @@ def accepted_lines(before: Review, after: Review, names: Sequence[str], refusals
             yield [("expected", visible(line))]
 
     accepted = {change.place for group in groups for change in group.changes}
-    waiting = {change.place for change in after.changes if after.is_undecided(change)} & accepted
+    # One that was refused as out of date has nothing accepted any more.
+    waiting = {change.place for change in after.changes if change.accepted and after.is_undecided(change)} & accepted
     if groups:
         others = f"; {len(waiting):,} more will be once their other differences are accepted" if waiting else ""
         yield [("plain", f"written: {size(Tally.of(written))}{others}")]

@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,6 +66,7 @@ def load(file: Path) -> KeptReview | None:
         if data["format"] != _FORMAT:
             return None
         review = review_from(data, map(change_from, data["changes"]))
+        datetime.fromisoformat(review.made)
         review.written = list(map(change_from, data["written"]))
         return KeptReview(review, str(data["banner"]), dict(data["stamps"]))
     except (OSError, *MALFORMED):
