@@ -43,14 +43,15 @@ class _Positions(NamedTuple):
 class Conversion:
     """Old checks are named by their lines in the old text, from 0."""
 
-    def __init__(self, old: RunResult, base: RunResult, commands: Sequence[CheckCommand]) -> None:
-        """The commands are those of `old` that read generated checks."""
+    def __init__(self, old: RunResult, base: RunResult, commands: Sequence[CheckCommand], *, is_first: bool) -> None:
+        """The commands are those of `old` that read generated checks. `is_first` if the test had none."""
         self._size = len(base.lines)
         self._sides: dict[CheckCommand, Subsumption] = {}
         for key, command in old.by_key.items():
             if command in commands and key in base.by_key:
                 traces = old.trace(command), base.trace(base.by_key[key])
-                self._sides[command] = Subsumption(*traces, full_lines=command.run.flags.match_full_lines)
+                full_lines = command.run.flags.match_full_lines
+                self._sides[command] = Subsumption(*traces, full_lines=full_lines, is_conversion=is_first)
 
     def has_passed(self, at: int) -> bool:
         readers = self._readers(at)
@@ -172,7 +173,7 @@ class Conversion:
             if side.old.output.text != side.new.output.text:
                 break
             for name in links.numbered_names([event]):
-                if use := _use_in_place_of(name, side, event):
+                if side.is_conversion and (use := _use_in_place_of(name, side, event)):
                     line = re.sub(rf"{as_text(name)}\b", use, line)
             for name, start, end in event.captures:
                 if _is_spelt_out_where_used((name, start, end), side):

@@ -79,9 +79,6 @@ class _Merge:
         if not (self._was_generated and self._keep_all_at_their_anchors()):
             for at in self._alignment.hand_written:
                 self._keep_hand_written(at)
-        for at in self._alignment.hand_written:
-            if self._old_checks[at].suffix == "NOT" and self._conversion.has_passed(at):
-                self._anchor(at)
         # With other flags the generator may be meant to check less.
         if not (self._was_generated and self._permissions.new_flags and not self._candidate.task.source.keeps_note):
             for at, anchors in self._vanishing_checks():
@@ -120,6 +117,7 @@ class _Merge:
         home = Anchor(anchors[0].position, check.prefix)
         if check.suffix == "NOT" and conversion.has_passed(at):
             self._keep(at, conversion.anchors_of_not(at, home) or anchors)
+            self._anchor(at)
         elif check.suffix == "NOT" and (span := self._alignment.range_of_not(at)):
             self._keep(at, conversion.anchors_between(*span, home) or anchors, must_stay=True)
         elif not conversion.has_passed(at):
@@ -228,7 +226,8 @@ class _Merge:
 
     @cached_property
     def _conversion(self) -> Conversion:
-        return Conversion(self._old, self._with_output(self._alignment.base), self._commands)
+        base = self._with_output(self._alignment.base)
+        return Conversion(self._old, base, self._commands, is_first=not self._was_generated)
 
     # The text.
 

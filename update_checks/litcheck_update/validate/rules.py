@@ -165,7 +165,8 @@ class _OldChecks:
         """Checks that are known to fail come first, since the others may only be missing their variables."""
         before, after = self._proposal.before, self._proposal.after
         trace = before.trace(old)
-        subsumption = Subsumption(trace, after.trace(new), full_lines=new.run.flags.match_full_lines)
+        full_lines = new.run.flags.match_full_lines
+        subsumption = Subsumption(trace, after.trace(new), full_lines=full_lines, is_conversion=not self._old_note)
         reasons = dict(trace.failures)
         doubtful = []
         for directive in trace.directives:

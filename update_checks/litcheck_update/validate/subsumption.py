@@ -39,7 +39,9 @@ class OutputGap(NamedTuple):
 class Subsumption:
     """Compares the checks of two texts for one command. Its two outputs differ at most where they quote the test."""
 
-    def __init__(self, old: CheckTrace, new: CheckTrace, *, full_lines: bool) -> None:
+    def __init__(self, old: CheckTrace, new: CheckTrace, *, full_lines: bool, is_conversion: bool) -> None:
+        """A generated test keeps the bytes of LLVM's script, which may make a variable of `!0` and anchors no line."""
+        self.is_conversion = is_conversion
         self.old, self.new, self._full_lines = old, new, full_lines
         self._starts = [event.start for event in new.matches]
         self._ends = sorted(event.end for event in new.matches)
@@ -80,7 +82,7 @@ class Subsumption:
 
     def unanchored_checks(self, event: Event, *, at_end: bool) -> Iterator[Event]:
         """The new checks that let a line grow at its end, or at its start, where the old check did not."""
-        if self._full_lines:
+        if self._full_lines or (event.outcome is MatchType.ABSENT and not self.is_conversion):
             return
         if event.outcome is MatchType.ABSENT:
             lines = self._lines_within(event, at_end=at_end)
@@ -150,7 +152,8 @@ class Subsumption:
         if not self._is_same_output:
             return True
         here = self.new_matches_on(self.old.output.line(event.start))
-        if (links.numbered_names([event]) - links.numbered_names(here)) & self._new_numbered_names:
+        unnamed = links.numbered_names([event]) - links.numbered_names(here)
+        if self.is_conversion and unnamed & self._new_numbered_names:
             return False
         used = {name for match in here for name, _ in match.values}
         for name, start, end in links.definitions_used_by(event, self.old):
