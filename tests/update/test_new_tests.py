@@ -23,3 +23,9 @@ def test_only_a_test_that_fails_for_want_of_checks_gets_them(tmp_path, litcheck)
     assert changed("--kind=text", "--update-only")[1] == []
     assert changed("--kind=text")[1] == ["new.test"]
     assert litcheck("run", "new.test").returncode == 0
+
+
+def test_an_error_names_the_test_and_not_its_copy(litcheck):
+    done = litcheck("init", "--command", 'echo "open')
+    assert done.returncode == 2
+    assert "first.test" in done.stderr and "stand-in" not in done.stderr

@@ -147,7 +147,8 @@ class TestRunner:
         else:
             script = read_stand_in(self.test, path)
         if isinstance(script, NotRunnable):
-            return Problem(script.reason.removeprefix(f"{self.test.path}: "), self.saved.path)
+            reason = script.reason.removeprefix(f"{self.test.path}: ")
+            return Problem(reason.replace(path, self.saved.path), self.saved.path)
         return script
 
     def _run_alone(self, run: Run, text: str) -> LineRecord:
