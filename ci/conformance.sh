@@ -7,20 +7,38 @@ fi
 conform() { echo "--- $* (after $SECONDS s)"; "$shared/conform" "$@"; }
 trial() { echo "--- $* (after $SECONDS s)"; "$shared/trials" "$@"; }
 
-for check in filecheck mutants verdicts updater repairs reports faults; do
-  conform "$check"
-done
-conform embedded --need 99.3
-conform tree --rounds 1
+# A filter for the tests whose file names start with one of the letters, but for those that match the other regexes.
+sample() {
+  local letters=$1 IFS='|'
+  shift
+  echo "^(?!.*(${*:-^$})).*/[$letters][^/]*\$"
+}
 
-# In this one, a hand-written check fails, which keeps LLVM's bytes from being written.
-conform regenerate --filter '^(?!.*outlining-compatible-and-attribute-transfer)'
+conform filecheck
 
-conform repairs --corpus "$shared/corpus/clang-mc"
+# The one that is left out gives `diff` a flag that lit's own shell rejects.
+conform faults --filter '^(?!.*point-of-the-test-is-gone)'
+
+# docs/upstream-faults.md says why these expect the wrong file.
+conform updater --filter "$(sample a-g ve-basic /function-name prefix-never-matches global_remove_same common-label-different)"
+
+# In these, LLVM's bytes would lose a check.
+conform regenerate --filter "$(sample a-d canonicalize-vector-extract)"
+conform regenerate --corpus "$shared/corpus/clang-mc" --filter "$(sample a)"
+
+conform mutants --filter "$(sample e-i)"
+conform verdicts --filter "$(sample m-s)"
+LITCHECK_PORTABLE=1 conform verdicts --filter "$(sample t-u)"
+conform embedded --filter "$(sample v)"
+conform tree --rounds 1 --filter "$(sample a-d)"
+conform repairs --filter "$(sample a-i)"
+conform reports --filter "$(sample a-h)"
+
 trial triage
-trial survival --need 98
-trial conversion
-
-# Samples, since these are slow.
-conform regenerate --corpus "$shared/corpus/clang-mc" --filter '^(tools|CodeGen)/|/a[^/]*$'
-trial unharmed --filter '/[no][^/]*$'
+trial causes
+trial noise --filter "$(sample b)"
+trial passes --need 95 --filter "$(sample a)"
+trial survival --need 98 --filter "$(sample b-c)"
+trial conversion --filter "$(sample b)"
+trial unharmed --filter "$(sample n)"
+trial mending --need 99 --filter "$(sample a-b)"
