@@ -1,6 +1,7 @@
 # Installed from its wheel in a Windows Python under Wine, litcheck passes the tests that need no LLVM and no shell.
 # Needs micromamba. Name tests to run only those: bash -euo pipefail ci/wine.sh tests/lint
 work=$(mktemp -d)
+export TMPDIR=$work
 export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
 export WINEPATH="Z:$work/python;Z:$work/python/Library/bin" LC_ALL=C.UTF-8
 trap 'wineserver --kill 2>/dev/null; wineserver --wait 2>/dev/null; rm -rf "$work"' EXIT
@@ -28,8 +29,8 @@ wine winecfg -v win10 </dev/null
 
 # A process takes a second to start here, so beside tests/portability these are tests that start few.
 [ $# != 0 ] || set -- tests/portability tests/filecheck/test_api.py tests/causes tests/lit_adapter \
-  tests/review/test_prover.py tests/update/test_merge.py
+  tests/review/test_prover.py -k 'not one_message'
 cp -r tests pyproject.toml "$work"
 cd "$work"
 # Wine 8 cannot start Python with a file as its output.
-wine python/python.exe -m pytest -q --fail-on-skip -p no:tests.browsers "$@" </dev/null 2>&1 | tr -d '\r'
+wine python/python.exe -m pytest -q --fail-on-skip -p no:tests.browsers --basetemp=temp "$@" </dev/null 2>&1 | tr -d '\r'

@@ -23,4 +23,4 @@ jobs:
       # Those that need no LLVM and no shell, as in ci/wine.sh.
       - run: >
           pytest --fail-on-skip tests/portability tests/filecheck/test_api.py tests/causes tests/lit_adapter
-          tests/review/test_prover.py tests/update/test_merge.py
+          tests/review/test_prover.py

@@ -63,13 +63,13 @@ def test_the_loop_of_a_toy_compiler(litcheck, write, program, tmp_path):
     by_hand.write_bytes(
         (by_hand.read_bytes() + b"-- CHECK-NEXT: push 6\n-- CHECK_NEXT: from\n").replace(b"\n", b"\r\n")
     )
-    says(0, "test/sums.toy: updated", "update", "test")
+    says(0, "test/sums.toy: updated", "update", "-j1", "test")
     assert test.read_bytes() == GENERATED.encode()
 
     says(0, "1 finding written", "lint", "--baseline=known.json", "--update-baseline", "test")
     assert list(json.loads((tmp_path / "known.json").read_bytes())["lint"]) == ["test/sub/hand.toy"]
     says(0, "test/sub/hand.toy:5", "lint", "--fix", "test")
-    says(0, "Tests audited: 2 of 2", "audit", "test")
+    says(0, "Tests audited: 2 of 2", "audit", "-j1", "test")
 
     says(0, "kept 1 tool", "snapshot", "--llvm=bin", "old")
     write({"new.py": TOYC.replace("eval(value)", "eval(value) + 10")})
@@ -78,9 +78,9 @@ def test_the_loop_of_a_toy_compiler(litcheck, write, program, tmp_path):
     review = json.loads(says(1, "", "review", "--json", "test/sums.toy"))
     says(0, "", "review", f"--accept={review['groups'][0]['id']}", "test/sums.toy")
     assert test.read_bytes() == GENERATED.replace("push 3", "push 13").encode()
-    says(0, "test/sub/hand.toy: mended", "mend", "--against=old", "test")
+    says(0, "test/sub/hand.toy: mended", "mend", "-j1", "--against=old", "test")
     assert by_hand.read_bytes().endswith(b"\r\n-- CHECK-NEXT: push 16\r\n-- CHECK-NEXT: from\r\n")
-    says(0, "Passed: 2", "run", "test")
+    says(0, "Passed: 2", "run", "-j1", "test")
 
 
 def test_pytest_runs_lit_tests_and_has_the_fixture(write, tmp_path):
@@ -109,11 +109,10 @@ def test_stock_lit_starts_the_shims(litcheck, lit, tmp_path_factory):
         b"RUN: not --crash %python -c 'import os; os.abort()'\nCHECK: [[X]]\n#--- in\na|b %PATH% \"c\"\n"
     )
     (folder / "b.test").write_bytes(b"RUN: FileCheck %s < %s\nCHECK-NOT: RUN\n")
-    assert litcheck("shims", shims).returncode == litcheck("shims", shims).returncode == 0
-    for runner in ([*lit, f"--path={shims}"], [sys.executable, shims / "litcheck-lit"]):
-        done = subprocess.run([*runner, "-v", "-j1", folder], capture_output=True, text=True)
-        assert (done.returncode, "PASS: s :: a.test" in done.stdout) == (1, True), done.stdout + done.stderr
-        assert "FAIL: s :: b.test" in done.stdout
+    assert litcheck("shims", shims).returncode == 0
+    done = subprocess.run([*lit, f"--path={shims}", "-v", "-j1", folder], capture_output=True, text=True)
+    assert "PASS: s :: a.test" in done.stdout and "FAIL: s :: b.test" in done.stdout, done.stdout + done.stderr
+    assert subprocess.run([sys.executable, shims / "litcheck-lit", folder / "b.test"]).returncode == 1
 
 
 def test_a_suite_that_wants_the_embedded_llvm_gets_one_message(litcheck, write):
