@@ -27,10 +27,11 @@ rm -rf "$work"/python/Lib/site-packages/llvmlite*
 wineboot --init </dev/null >/dev/null 2>&1
 wine winecfg -v win10 </dev/null
 
-# A process takes a second to start here, so beside tests/portability these are tests that start few.
-[ $# != 0 ] || set -- tests/portability tests/filecheck/test_api.py tests/causes tests/lit_adapter \
-  tests/review/test_prover.py -k 'not one_message'
-cp -r tests pyproject.toml "$work"
-cd "$work"
+# A process takes a second to start here, so this is a sample.
+[ $# != 0 ] || set -- tests/portability tests/filecheck/test_api.py tests/causes tests/review/test_prover.py \
+  -k 'not one_message and not first_test and not reducer'
+mkdir "$work/checkout"
+cp -r tests pyproject.toml "$work/checkout"
+cd "$work/checkout"
 # Wine 8 cannot start Python with a file as its output.
-wine python/python.exe -m pytest -q --fail-on-skip -p no:tests.browsers --basetemp=temp "$@" </dev/null 2>&1 | tr -d '\r'
+wine ../python/python.exe -m pytest -q --fail-on-skip -p no:tests.browsers --basetemp=../temp "$@" </dev/null 2>&1 | tr -d '\r'

@@ -20,7 +20,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install ".[test]"
-      # Those that need no LLVM and no shell, as in ci/wine.sh.
+      # Those that need no LLVM and no shell.
       - run: >
           pytest --fail-on-skip tests/portability tests/filecheck/test_api.py tests/causes tests/lit_adapter
           tests/review/test_prover.py

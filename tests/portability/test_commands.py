@@ -92,7 +92,7 @@ def test_pytest_runs_lit_tests_and_has_the_fixture(write, tmp_path):
             "test_fixture.py": "def test_it(filecheck):\n    filecheck('one\\r\\n', 'CHECK: one{{$}}')\n",
         }
     )
-    done = subprocess.run([sys.executable, "-m", "pytest", "--litcheck", "."], cwd=tmp_path, capture_output=True)
+    done = subprocess.run([sys.executable, "-m", "pytest", "--litcheck", "-rf"], cwd=tmp_path, capture_output=True)
     assert b"1 failed, 2 passed" in done.stdout and b"FAILED suite/bad.test" in done.stdout, done.stdout + done.stderr
 
 

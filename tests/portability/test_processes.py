@@ -81,7 +81,8 @@ def test_a_timeout_ends_an_orphan(litcheck, write, tmp_path):
         {
             "suite/lit.cfg.py": CONFIG,
             "suite/sleeper.py": SLEEPER,
-            "suite/a.test": "RUN: %python %S/sleeper.py %S/pid | count 0\n",
+            "suite/a/lit.local.cfg": "config.maxIndividualTestTime = 5\n",
+            "suite/a/a.test": "RUN: %python %S/../sleeper.py %S/../pid | count 0\n",
             # A worker that outlives a timeout still works, and nothing of the earlier test is left.
             "suite/b.test": "RUN: %python %S/ended.py\n",
             "suite/ended.py": f"import site, sys\nsys.path += {sys.path!a}\nimport psutil\n"
@@ -89,8 +90,8 @@ def test_a_timeout_ends_an_orphan(litcheck, write, tmp_path):
             "sys.exit(psutil.pid_exists(pid) and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE)\n",
         }
     )
-    litcheck("run", "-j1", "--order=lexical", "--timeout=5", "-o", "ours.json", "suite")
-    assert codes(tmp_path / "ours.json") == {"a.test": "TIMEOUT", "b.test": "PASS"}
+    litcheck("run", "-j1", "--order=lexical", "-o", "ours.json", "suite")
+    assert codes(tmp_path / "ours.json") == {"a/a.test": "TIMEOUT", "b.test": "PASS"}
 
 
 def test_a_deadline_stops_a_regex_that_keeps_other_threads_waiting():
