@@ -103,6 +103,19 @@ MENDED = {
         """,
         "%0 = constant dense<[[1, 2]]> : i64\n",
     ),
+    "swapped-operands.test": Case("- ; CHECK: sub i32 %a, %b\n+ ; CHECK: sub i32 %b, %a", "sub i32 %b, %a\n"),
+    "text-that-lit-or-c-would-read.test": Case(
+        """
+          ; CHECK: one
+        + ; CHECK-NEXT: RUN{{:}} false
+          ; CHECK-NEXT: two
+        + ; CHECK-NEXT: END{{\\.}}
+          ; CHECK-NEXT: three
+        + ; CHECK-NEXT: a *{{/}} b {{\\\\}}
+          ; CHECK-NEXT: four
+        """,
+        "one\nRUN: false\ntwo\nEND.\nthree\na */ b \\\nfour\n",
+    ),
     "reworded-error.test": Case(
         "- ; CHECK: 3:1: error: use of unknown name x\n+ ; CHECK: 3:1: error: use of undeclared name x",
         "3:1: error: use of undeclared name x\n",
@@ -131,6 +144,31 @@ LEFT = {
     "another-operation.test": Case("; CHECK: shl i32 %x, 3", "mul i32 %x, 3\n", refusal="2: has lost what most"),
     "no-longer-constant.test": Case("; CHECK: ret i32 0", "ret i32 %sum\n", refusal="2: has lost what most"),
     "opposite.test": Case("; CHECK: ret i1 true", "ret i1 false\n", refusal="2: the opposite"),
+    "negated.test": Case("; CHECK: the loop is safe", "the loop is unsafe\n", refusal="2: the opposite"),
+    "negated-verb.test": Case("; CHECK: f can be inlined", "f can't be inlined\n", refusal="2: the opposite"),
+    "now-fails.test": Case("; CHECK: test alpha: PASS", "test alpha: FAIL\n", refusal="2: the opposite"),
+    "now-an-error.test": Case("; CHECK: in.s: warning: bad name", "in.s: error: bad name\n", refusal="2: the opposite"),
+    "new-error.test": Case("; CHECK: one\n; CHECK-NEXT: two", "one\nerror: bad\ntwo\n", refusal="3: a new error"),
+    "not-volatile.test": Case("; CHECK: store volatile i32 0", "store i32 0\n", refusal="2: no longer volatile"),
+    "now-poison.test": Case("; CHECK: ret i32 %x", "ret i32 poison\n", refusal="2: has lost what most"),
+    "now-undef.test": Case("; CHECK: ret i32 0", "ret i32 undef\n", refusal="2: has lost what most"),
+    "another-callee.test": Case("; CHECK: call void @lock()", "call void @init()\n", refusal="2: has lost what most"),
+    "another-operation-of-a-dialect.test": Case(
+        "; CHECK: arith.addi %a, %b : i32", "arith.muli %a, %b : i32\n", refusal="2: has lost what most"
+    ),
+    "another-operation-after-a-name.test": Case(
+        "; CHECK: %1:gr32 = SHL32ri %0, 3", "%1:gr32 = IMUL32rri %0, 8\n", refusal="2: has lost what most"
+    ),
+    "in-another-function.test": Case(
+        "; CHECK: define @f\n; CHECK: store 1\n; CHECK: define @g",
+        "define @f\ndefine @g\nstore 1\n",
+        refusal="3: another function",
+    ),
+    "not-would-go-stale.test": Case(
+        "; CHECK: load i32, ptr\n; CHECK-NOT: load i32",
+        "load i64, ptr\nload i64, ptr\n",
+        refusal="2: forbids more",
+    ),
     "plain-check-is-gone.test": Case(
         "; CHECK: add\n; CHECK: fence acquire\n; CHECK: sub\n; CHECK: mul", "add\nsub\nmul\n", refusal="3: no line like"
     ),
@@ -179,6 +217,7 @@ LEFT = {
     "only-if-cut-short.test": Case(
         "; CHECK: could not open the file x now", "could not open the file /a/b/c/d/e/f now\n", refusal="2: looser"
     ),
+    "would-be-a-run-line.test": Case("; CHECK: a step GO: ls", "a step RUN: ls\n", refusal="2: lit would run"),
     "broken-check.test": Case("; CHECK: add {{r1", "add r1\n", refusal="2: regex"),
 }
 

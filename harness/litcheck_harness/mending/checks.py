@@ -17,6 +17,7 @@ from litcheck_harness.mending.words import BARE_WORD, TOKEN, is_word
 _FOLLOWERS = (DirectiveKind.NEXT, DirectiveKind.SAME, DirectiveKind.EMPTY)
 _SEVERITY = re.compile(rb"(?i)\b(?:error|warning|remark|note): +(?:\S+:\d+:\d+: +)?")
 _BLOCK_LABEL = re.compile(rb"(?:[#;@/]+ ?)?(?:[\w.$%^-]|\{\{.*?\}\}|\[\[.*?\]\])+(?:\(.*\))?:(?:\{\{.*\}\}| [#;@/].*)?")
+_OPERATION_IN_A_DIALECT = re.compile(rb"[a-z_]{3,}")
 _BLANKS_OR_BYTE = re.compile(rb"[ \t]+|.", re.DOTALL)
 
 
@@ -89,6 +90,20 @@ class HandCheck:
             return None
         ends = list(accumulate(len(atom.text) for atom in self.atoms))
         return bisect_right(ends, severity.end())
+
+    @cached_property
+    def operation(self) -> Sequence[int]:
+        """The atoms that name it: `shl` in `%r.i = shl i32`, and both `arith` and `addi` in `arith.addi %a`."""
+        texts = [atom.text for atom in self.atoms]
+        names = [index for index, atom in enumerate(self.atoms) if atom.is_word and atom.text[:1].isalpha()]
+        assigned = [index for index in names if texts[max(index - 3, 0) : index] == [b" ", b"=", b" "]]
+        if not names:
+            return ()
+        first = (assigned or names)[0]
+        # What follows the dot in `fadd.s` or `ld.u32` is a type.
+        if first + 2 in names and texts[first + 1] == b"." and _OPERATION_IN_A_DIALECT.fullmatch(texts[first + 2]):
+            return first, first + 2
+        return (first,)
 
     @property
     def starts_a_block(self) -> bool:

@@ -1,8 +1,9 @@
 """The rules that keep a mend from editing away what a test is for. They look at one label's checks at a time."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection, Iterator, Sequence
+from operator import attrgetter
 
 from litcheck_harness.filecheck import DirectiveKind
 from litcheck_harness.mending.alignment import Aligned
@@ -18,6 +19,7 @@ from litcheck_harness.mending.words import are_variants
 _STARTS_A_FUNCTION = re.compile(rb"define\b|[\w.]*func\b|@[\w.$]+\(|[\w$]+:$")
 """For tests that have plain checks where others have labels."""
 _FRAMING = re.compile(rb"(?:ret[lq]?|(?:\w+\.)?return|bx lr|blr|jr|s_endpgm|s_setpc\w+|s_waitcnt)\b|\.cfi_|\W+$")
+_ERROR = re.compile(rb"(?i)(?:^|: )(?:fatal |LLVM )?error: ")
 _SAYS_NOTHING = re.compile(rb"\s*(?:$|[;#]\s|//|\.cfi_|[\w.$]+:\s*(?:$|[;#/@])|[^\w\s]+\s*$)")
 """A line that is blank, a comment, a label, a note for the unwinder, or brackets."""
 
@@ -34,15 +36,20 @@ def obstacles_to(
             yield Obstacle(placement.check.line, reason)
     if aligned.rival:
         yield Obstacle(aligned.rival.check.line, "it fits the output in two ways, equally well")
-    strays = _in_another_block(placements)
+    has_labels = any(check.kind is DirectiveKind.LABEL for check in checks.matching)
+    strays = _past_a_boundary(placements, lambda check: check.starts_a_block)
     for placement in placements:
         # A run of `-NEXT`s has every line. Other checks name a block only to say what is in it.
         if placement.check in strays and not placement.check.is_follower:
             yield Obstacle(placement.check.line, "its line has moved to another block")
-    has_labels = any(check.kind is DirectiveKind.LABEL for check in checks.matching)
+    if not has_labels:
+        for check in _past_a_boundary(placements, _starts_a_function):
+            yield Obstacle(check.line, "its line has moved to another function")
     for group in _by_function(placements, has_labels):
         yield from _lost_point(group, strays, wishes, output)
     yield from _covered_prohibitions(aligned, wishes, checks, output)
+    yield from _outdated_prohibitions(placements, checks, output)
+    yield from _new_errors(wishes, checks, output)
 
 
 def _checks_that_cannot_go(run: Sequence[Placement], is_sure: bool) -> Iterator[Obstacle]:
@@ -62,19 +69,23 @@ def _checks_that_cannot_go(run: Sequence[Placement], is_sure: bool) -> Iterator[
             yield Obstacle(check.line, "the output has no line like this")
 
 
-def _in_another_block(placements: Sequence[Placement]) -> set[HandCheck]:
-    """The checks whose line has passed the label of a block, as one does that is no longer hoisted out of a loop."""
+def _past_a_boundary(placements: Sequence[Placement], is_boundary: Callable[[HandCheck], bool]) -> set[HandCheck]:
+    """The checks whose line has passed the start of a block or a function, as one does that is no longer hoisted."""
     if not any(placement.has_moved for placement in placements):
         return set()
     placed = [(each.found.start, each.check) for each in placements if each.found]
-    labels = [-1, *sorted(start for start, check in placed if check.starts_a_block)]
+    labels = [-1, *sorted(start for start, check in placed if is_boundary(check))]
     strays, block = set(), -1
     for start, check in placed:
-        if check.starts_a_block:
+        if is_boundary(check):
             block = start
         elif labels[bisect_right(labels, start) - 1] != block:
             strays.add(check)
     return strays
+
+
+def _starts_a_function(check: HandCheck) -> bool:
+    return check.kind is DirectiveKind.PLAIN and _STARTS_A_FUNCTION.match(check.directive.text) is not None
 
 
 def _renames_its_function(placement: Placement) -> str | None:
@@ -93,9 +104,8 @@ def _by_function(placements: Sequence[Placement], has_labels: bool) -> Iterator[
     group: list[Placement] = []
     for placement in placements:
         check = placement.check
-        is_like_a_label = check.kind is DirectiveKind.PLAIN and _STARTS_A_FUNCTION.match(check.directive.text)
         is_intact = not placement.rewording or not placement.rewording.changes_its_point
-        if check.kind is DirectiveKind.LABEL or (not has_labels and is_like_a_label and is_intact):
+        if check.kind is DirectiveKind.LABEL or (not has_labels and _starts_a_function(check) and is_intact):
             yield group
             group = []
         else:
@@ -153,6 +163,40 @@ def _covered_prohibitions(
             if found and any(start < found.end and found.start < end for start, end in changed):
                 yield Obstacle(forbidding.line or None, FORBIDDEN, found[:2])
                 break
+
+
+def _outdated_prohibitions(
+    placements: Sequence[Placement], checks: HandChecks, output: ToolOutput
+) -> Iterator[Obstacle]:
+    """`load i32` and then `-NOT: load i32` allow one load. With `load i64` first, they allow any number."""
+    for placement in placements:
+        if not placement.rewording or not placement.found:
+            continue
+        new_line = output.lines[output.line_of(placement.found.start)]
+        for forbidding in _prohibitions_beside(placement.check, checks):
+            was_forbidden, is_forbidden = (
+                ToolOutput(line, checks.options).find_on_line(forbidding, forbidding.pattern, placement.found.values, 0)
+                for line in (placement.rewording.old_line, new_line)
+            )
+            if was_forbidden and not is_forbidden:
+                reason = "a -NOT forbids more lines like this one, and would have to change with it"
+                yield Obstacle(placement.check.line, reason)
+
+
+def _prohibitions_beside(check: HandCheck, checks: HandChecks) -> list[HandCheck]:
+    """With those of `--implicit-check-not`, which stand beside every check."""
+    line_of = attrgetter("line")
+    matching, forbidding = checks.matching, checks.forbidding
+    index = bisect_left(matching, check.line, key=line_of)
+    start = bisect_right(forbidding, matching[index - 1].line if index else 0, key=line_of)
+    stop = bisect_right(forbidding, matching[index + 1].line, key=line_of) if index + 1 < len(matching) else None
+    return [*forbidding[: bisect_right(forbidding, 0, key=line_of)], *forbidding[start:stop]]
+
+
+def _new_errors(wishes: Wishes, checks: HandChecks, output: ToolOutput) -> Iterator[Obstacle]:
+    for line, check in wishes.new_lines.items():
+        if _ERROR.search(output.lines[line]) and all(each.message_start is None for each in checks.matching):
+            yield Obstacle(check.line, "the output has a new error, and the test expects none")
 
 
 def _new_text(aligned: Aligned, wishes: Wishes, output: ToolOutput) -> Iterator[tuple[int, int, list[tuple[int, int]]]]:

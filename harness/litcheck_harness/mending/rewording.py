@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, product, takewhile
 
 from litcheck_harness.filecheck.blocks import parse_block
 from litcheck_harness.filecheck.names import Names
@@ -14,10 +14,19 @@ from litcheck_harness.filecheck.source import as_text
 from litcheck_harness.mending.checks import HandCheck, Values
 from litcheck_harness.mending.fitting import Fit, Freedom, Piece, PlacedAtom, fit
 from litcheck_harness.mending.output import Found, ToolOutput
-from litcheck_harness.mending.words import WORD, are_of_one_sort, are_variants, is_number, is_word
+from litcheck_harness.mending.words import (
+    WORD,
+    are_of_one_sort,
+    are_opposites,
+    are_variants,
+    is_number,
+    is_word,
+    without_serial_numbers,
+)
 
 LINE_END = b"{{$}}"
 LOST_DIAGNOSTIC = "this diagnostic is no longer given"
+_OPPOSITE = "the output now says the opposite"
 _REST_OF_A_NAME = re.compile(rb"\.\w|(?<=\de)[+-]\d")
 _MANY_WORDS = 10
 _VALUE = re.compile(rb"%.*|[a-z]\d+")
@@ -25,6 +34,9 @@ _NO_VALUE = b"\n"
 _NEXT_TOKEN = re.compile(rb"(?:\.\w+)+|(?<=\de)[+-]\d+| ?(?:%s|.)" % WORD.pattern)
 _AFTER_A_NAME = re.compile(rb"[^ ,\n]+([ ,].*)$")
 _VERDICT = re.compile(rb"(?i:true|false|no|not|cannot|never)|No[A-Z]\w+")
+_NEGATED_VERB = re.compile(rb"\wn't\b")
+_UNDEFINED = (b"undef", b"poison")
+_ORDERING = frozenset((b"volatile", b"atomic"))
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,8 @@ class Rewording:
     """Text, or LINE_END, without which the new check would accept the old output too."""
     doubt: str | None = None
     """Why it must not be written."""
+    old_line: bytes = b""
+    """The line as the old check describes it."""
 
     @cached_property
     def pattern(self) -> Pattern:
@@ -85,16 +99,18 @@ class Rewording:
 
     @cached_property
     def changes_its_point(self) -> bool:
-        """Whether it is about another operation now, or a constant is no longer one."""
+        """Whether it is about another operation or symbol now, a constant is no longer one, or a value is undefined."""
         atoms = self.check.atoms
-        operation = next((index for index, atom in enumerate(atoms) if atom.is_word and atom.text[:1].isalpha()), None)
         for piece in self._changes:
             if piece.atom is None:
                 continue
-            was = atoms[piece.atom].text
-            if piece.atom == operation and not are_variants(was, piece.text):
+            was, now = atoms[piece.atom].text, piece.text or self.tail.strip()
+            is_symbol = was.startswith(b"@") and without_serial_numbers(was) != without_serial_numbers(piece.text)
+            if (piece.atom in self.check.operation or is_symbol) and not are_variants(was, piece.text):
                 return True
-            if is_number(was) and _VALUE.fullmatch(piece.text or self.tail.strip()):
+            if now in _UNDEFINED and was not in _UNDEFINED:
+                return True
+            if is_number(was) and _VALUE.fullmatch(now):
                 return True
         return not self.is_alike
 
@@ -154,14 +170,29 @@ def reword(
         return None
     rewording = Rewording(check, best._replace(is_one_of_two=False) if settles_ties else best)
     is_cut_short = not rewording.fit.pieces[-1].text and not rewording.fit.pieces[-1].is_kept
-    if (
+    if not is_cut_short and (tail := _up_to_moved_words(rewording, line)):
+        rewording = replace(rewording, tail=tail)
+    elif (
         is_cut_short
         or _accepts_old_line(rewording, slots, values, line, freedom)
         or _ends_inside_a_name(rewording, line)
     ):
         following = _NEXT_TOKEN.match(line, rewording.fit.end)
         rewording = replace(rewording, tail=following[0] if following and following[0].strip() else LINE_END)
-    return replace(rewording, doubt=_doubt(rewording, slots, values, line, freedom))
+    doubt = _doubt(rewording, slots, values, line, freedom)
+    return replace(rewording, doubt=doubt, old_line=_old_line(rewording, slots, line))
+
+
+def _up_to_moved_words(rewording: Rewording, line: bytes) -> bytes:
+    """`sub %a, %b` fits `sub %b, %a` most cheaply as `sub %b`. This gives the `, %a` that would go unchecked."""
+    atoms, pieces, end = rewording.check.atoms, rewording.fit.pieces, rewording.fit.end
+    dropped = {atoms[piece.atom].text for piece in pieces if piece.atom is not None and not piece.text}
+    dropped.difference_update(piece.text for piece in pieces)
+    for word in WORD.finditer(line, rewording.fit.end):
+        if word[0] in dropped:
+            dropped.remove(word[0])
+            end = word.end()
+    return line[rewording.fit.end : end]
 
 
 def with_rest_of_value(check: HandCheck, values: Values, found: Found, output: ToolOutput) -> Rewording | None:
@@ -194,7 +225,13 @@ def _doubt(
         return "it fits its line of the output in two ways"
     gone, come = (set(filter(_VERDICT.fullmatch, words)) for words in (rewording.words_gone, rewording.words_come))
     if gone != come and ((gone and come) or {word.lower() for word in gone | come} - {b"true", b"false"}):
-        return "the output now says the opposite"
+        return _OPPOSITE
+    if any(are_opposites(*words) for words in product(rewording.words_gone, rewording.words_come)):
+        return _OPPOSITE
+    if len(_NEGATED_VERB.findall(line)) != len(_NEGATED_VERB.findall(_old_line(rewording, slots, line))):
+        return _OPPOSITE
+    if lost := _ORDERING.intersection(rewording.words_gone).difference(WORD.findall(line)):
+        return f"its line is no longer {as_text(min(lost))}"
     return None
 
 
@@ -202,14 +239,18 @@ def _accepts_old_line(
     rewording: Rewording, slots: Sequence[PlacedAtom], values: Values, line: bytes, freedom: Freedom
 ) -> bool:
     """Whether the new check matches the line as the old check describes it. Then it would be looser."""
+    old_line = _old_line(rewording, slots, line)
+    searcher = Searcher(old_line, freedom.ignores_case, values.strings, values.numbers)
+    return searcher.find(rewording.check.directive, rewording.pattern, 0, len(old_line)) is not None
+
+
+def _old_line(rewording: Rewording, slots: Sequence[PlacedAtom], line: bytes) -> bytes:
     parts = [line[: rewording.fit.start]]
     for piece in rewording.fit.pieces:
         if piece.atom is not None:
             slot = slots[piece.atom]
             parts.append(piece.text if piece.is_kept else slot.text or slot.was or b"0")
-    old_line = b"".join([*parts, line[rewording.fit.end :]])
-    searcher = Searcher(old_line, freedom.ignores_case, values.strings, values.numbers)
-    return searcher.find(rewording.check.directive, rewording.pattern, 0, len(old_line)) is not None
+    return b"".join([*parts, line[rewording.fit.end :]])
 
 
 def _swallows_a_dropped_word(rewording: Rewording, slots: Sequence[PlacedAtom], line: bytes) -> bool:

@@ -8,6 +8,10 @@ from litcheck_harness.mending.placement import Placement
 from litcheck_harness.mending.rewording import LINE_END, Rewording
 
 _VALUE_NAME = re.compile(rb"([%!][\w.$-]*\w)")
+_READ_BY_OTHERS = re.compile(
+    rb"(?:(?<=RUN)|(?<=XFAIL)|(?<=REQUIRES)|(?<=UNSUPPORTED)|(?<=ALLOW_RETRIES)|(?<=DEFINE)):|(?<=END)\.$|(?<=\*)/|\\$"
+)
+"""The last mark of one of lit's keywords, of the end of a C comment, and of a line that C joins with the next."""
 
 
 class Speller:
@@ -39,7 +43,7 @@ class Speller:
         parts = _VALUE_NAME.split(text)
         for index, part in enumerate(parts):
             parts[index] = self._uses.get(part, part) if index % 2 else self._rules.escaped(part)
-        return b"".join(parts)
+        return _READ_BY_OTHERS.sub(_as_regex, b"".join(parts))
 
     def reworded(self, rewording: Rewording) -> bytes:
         check = rewording.check
@@ -59,6 +63,10 @@ class Speller:
         tail = rewording.tail if rewording.tail == LINE_END or check.directive.literal else self.line(rewording.tail)
         spelt = _joined(spelt, tail, check.directive.literal)
         return spelt if check.keeps_blanks and check.pattern.edges is not None else spelt.strip(b" \t")
+
+
+def _as_regex(mark: re.Match[bytes]) -> bytes:
+    return b"{{%s}}" % re.escape(mark[0])
 
 
 def _joined(before: bytes, after: bytes, is_literal: bool) -> bytes:

@@ -43,6 +43,7 @@ def mended_checks(path: str, result: RunResult, old_outputs: OldOutputs) -> list
         if mend.edits:
             refusals += _ignored_input(path, [commands[position] for position in mend.diagnoses])
     refusals += _text_of_this_run(path, result, edits)
+    refusals += _new_run_lines(path, result.lines, edits)
     if refusals:
         return Unmended(refusals)
     edits.sort(key=lambda edit: edit[:2])
@@ -78,6 +79,15 @@ def _ignored_input(path: str, failing: Sequence[CheckCommand]) -> Iterator[Diagn
     for command in failing:
         for warning in filter(None, [command.discarded_debug_info, *command.target_warnings[:1]]):
             yield Diagnostic(path, command.run.line, f"the tool ignores a part of the test: {warning}")
+
+
+def _new_run_lines(path: str, lines: Sequence[str], edits: Sequence[LineEdit]) -> Iterator[Diagnostic]:
+    """The validator would refuse these too, but only after it has run the new text."""
+    for edit in edits:
+        for line in map(decode, edit.added):
+            if "RUN:" in line and line not in lines:
+                reason = "lit would run the new check as a command"
+                yield Diagnostic(path, edit.start + edit.removed, reason, (Row("actual", line.strip()),))
 
 
 def _text_of_this_run(path: str, result: RunResult, edits: Sequence[LineEdit]) -> Iterator[Diagnostic]:
