@@ -78,7 +78,7 @@ class Loading:
                     return
             elif not (self._allows(call) or (not self._is_in_tool and self._allows_runtime(call))):
                 raise _unfit(_reason(call))
-        raise _unfit("crashes, or reads its arguments, the name of its test or folder, or the cycle counter,")
+        raise _unfit("crashes, or reads its arguments, PATH, the name of its test or folder, or the cycle counter,")
 
     def _hear(self, words: str) -> None:
         if words.startswith(protocol.UNFIT):
