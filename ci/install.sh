@@ -1,5 +1,5 @@
 # LLVM 22 is the reference. The compilers build the library for warm starts and a probe of LLVM's headers.
-packages=(llvm-22 llvm-22-tools llvm-22-dev mlir-22-tools clang-22 libclang-rt-22-dev lld-22 chromium chromium-driver firefox-esr gcc g++ libc6-dev musl-tools git make patch cmake)
+packages=(llvm-22 llvm-22-tools llvm-22-dev mlir-22-tools clang-22 libclang-rt-22-dev lld-22 chromium chromium-driver firefox-esr gcc g++ libc6-dev musl-tools git make patch cmake wine wine64)
 
 if [ "$(dpkg-query -W -f '${Status}\n' "${packages[@]}" 2>&1 | grep -c 'ok installed')" != "${#packages[@]}" ]; then
   as_root=()

@@ -1,17 +1,11 @@
 # Installed from its wheel in a Windows Python under Wine, litcheck passes the tests that need no LLVM and no shell.
-# Needs micromamba. Name tests to run only those: bash -euo pipefail ci/wine.sh tests/lint
+# Needs Wine and micromamba.
+# Name tests to run only those: bash -euo pipefail ci/wine.sh tests/lint
 work=$(mktemp -d)
 export TMPDIR=$work
 export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
 export WINEPATH="Z:$work/python;Z:$work/python/Library/bin" LC_ALL=C.UTF-8
 trap 'wineserver --kill 2>/dev/null; wineserver --wait 2>/dev/null; rm -rf "$work"' EXIT
-
-if ! command -v wine >/dev/null; then
-  as_root=()
-  [ "$(id -u)" = 0 ] || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends wine wine64 >/dev/null
-fi
 
 CONDA_OVERRIDE_WIN=10 micromamba create --quiet --yes --platform win-64 --prefix "$work/python" \
   --override-channels --channel conda-forge python=3.12 >/dev/null

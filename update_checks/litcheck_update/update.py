@@ -10,7 +10,7 @@ from litcheck_harness.reading.note import find_any_note, find_note
 from litcheck_harness.suite.script import NotRunnable, read_script
 from litcheck_harness.suite.test import SuiteTest
 from litcheck_harness.tools.toolbox import Toolbox
-from litcheck_update.generators.task import CannotGenerate, Task
+from litcheck_update.generators.task import CannotGenerate
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import KINDS, fault_in, kind_for_suffix, kind_named_in, kinds_of
 from litcheck_update.patch import Patch
@@ -219,7 +219,7 @@ def _for_first_update(job: UpdateJob, before: RunResult) -> UpdateJob | Problem:
     task = job.task(before)
     if isinstance(task, Problem):
         return task
-    if task.source.options.enabled and not _has_output_to_check(job.kind, task):
+    if task.source.options.enabled and not roles.has_output_to_check(job.kind.check_generator(task)):
         message = f"no RUN line prints a function to write {job.kind.name} checks for; --kind=text checks any output"
         return job.refusal(message)
     if not roles.checks_under(before.prefixes, before.lines):
@@ -229,14 +229,6 @@ def _for_first_update(job: UpdateJob, before: RunResult) -> UpdateJob | Problem:
     except CannotGenerate:
         return job  # The pipeline tries the other presets, and reports it.
     return job if any(candidate.generator.written.values()) else replace(job, fill_gaps=True)
-
-
-def _has_output_to_check(kind: Kind, task: Task) -> bool:
-    generator = kind.check_generator(task)
-    if any(generator.printed_by.values()) or any(map(generator.functions, task.runs)):
-        return True
-    generator.insert_all()  # It finds the globals on its way.
-    return any(map(generator.sections, task.runs))
 
 
 def _steps(request: Request, *, is_first: bool) -> list[Step]:

@@ -50,9 +50,17 @@ def classify(candidate: Candidate, old: ParsedTest, old_blocks: Blocks, new: Par
             lines = [at for at in lines if old.checks[at].suffix != "NEXT"]
         block = [old.checks[at] for at in lines]
         own = _in_grammar(candidate, key.function, block, successor)
-        if candidate.task.kind.could_be_block([block[index] for index in own], generator.options):
+        checks = [block[index] for index in own]
+        is_whole = candidate.task.kind.could_be_block(checks, generator.options)
+        if is_whole or (not same_flags and _is_start_of(checks, successor)):
             generated[key] = [lines[index] for index in own]
     return {key: lines for key, lines in generated.items() if lines}
+
+
+def _is_start_of(checks: Sequence[CheckLine], successor: Sequence[CheckLine]) -> bool:
+    """Whether they are a label and one instruction, with the opcode that the new block starts with."""
+    shapes = [[(check.suffix, check.text.split()[:1]) for check in side] for side in (checks, successor[:2])]
+    return shapes[0] == shapes[1] and [check.suffix for check in checks] == ["LABEL", ""]
 
 
 def _in_grammar(

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from litcheck_harness.reading.checks import CheckLine, CheckReader
 from litcheck_update.generators.generator import CheckGenerator
 from litcheck_update.generators.layout import HAND_WRITTEN
-from litcheck_update.generators.task import Run, Task
+from litcheck_update.generators.task import CannotGenerate, Run, Task
 from litcheck_update.kinds.kind import Kind
 from litcheck_update.kinds.registry import KINDS, kind_of
 from litcheck_update.running.commands import CheckCommand
@@ -51,6 +52,18 @@ def with_sharing_runs(kind: Kind, task: Task) -> Task:
     return _with_runs(task, [*task.runs, *(run for run in passed_over if task.prefixes.intersection(run.prefixes))])
 
 
+def has_output_to_check(generator: CheckGenerator) -> bool:
+    runs = generator.task.runs
+    return any(generator.printed_by.values()) or any(map(generator.functions, runs)) or _has_globals(generator)
+
+
+def _has_globals(generator: CheckGenerator) -> bool:
+    """A generator finds them only as it inserts its checks."""
+    with suppress(CannotGenerate):
+        generator.insert_all()
+    return any(map(generator.sections, generator.task.runs))
+
+
 def _with_runs(task: Task, runs: Collection[Run]) -> Task:
     every = sorted([*task.runs, *task.others], key=lambda run: run.line)
     return replace(task, runs=[run for run in every if run in runs], others=[run for run in every if run not in runs])
@@ -59,10 +72,12 @@ def _with_runs(task: Task, runs: Collection[Run]) -> Task:
 def _idle_runs(kind: Kind, task: Task) -> list[Run]:
     """Those that generating would only cost their checks, or give checks of nothing."""
     generator, lines = kind.check_generator(task, kind.presets[0]), task.source.lines
+    if not any(generator.printed_by.values()) and _has_globals(generator):
+        return []
     idle = []
     busy = {prefix for run, names in generator.printed_by.items() if names for prefix in run.prefixes}
     for run, names in generator.printed_by.items():
-        if names or generator.sections(run):
+        if names:
             continue
         before = checks_under(set(run.prefixes) - busy, lines)
         if _fits(kind, run) and any(check.suffix == "LABEL" for check in before):

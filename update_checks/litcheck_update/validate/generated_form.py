@@ -43,9 +43,10 @@ def generated_lines(proposal: Proposal, kind: Kind, options: UpdateOptions, *, h
             lines = [line for line in block if line.at in old.fenced and not line.check.suffix]
         else:
             lines = _in_grammar(kind, options, function if function in defined else None, block, new)
-            if not kind.could_be_block([line.check for line in lines], options):
+            is_whole = kind.could_be_block([line.check for line in lines], options)
+            if has_note and not (is_whole and _has_its_padding(lines, new)):
                 continue
-            if not _has_its_layout(lines, new, has_note=has_note) or not (has_note or lines == block):
+            if not has_note and not (lines == block and _has_its_layout(kind, lines, new, is_whole=is_whole)):
                 continue
             if not proposal.permissions.new_flags:
                 successor = new_blocks.get((function, prefix), new)
@@ -98,15 +99,28 @@ def _in_grammar(
     return found
 
 
-def _has_its_layout(old: Sequence[_Line], new: Sequence[_Line], *, has_note: bool) -> bool:
+def _has_its_padding(old: Sequence[_Line], new: Sequence[_Line]) -> bool:
     """People write `CHECK-NEXT: load`, where a generator writes `CHECK-NEXT:    [[V:%.*]] = load i32, ...`."""
     old_padding = [line.is_padded for line in old if line.check.suffix == "NEXT"]
-    new_padding = [line.is_padded for line in new if line.check.suffix == "NEXT"]
-    generator_pads = bool(new_padding) and all(new_padding)
-    if has_note:
-        return not generator_pads or not old_padding or any(old_padding)
-    new_labels = {line.check.text for line in new if line.check.suffix == "LABEL"}
-    return generator_pads and bool(old_padding) and all(old_padding) and old[0].check.text in new_labels
+    return not _pads(new) or not old_padding or any(old_padding)
+
+
+def _has_its_layout(kind: Kind, old: Sequence[_Line], new: Sequence[_Line], *, is_whole: bool) -> bool:
+    """A label of the generator's, and then padded lines. A lone line must be the new block's first instruction."""
+    label, first, first_new = old[0].check, _first_below_label(old), _first_below_label(new)
+    if label.suffix != "LABEL" or first is None or first_new is None or not _pads(new):
+        return False
+    if not kind.could_label_a_function(label.text) and all(line.check.text != label.text for line in new):
+        return False
+    if is_whole:
+        return _pads(old)
+    has_same_opcode = first.check.text.split()[:1] == first_new.check.text.split()[:1]
+    return first is old[-1] and first.is_padded and not first_new.check.suffix and has_same_opcode
+
+
+def _pads(block: Sequence[_Line]) -> bool:
+    padding = [line.is_padded for line in block if line.check.suffix == "NEXT"]
+    return bool(padding) and all(padding)
 
 
 def _was_tightened(line: _Line, old: Sequence[_Line], new: Sequence[_Line], options: UpdateOptions) -> bool:

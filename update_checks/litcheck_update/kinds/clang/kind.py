@@ -61,6 +61,10 @@ class ClangKind(Kind):
         mangled = rf"_Z(?:L?{len(name)}{name}|N.*{len(name)}{name}[EIB])|\?{name}@"
         return checked is not None and (checked == function or re.match(mangled, checked) is not None)
 
+    def could_label_a_function(self, label: str) -> bool:
+        """Also one that only the output has, such as a resolver."""
+        return label.startswith("define ") and names.is_function_label(label)
+
     def checks_by_function(
         self, lines: Sequence[str], reader: CheckReader, printed: Collection[str]
     ) -> Iterator[tuple[int, CheckLine, str | None]]:
