@@ -24,21 +24,21 @@ conform updater --filter "$(sample a-g ve-basic /function-name prefix-never-matc
 
 # In these, LLVM's bytes would lose a check.
 conform regenerate --filter "$(sample a-d canonicalize-vector-extract)"
-conform regenerate --corpus "$shared/corpus/clang-mc" --filter "$(sample a)"
+conform regenerate --corpus "$shared/corpus/clang-mc" --filter "$(sample d-f)"
 
 conform mutants --filter "$(sample e-i)"
 conform verdicts --filter "$(sample m-s)"
 LITCHECK_PORTABLE=1 conform verdicts --filter "$(sample t-u)"
-conform embedded --filter "$(sample v)"
+conform embedded --filter "$(sample c-e)"
 conform tree --rounds 1 --filter "$(sample a-d)"
 conform repairs --filter "$(sample a-i)"
-conform reports --filter "$(sample a-h)"
+conform reports
 
 trial triage
 trial causes
-trial noise --filter "$(sample b)"
+trial noise --filter "$(sample s)"
 trial passes --need 95 --filter "$(sample a)"
 trial survival --need 98 --filter "$(sample b-c)"
-trial conversion --filter "$(sample b)"
+trial conversion --filter "$(sample d-f)"
 trial unharmed --filter "$(sample n)"
 trial mending --need 99 --filter "$(sample a-b)"

@@ -46,6 +46,6 @@ def test_the_label_of_a_function_that_only_the_output_has_may_go_stale(subject):
     )
     assert test.update("--include-generated-funcs", "--version=2").returncode == 0
     current = test.text
-    test.edit("ptr @pick.resolver(", "i64 @pick.resolver(")
+    test.edit("ptr @pick.resolver", "i64 @pick.resolver()")
     assert test.update().returncode == 0
     assert test.text == current
