@@ -36,7 +36,7 @@ conform reports
 
 trial triage
 trial causes
-trial noise --filter "$(sample s)"
+trial noise --seed 2 --filter '^CodeGen/(AMDGPU|RISCV)/'
 trial passes --need 95 --filter "$(sample a)"
 trial survival --need 98 --filter "$(sample b-c)"
 trial conversion --filter "$(sample d-f)"
