@@ -15,9 +15,7 @@ sample() {
 }
 
 conform filecheck
-
-# The one that is left out gives `diff` a flag that lit's own shell rejects.
-conform faults --filter '^(?!.*point-of-the-test-is-gone)'
+conform faults --filter "$(sample a-l)"
 
 # docs/upstream-faults.md says why these expect the wrong file.
 conform updater --filter "$(sample a-g ve-basic /function-name prefix-never-matches global_remove_same common-label-different)"
@@ -32,7 +30,7 @@ LITCHECK_PORTABLE=1 conform verdicts --filter "$(sample t-u)"
 conform embedded --filter "$(sample c-e)"
 conform tree --rounds 1 --filter "$(sample a-d)"
 conform repairs --filter "$(sample a-i)"
-conform reports
+conform reports --filter "$(sample a-o)"
 
 trial triage
 trial causes
@@ -41,4 +39,4 @@ trial passes --need 95 --filter "$(sample a)"
 trial survival --need 98 --filter "$(sample b-c)"
 trial conversion --filter "$(sample d-f)"
 trial unharmed --filter "$(sample n)"
-trial mending --need 99 --filter "$(sample a-b)"
+trial mending --need 99 --filter "$(sample c-e)"

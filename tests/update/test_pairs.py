@@ -81,7 +81,7 @@ def test_every_kind_and_flag_of_update_has_a_pair(litcheck):
     help_text = litcheck("update", "--help").stdout
     kinds = re.search(r"of checks: (.*?), or a format", " ".join(help_text.split()))[1].split(", ")
     assert set(kinds) == {case.after.parts[-3] for case in CASES}
-    recorded = flags_of(help_text.partition("recorded in the NOTE line:")[2])
+    recorded = flags_of(help_text.partition("records all but --function:")[2])
     assert "--check-globals" in recorded
     assert recorded - flags_in(case for case in CASES if case.writer == "update") == set()
 
