@@ -99,6 +99,7 @@ def slow_patterns(folder: Path, lines: int) -> dict[str, list[str]]:
         for name, style in styles.items()
     }
     works[f"an alternation that {10 * lines:,} lines lack"] = ["CHECK-NOT: {{scratch|buffer_(load|store)}}"], code * 10
+    works[f"a group that spans {lines:,} lines"] = ["CHECK: begin{{(.|[[:space:]])*}}end"], ["begin", *code, "end"]
     works["two `.*` back-references, 10 lines of 300 bytes"] = ["CHECK-NOT: [[A:.+]] [[B:.*]] [[A]] [[B]];"], long
     works["the same, with nothing between"] = ["CHECK-NOT: [[A:.*]][[B:.*]]a[[A]][[B]];"], long
     return {name: saved(folder, f"slow-{index}", *work) for index, (name, work) in enumerate(works.items())}
