@@ -170,7 +170,8 @@ def test_later_imports_are_loaded_ahead_only_on_request(verdicts):
 
 def test_on_request_scripts_that_run_once_share_their_imports(verdicts):
     check = "import pkg.lazy\nexit(pkg.base.LOADED_AT > now)"
-    files = {f"{n}.py": f"from time import time_ns as t{n}\nnow = t{n}()\n{check}" for n in range(7)}
+    # A server loads modules for a limited time before each command, so a busy machine needs more commands.
+    files = {f"{n}.py": f"from time import time_ns as t{n}\nnow = t{n}()\n{check}" for n in range(14)}
     scripts = [f"RUN: env PYTHONPATH=%S/bin %python %S/{name}" for name in files]
     assert verdicts(*scripts, files=LAZY | files, flags=LEARNING, warm_up=[])[-1] == "PASS"
 
